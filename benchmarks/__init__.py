@@ -1,0 +1,1 @@
+"""Flockview timed beside its peers. Run `python -m benchmarks`."""
