@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .compute import compiled, in_parallel, spans
 from .errors import InputError
 
 Floats = NDArray[np.float64]
@@ -26,14 +27,29 @@ def as_rows(values: ArrayLike, name: str = "X") -> Floats:
         rows = rows.reshape(-1, 1)
     if rows.ndim != 2 or rows.size == 0:
         raise InputError(f"{name} must have at least one row and one column, but its shape is {given.shape}.")
-    finite = np.isfinite(rows)
-    if not finite.all():
-        row, column = np.argwhere(~finite)[0]
+    if not np.isfinite(largest_magnitude(rows)):
+        row, column = np.argwhere(~np.isfinite(rows))[0]
         raise InputError(
             f"{name} holds {rows[row, column]} at row {row}, column {column} (counting from 0). "
             "Fill in or remove blanks and infinities first."
         )
     return rows
+
+
+def largest_magnitude(values: Floats) -> float:
+    """The largest absolute value of a contiguous array; NaN if there is one."""
+    bits, parts = values.reshape(-1).view(np.int64), spans(values.size, 1)
+    largest = max(in_parallel(lambda task: _largest_bits(bits, *parts[task]), len(parts)))
+    return float(np.int64(largest).view(np.float64))
+
+
+@compiled
+def _largest_bits(bits: Ints, start: int, stop: int) -> int:
+    # Without their sign bit, floats sort as integers do, with infinity and NaN on top.
+    largest = 0
+    for place in range(start, stop):
+        largest = max(largest, bits[np.uint64(place)] & 0x7FFF_FFFF_FFFF_FFFF)
+    return largest
 
 
 def as_labels(values: ArrayLike, row_count: int) -> Ints:

@@ -1,0 +1,1 @@
+"""Clustering methods: arrays in, a frozen result out."""

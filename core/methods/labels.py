@@ -1,0 +1,70 @@
+"""What every method does with labels: number them, group rows by them, and check that k can be met."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..compute import compiled
+from ..errors import InputError
+from ..metrics import Space
+
+
+def order_by_size(labels: Ints, k: int) -> Ints:
+    """The cluster numbers, largest cluster first. Equal sizes go by their first row."""
+    return np.lexsort(_census(labels, k))
+
+
+def renumber(labels: Ints, order: Ints) -> Ints:
+    """Labels in which cluster order[i] is called i. Noise stays -1."""
+    return np.append(np.argsort(order), -1)[labels]
+
+
+def numbered_by_size(labels: Ints) -> Ints:
+    return renumber(labels, order_by_size(labels, int(labels.max()) + 1))
+
+
+def members_of(labels: Ints, k: int) -> list[Ints]:
+    """Each cluster's row numbers, in order. Noise is left out."""
+    edges = np.concatenate([[0], np.cumsum(-_census(labels, k)[1])])
+    rows = np.empty(edges[-1], dtype=np.int64)
+    _deal(labels, edges[:-1].copy(), rows)
+    return [rows[start:stop] for start, stop in pairwise(edges.tolist())]
+
+
+def require_distinct(space: Space, points: Floats, k: int) -> None:
+    """Refuse a k that the rows cannot fill."""
+    for candidates in (points[: 4 * k], points[: 1000 * k], points):
+        # Parallel rows differ by rounding once they are scaled to length 1. Adding 0 turns -0 into 0.
+        rows = np.ascontiguousarray((candidates.round(12) if space.metric.is_angle else candidates) + 0.0)
+        distinct = len(set(rows.view(f"V{rows.strides[0]}").ravel().tolist()))
+        if distinct >= k:
+            return
+    kind = "direction" if space.metric.is_angle else "row"
+    raise InputError(
+        f"k = {k} is too many: the data has only {distinct} distinct {kind}{'s' * (distinct > 1)}. "
+        + (f"Choose a k of {distinct} or less." if distinct > 1 else "Choose k = 1, or columns that vary.")
+    )
+
+
+def _census(labels: Ints, k: int) -> Ints:
+    """Per cluster: its first row, and its size negated."""
+    census = np.zeros((2, k), dtype=np.int64)
+    _count(labels, census)
+    return census
+
+
+@compiled
+def _count(labels: Ints, census: Ints) -> None:
+    for row in range(len(labels) - 1, -1, -1):
+        if labels[row] >= 0:
+            census[0, labels[row]] = row
+            census[1, labels[row]] -= 1
+
+
+@compiled
+def _deal(labels: Ints, places: Ints, rows: Ints) -> None:
+    for row in range(len(labels)):
+        if labels[row] >= 0:
+            rows[places[labels[row]]] = row
+            places[labels[row]] += 1

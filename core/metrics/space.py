@@ -1,0 +1,214 @@
+"""A metric fitted to a table. It turns rows into *points*, between which the kernel measures."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, as_rows, largest_magnitude
+from ..compute import Progress, compiled, in_parallel, silent, spans
+from ..errors import InputError
+from . import kernel, transforms
+from .kernel import TILE, distance_of, empty_tiles, gather, pair_cost, rank_centres, tile_costs, tiled
+from .lanes import lane, store
+from .metric import Metric, MetricLike, as_metric
+
+MOST_PAIRWISE_ROWS = 30_000
+
+
+@dataclass(frozen=True)
+class Nearest:
+    labels: Ints
+    costs: Floats
+    runner_up_costs: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    metric: Metric
+    origin: Floats | None = None
+    matrix: Floats | None = None
+
+    def embed(self, X: Floats) -> Floats:
+        """Rows as points. For the metrics without a transform, that is X itself."""
+        if self.matrix is not None:
+            return (X - self.origin) @ self.matrix
+        if self.metric.is_angle:
+            return transforms.unit_rows(self.metric, X)
+        return X if self.metric.has_coordinates else transforms.indexed_rows(X)
+
+    def restore(self, points: Floats) -> Floats:
+        """Centres back in the columns of X. A direction stays a unit row."""
+        if self.matrix is None:
+            return points
+        size = np.abs(self.matrix).max(axis=1)
+        size[size == 0] = 1.0
+        return points @ np.linalg.pinv(self.matrix / size[:, None]) / size + self.origin
+
+    def costs(self, points: Floats, others: Floats, progress: Progress = silent) -> Floats:
+        """Each pair's term in the k-means loss: len(points) x len(others). Put the longer list second."""
+        return self._all_pairs(points, others, False, progress)
+
+    def distances(self, points: Floats, others: Floats, progress: Progress = silent) -> Floats:
+        """len(points) x len(others). Put the longer list second."""
+        return self._all_pairs(points, others, True, progress)
+
+    def as_distances(self, costs: ArrayLike) -> Floats:
+        distances = np.array(costs, dtype=np.float64, order="C")
+        _to_distances(self.metric.form, self.metric.p, distances.reshape(-1))
+        return distances
+
+    def length(self, cost: float) -> float:
+        """A cost on the scale of the points themselves."""
+        return kernel.length_of(self.metric.form, self.metric.p, cost)
+
+    def own_costs(self, points: Floats, centres: Floats, labels: Ints) -> Floats:
+        """The cost from each point to centres[its label]. No label may be negative."""
+        costs = np.empty(len(points))
+        form, p, parts = self.metric.form, self.metric.p, spans(len(points), 4 * points.shape[1])
+        in_parallel(
+            lambda task: _own_costs(form, p, points, centres, labels, *parts[task], costs), len(parts)
+        )
+        return costs
+
+    def nearest(self, points: Floats, centres: Floats, tie_order: Ints | None = None) -> Nearest:
+        """Each point's nearest centre. A tie goes to the one that comes first in `tie_order`."""
+        ordered = np.ascontiguousarray(centres if tie_order is None else centres[tie_order])
+        count, features = points.shape
+        ranks = empty_tiles(3, -(-count // TILE))
+        form, p = self.metric.form, self.metric.p
+        parts = spans(ranks.shape[1], TILE * (features + 2) * (len(centres) + 4))
+
+        def rank(task: int) -> None:
+            _nearest(
+                form,
+                p,
+                points,
+                ordered,
+                *parts[task],
+                empty_tiles(1, features),
+                np.empty(TILE, np.int64),
+                ranks,
+            )
+
+        in_parallel(rank, len(parts))
+        nearest, costs, runner_up = ranks.reshape(3, -1)[:, :count]
+        labels = nearest.astype(np.int64)
+        return Nearest(labels if tie_order is None else tie_order[labels], costs, runner_up)
+
+    def _all_pairs(self, points: Floats, others: Floats, rooted: bool, progress: Progress) -> Floats:
+        points, tiles = np.ascontiguousarray(points), tiled(np.ascontiguousarray(others))
+        table = np.empty((len(points), len(others)))
+        form, p, parts = self.metric.form, self.metric.p, spans(len(points), others.size + 4 * len(others))
+
+        def fill(task: int) -> None:
+            _all_pairs(form, p, points, tiles, *parts[task], rooted, table)
+
+        in_parallel(fill, len(parts), progress, "Measuring distances")
+        return table
+
+
+def fit_space(metric: MetricLike, X: Floats) -> Space:
+    """Fit the metric to the whole table, once."""
+    metric = as_metric(metric)
+    if X.shape[1] < metric.least_features:
+        raise InputError(
+            f"{metric.label} needs at least {metric.least_features} feature columns, and there "
+            f"{'is' if X.shape[1] == 1 else 'are'} {X.shape[1]}. Add columns or choose another distance."
+        )
+    if metric.is_angle and len(rows := np.flatnonzero(transforms.undefined_rows(metric, X))):
+        listed = ", ".join(map(str, rows[:10])) + (", ..." if len(rows) > 10 else "")
+        raise InputError(f"Remove row {listed} (counting from 0): {transforms.undefined_reason(metric)}.")
+    if metric.transform in ("whiten", "oblique"):
+        return Space(metric, X.mean(axis=0), transforms.linear_map(metric, X))
+    return Space(metric)
+
+
+def embed(X: ArrayLike, metric: MetricLike) -> tuple[Space, Floats]:
+    """The front door of every public function: check X, fit the metric, and give the points."""
+    rows = as_rows(X)
+    space = fit_space(metric, rows)
+    points = space.embed(rows)
+    _check_magnitude(space.metric, points)
+    return space, points
+
+
+def pairwise(X: ArrayLike, metric: MetricLike = "euclidean") -> Floats:
+    """The n x n distances between the rows of X."""
+    space, points = embed(X, metric)
+    if len(points) > MOST_PAIRWISE_ROWS:
+        raise InputError(
+            f"A full distance matrix takes at most {MOST_PAIRWISE_ROWS:,} rows, and X has {len(points):,}."
+        )
+    return space.distances(points, points)
+
+
+def _check_magnitude(metric: Metric, points: Floats) -> None:
+    """Refuse values whose powers float64 cannot hold, rather than return infinities or zeros."""
+    if metric.is_angle:
+        return
+    power = metric.p if metric.form in (kernel.WHOLE_POWER, kernel.POWER) else 1 + metric.is_euclidean
+    largest = largest_magnitude(points)
+    if largest and not -270 < power * math.log10(largest) < 270:
+        raise InputError(
+            f"Values near {largest:.0e} are too {'large' if largest > 1 else 'small'} to measure with "
+            f"{metric.title}. Scale the columns first, for instance to z-scores."
+        )
+
+
+@compiled
+def _to_distances(form: int, p: float, costs: Floats) -> None:
+    for j in range(len(costs)):
+        costs[j] = distance_of(form, p, costs[j])
+
+
+@compiled
+def _all_pairs(
+    form: int, p: float, points: Floats, tiles: Floats, start: int, stop: int, rooted: bool, table: Floats
+) -> None:
+    width = table.shape[1]
+    for batch in range(start, stop, 8):  # several rows per visit keep a tile in cache
+        for t in range(len(tiles)):
+            for i in range(batch, min(batch + 8, stop)):
+                costs = tile_costs(form, p, points, i, tiles, t)
+                values = distance_of(form, p, costs) if rooted else costs
+                if (t + 1) * TILE <= width:
+                    store(table, i * width + t * TILE, values)
+                else:
+                    for j in range(width - t * TILE):
+                        table[i, t * TILE + j] = lane(values, j)
+
+
+@compiled
+def _own_costs(
+    form: int, p: float, points: Floats, centres: Floats, labels: Ints, start: int, stop: int, costs: Floats
+) -> None:
+    if form == kernel.SQUARES:  # named, so that the commonest form runs without branches
+        for i in range(start, stop):
+            costs[i] = pair_cost(np.int64(kernel.SQUARES), p, points, i, centres, labels[i])
+    else:
+        for i in range(start, stop):
+            costs[i] = pair_cost(form, p, points, i, centres, labels[i])
+
+
+@compiled
+def _nearest(
+    form: int,
+    p: float,
+    points: Floats,
+    centres: Floats,
+    start: int,
+    stop: int,
+    tile: Floats,
+    rows: Ints,
+    ranks: Floats,
+) -> None:
+    for t in range(start, stop):
+        for j in range(TILE):
+            rows[j] = t * TILE + j
+        gather(points, rows, np.int64(0), min(TILE, len(points) - t * TILE), tile, np.int64(0))
+        nearest, best, second = rank_centres(form, p, centres, tile, np.int64(0))
+        store(ranks, t * TILE, nearest)
+        store(ranks, (ranks.shape[1] + t) * TILE, best)
+        store(ranks, (2 * ranks.shape[1] + t) * TILE, second)

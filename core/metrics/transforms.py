@@ -1,0 +1,67 @@
+"""Row transforms that reduce a metric to one of the kernel's base forms."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..errors import InputError
+from .metric import Metric
+
+_NEGLIGIBLE_VARIANCE = 1e-12  # as a share of the largest; rounding in a covariance reaches about 1e-15
+
+
+def linear_map(metric: Metric, X: Floats) -> Floats:
+    """The matrix M for which the metric is the Euclidean distance between rows of X @ M."""
+    if len(X) < 2:
+        raise InputError(f"{metric.label} needs at least two rows, to see how the columns vary together.")
+    varies = X.max(axis=0) > X.min(axis=0)
+    # Rank is judged on standardised columns, or one near 5e9 would erase one near 0.3.
+    centred = X - X.mean(axis=0)
+    size = np.where(varies, np.abs(centred).max(axis=0), np.inf)
+    centred /= size
+    covariance = centred.T @ centred / (len(X) - 1)
+    deviation = np.where(varies, np.sqrt(np.diag(covariance)), 1.0)
+    correlation = covariance / np.outer(deviation, deviation)
+    np.fill_diagonal(correlation, 1.0)
+    variances, axes = np.linalg.eigh(correlation)
+    kept = variances > _NEGLIGIBLE_VARIANCE * variances[-1]
+    variances, axes = variances[kept], axes[:, kept]
+    if metric.transform == "oblique":
+        return axes * np.sqrt(variances) / X.shape[1]
+    return axes / np.sqrt(variances) / (size * deviation)[:, None]
+
+
+def undefined_rows(metric: Metric, X: Floats) -> Bools:
+    """Rows with no direction: all zero for cosine, flat for correlation."""
+    if metric.transform == "unit":
+        return ~X.any(axis=1)
+    if metric.transform == "centred unit":
+        return (X[:, :1] == X).all(axis=1)
+    return np.zeros(len(X), dtype=bool)
+
+
+def undefined_reason(metric: Metric) -> str:
+    if metric.transform == "unit":
+        return "all its values are zero, so it has no direction for the cosine to compare"
+    return "all its values are equal, so it has no pattern for the correlation to compare"
+
+
+def unit_rows(metric: Metric, X: Floats) -> Floats:
+    """Each row at length 1. A row with no direction comes back as zeros."""
+    rows = X - X.mean(axis=1, keepdims=True) if metric.transform == "centred unit" else X.copy()
+    squares = np.einsum("ij,ij->i", rows, rows)
+    extreme = np.flatnonzero((squares < 1e-280) | (squares > 1e280))
+    if len(extreme):
+        largest = np.abs(rows[extreme]).max(axis=1, keepdims=True)
+        rows[extreme] /= np.where(largest > 0, largest, 1.0)
+        squares[extreme] = np.maximum(np.square(rows[extreme]).sum(axis=1), 1.0)
+    rows /= np.sqrt(squares)[:, None]
+    return rows
+
+
+def indexed_rows(matrix: Floats) -> Floats:
+    """A distance matrix as rows for the LOOKUP form, so that any subset of them still works."""
+    if matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"A distance matrix must be square, but this one is {matrix.shape}.")
+    if matrix.min() < 0 or matrix.diagonal().any() or not np.allclose(matrix, matrix.T, rtol=1e-9, atol=0):
+        raise InputError("A distance matrix must be symmetric, never negative, and zero on its diagonal.")
+    return np.column_stack([np.arange(len(matrix), dtype=np.float64), matrix])
