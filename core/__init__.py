@@ -1,12 +1,17 @@
 """Flockview's mathematics. Importing it does not load Streamlit."""
 
+from .analysis.diameter import diameters
+from .analysis.scatter import covariances, scatter_matrices
 from .errors import InputError
 from .methods.kmeans import kmeans
 from .metrics import minkowski, pairwise
 
 __all__ = [
     "InputError",
+    "covariances",
+    "diameters",
     "kmeans",
     "minkowski",
     "pairwise",
+    "scatter_matrices",
 ]

@@ -138,10 +138,11 @@ def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
 def _fit(job: Job) -> KMeansResult:
     start = job.options["start"]
     if start == "rows":
-        rows = job.options["start_rows"]
-        if not all(isinstance(row, int) and 0 <= row < len(job.X) for row in rows):
-            raise InputError("Some starting rows are not in this table. Pick them again.")
-        start = job.points[list(rows)]
+        places = np.arange(len(job.X)) if job.table_rows is None else job.table_rows
+        picked = [np.flatnonzero(places == row) for row in np.ravel(job.options["start_rows"])]
+        if not all(map(len, picked)):
+            raise InputError("A starting row is not among the rows being clustered. Pick the starts again.")
+        start = job.points[[found[0] for found in picked]]
     elif start == "placed":
         placed = _given_centres(job.options["start_centres"], job.X.shape[1])
         start = _as_points(job.space, as_rows(job.to_scaled(placed), "The list of starting centres"))

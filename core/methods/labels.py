@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..compute import compiled
+from ..compute import compiled, in_parallel, spans
 from ..errors import InputError
 from ..metrics import Space
 
@@ -30,6 +30,20 @@ def members_of(labels: Ints, k: int) -> list[Ints]:
     rows = np.empty(edges[-1], dtype=np.int64)
     _deal(labels, edges[:-1].copy(), rows)
     return [rows[start:stop] for start, stop in pairwise(edges.tolist())]
+
+
+def cluster_sums(rows: Floats, labels: Ints, k: int) -> Floats:
+    """k x (features + 1): each cluster's column sums, then its size. Noise is left out."""
+    parts = spans(len(rows), 2 * rows.shape[1])
+    sums = np.zeros((len(parts), k + 4, rows.shape[1] + 1))  # spare lines keep threads off each other's cache
+    in_parallel(lambda task: _add_up(rows, labels, *parts[task], sums[task]), len(parts))
+    return sums.sum(axis=0)[:k]
+
+
+def cluster_means(rows: Floats, labels: Ints, k: int) -> Floats:
+    """Zeros for a cluster with no rows."""
+    sums = cluster_sums(rows, labels, k)
+    return sums[:, :-1] / np.maximum(sums[:, -1:], 1)
 
 
 def require_distinct(space: Space, points: Floats, k: int) -> None:
@@ -60,6 +74,16 @@ def _count(labels: Ints, census: Ints) -> None:
         if labels[row] >= 0:
             census[0, labels[row]] = row
             census[1, labels[row]] -= 1
+
+
+@compiled
+def _add_up(rows: Floats, labels: Ints, start: int, stop: int, sums: Floats) -> None:
+    for row in range(start, stop):
+        cluster = labels[np.uint64(row)]
+        if cluster >= 0:
+            for f in range(rows.shape[1]):
+                sums[cluster, f] += rows[np.uint64(row), f]
+            sums[cluster, -1] += 1
 
 
 @compiled

@@ -18,6 +18,7 @@ from ..metrics import Space
 from ..metrics.kernel import TILE, empty_tiles, fetch_ahead, gather, length_of, pair_cost, rank_centres
 from ..metrics.lanes import store
 from .centres import directions, searched_centres
+from .labels import cluster_sums
 
 StepKind = Literal["start", "move", "reseed", "relocate"]
 Ending = Literal["settled", "cycle", "limit", "slowed"]
@@ -122,9 +123,9 @@ class Lloyd:
     def _sums_were_damaged(self) -> bool:
         """Add the sums up afresh. A huge value that passed through a cluster leaves an error behind."""
         running = self._tally[:, :_SIZE].copy()
+        k = len(self.centres)
         self._tallies[:, :, :_TRAFFIC] = 0.0
-        parts, tallies = self._parts, self._tallies
-        in_parallel(lambda task: _add_up(self._summed, self.labels, *parts[task], tallies[task]), len(parts))
+        self._tallies[0, :k, :_TRAFFIC] = cluster_sums(self._summed, self.labels, k)
         self._tally = self._total_tally()
         sums = self._tally[:, :_SIZE]
         return bool((np.abs(running - sums) > 1e-11 * np.abs(sums).max(axis=1, keepdims=True)).any())
@@ -184,12 +185,6 @@ def _enter(summed: Floats, row: int, cluster: int, sign: float, tally: Floats) -
         tally[cluster, f] += sign * summed[row, f]
     tally[cluster, features] += sign
     tally[cluster, features + np.uint64(1)] += 1
-
-
-@compiled
-def _add_up(summed: Floats, labels: Ints, start: int, stop: int, tally: Floats) -> None:
-    for row in range(start, stop):
-        _enter(summed, np.uint64(row), np.uint64(labels[row]), 1.0, tally)
 
 
 @compiled

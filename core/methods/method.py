@@ -82,6 +82,8 @@ class Job:
     options: Mapping[str, Any] = field(default_factory=dict)
     order: Ints | None = None
     """The rows in the order that the user chose, if any."""
+    table_rows: Ints | None = None
+    """Where each row stands in the user's table, for options that name rows."""
     progress: Progress = silent
     to_scaled: Callable[[Floats], Floats] = lambda values: values
     """For options that hold positions in the user's own units."""

@@ -19,7 +19,7 @@ def improve(
 ) -> Lloyd:
     """Relocate until `patience` attempts in a row have failed. Only those kept enter the history."""
     while len(run.centres) > 1 and (loss := run.loss) > 0:
-        least_stir = _TRIAL_STIR * run.space.length(loss / len(run.points)) ** 2
+        least_stir = _TRIAL_STIR * float(run.space.lengths(loss / len(run.points))) ** 2
         for attempt, centres in zip(range(patience), _relocations(run, rng), strict=False):
             progress(attempt / patience, "Looking for a better place for a centre")
             trial = run.fork()

@@ -59,9 +59,9 @@ class Space:
         _to_distances(self.metric.form, self.metric.p, distances.reshape(-1))
         return distances
 
-    def length(self, cost: float) -> float:
-        """A cost on the scale of the points themselves."""
-        return kernel.length_of(self.metric.form, self.metric.p, cost)
+    def lengths(self, costs: ArrayLike) -> Floats:
+        """Like as_distances, but on a scale that obeys the triangle inequality for angles too."""
+        return np.sqrt(costs) if self.metric.is_angle else self.as_distances(costs)
 
     def own_costs(self, points: Floats, centres: Floats, labels: Ints) -> Floats:
         """The cost from each point to centres[its label]. No label may be negative."""

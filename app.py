@@ -1,0 +1,39 @@
+"""Navigation, and the frame around every page."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pages.shared.frame import show
+
+PAGES = Path(__file__).parent / "pages"
+
+MENU = {
+    "": [
+        ("kmeans", "K-means"),
+    ],
+    "Results": [
+        ("clusters", "Clusters"),
+    ],
+    "More methods": [],
+    "Learn": [],
+}
+
+
+def main() -> None:
+    st.set_page_config("Flockview", PAGES / "shared" / "icon.svg", layout="wide")
+    sections = {
+        section: [
+            st.Page(PAGES / f"{name}.py", title=title, default=name == "kmeans") for name, title in entries
+        ]
+        for section, entries in MENU.items()
+        if entries
+    }
+    show(st.navigation(sections, position="top"))
+
+
+# Without st.App, a link to a page on a cold server would skip this file.
+app = st.App(main)
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""Each cluster's exact diameter, and the two rows that reach it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, as_labels
+from ..compute import Progress, compiled, in_parallel, part_of, silent, spans
+from ..methods.labels import cluster_means, members_of
+from ..metrics import MetricLike, Space, embed
+from ..metrics.kernel import TILE, length_of, tile_costs, tiled
+from ..metrics.lanes import greater, if_less, lane, most_of, spread
+
+_ROUNDING = 1e-9
+_SCOUTS = 8 * TILE  # the outermost rows, whose diameter is nearly always the cluster's
+
+
+@dataclass(frozen=True, eq=False)
+class Diameters:
+    lengths: Floats
+    pairs: Ints
+    """k x 2 row numbers. A cluster of one row names it twice; an empty one has -1."""
+
+
+def diameters(X: ArrayLike, labels: ArrayLike, metric: MetricLike = "euclidean") -> Floats:
+    """The largest distance within each cluster."""
+    space, points = embed(X, metric)
+    checked = as_labels(labels, len(points))
+    return find_diameters(space, points, checked, int(checked.max()) + 1).lengths
+
+
+def find_diameters(
+    space: Space, points: Floats, labels: Ints, k: int, progress: Progress = silent
+) -> Diameters:
+    """Two rows at r and s from their cluster's mean are at most r + s apart, which rules out most pairs."""
+    if space.metric.centre is None or k == 0:  # no mean to measure from, so no pair can be ruled out
+        radii = np.full(len(points), np.inf)
+    else:
+        radii = space.lengths(
+            space.own_costs(points, cluster_means(points, labels, k), np.maximum(labels, 0))
+        )
+        radii *= 1 + _ROUNDING
+    costs, pairs = np.zeros(k), np.full((k, 2), -1)
+    for cluster, members in enumerate(members_of(labels, k)):
+        if not len(members):
+            continue
+        own, cost, pair = radii[members], 0.0, (members[0], members[0])
+        if len(members) > _SCOUTS:
+            scouts = members[np.argpartition(own, -_SCOUTS)[-_SCOUTS:]]
+            cost, pair = _farthest_pair(space, points, scouts, radii, cost, pair, silent)
+            members = members[own > space.lengths(cost) - own.max()]
+        if len(members):
+            report = part_of(progress, cluster / k, (cluster + 1) / k)
+            cost, pair = _farthest_pair(space, points, members, radii, cost, pair, report)
+        costs[cluster], pairs[cluster] = cost, sorted(pair)
+    return Diameters(space.as_distances(costs), pairs)
+
+
+def _farthest_pair(
+    space: Space,
+    points: Floats,
+    rows: Ints,
+    radii: Floats,
+    cost: float,
+    pair: tuple[int, int],
+    progress: Progress,
+) -> tuple[float, tuple[int, int]]:
+    """The costliest pair among `rows`, if it beats the one given."""
+    rows = rows[np.argsort(-radii[rows])]
+    form, p, tiles, radii = space.metric.form, space.metric.p, tiled(points, rows), radii[rows]
+    tasks = len(spans(len(tiles), TILE * len(rows) * (points.shape[1] + 2) / 8))
+    found = in_parallel(
+        lambda task: _search(form, p, points, rows, radii, tiles, task, tasks, cost),
+        tasks,
+        progress,
+        "Measuring diameters",
+    )
+    best, first, second = max(found)
+    return (best, (first, second)) if best > cost else (cost, pair)
+
+
+@compiled
+def _search(
+    form: int,
+    p: float,
+    points: Floats,
+    rows: Ints,
+    radii: Floats,
+    tiles: Floats,
+    start: int,
+    step: int,
+    best: float,
+) -> tuple[float, int, int]:
+    first = second = -1
+    for t in range(start, len(tiles), step):
+        needed = length_of(form, p, best) - radii[t * TILE]
+        top, partner = spread(best), spread(0.0)
+        for place in range(t * TILE, len(rows)):
+            if radii[place] <= needed:
+                break
+            costs = tile_costs(form, p, points, rows[place], tiles, t)
+            partner = if_less(top, costs, place, partner)
+            top = greater(costs, top)
+        if most_of(top) > best:
+            for j in range(min(TILE, len(rows) - t * TILE)):
+                if lane(top, j) > best:
+                    best, first, second = lane(top, j), rows[t * TILE + j], rows[int(lane(partner, j))]
+    return best, first, second

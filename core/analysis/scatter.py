@@ -1,0 +1,77 @@
+"""How clusters spread around their averages: scatter matrices, covariances and their traces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, as_labels, as_rows
+from ..methods.labels import cluster_means, members_of
+from ..metrics import METRICS, Space
+
+_STRAIGHT_LINE = Space(METRICS["euclidean"])
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Traces of the scatter matrices. Noise rows count in none of them."""
+
+    within: Floats
+    between: float
+
+    @property
+    def between_share(self) -> float:
+        total = self.within.sum() + self.between
+        return float(self.between / total) if total else 0.0
+
+
+def scatter_matrix(rows: Floats) -> Floats:
+    centred = rows - rows.mean(axis=0)
+    return centred.T @ centred
+
+
+def covariance(rows: Floats) -> Floats:
+    """NaN for a single row."""
+    return scatter_matrix(rows) / (len(rows) - 1 or np.nan)
+
+
+def scatter_matrices(X: ArrayLike, labels: ArrayLike) -> Floats:
+    """k x m x m: each cluster's sum of (x - mean)(x - mean)ᵀ."""
+    return np.array([scatter_matrix(rows) for rows in _clusters(X, labels)])
+
+
+def covariances(X: ArrayLike, labels: ArrayLike) -> Floats:
+    """k x m x m, dividing by the cluster's size less one. NaN for a cluster of one row."""
+    return np.array([covariance(rows) for rows in _clusters(X, labels)])
+
+
+def scatter_traces(X: Floats, labels: Ints, k: int) -> Scatter:
+    if k == 0:
+        return Scatter(np.zeros(0), 0.0)
+    means, sizes = cluster_means(X, labels, k), np.bincount(labels + 1, minlength=k + 1)[1:]
+    within = np.bincount(labels + 1, _STRAIGHT_LINE.own_costs(X, means, np.maximum(labels, 0)), k + 1)[1:]
+    between = sizes @ np.square(means - np.average(means, axis=0, weights=sizes)).sum(axis=1)
+    return Scatter(within, float(between))
+
+
+def ellipses(xy: Floats, labels: Ints, k: int, corners: int = 32) -> Floats:
+    """k x corners x 2: each cluster's covariance ellipse, two standard deviations out."""
+    turn = np.linspace(0, 2 * np.pi, corners)
+    circle = 2 * np.column_stack([np.cos(turn), np.sin(turn)])
+    outlines = np.full((k, corners, 2), np.nan)
+    size = np.abs(xy).max(axis=0).clip(1e-300)  # squares of the user's own units could overflow
+    for cluster, members in enumerate(members_of(labels, k)):
+        if len(members) > 1:
+            rows = xy[members] / size
+            variances, axes = np.linalg.eigh(covariance(rows))
+            # The symmetric root keeps each corner on its own side as the ellipse changes, so that it glides.
+            outlines[cluster] = (
+                rows.mean(axis=0) + circle @ (axes * np.sqrt(variances.clip(0))) @ axes.T
+            ) * size
+    return outlines
+
+
+def _clusters(X: ArrayLike, labels: ArrayLike) -> list[Floats]:
+    rows = as_rows(X)
+    checked = as_labels(labels, len(rows))
+    return [rows[members] for members in members_of(checked, int(checked.max()) + 1)]

@@ -1,0 +1,88 @@
+"""The example tables, each with settings that suit it."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from .settings import Settings
+from .tables.preparation import Preparation
+from .tables.reading import read_bytes
+from .tables.table import Table
+
+_FOLDER = Path(__file__).parent.parent / "data"
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    file: str
+    about: str
+    settings: Settings
+
+    @property
+    def table(self) -> Table:
+        return _read(self.file)
+
+
+@cache
+def _read(file: str) -> Table:
+    return read_bytes((_FOLDER / file).read_bytes(), file)
+
+
+EXAMPLES = {
+    "penguins": Example(
+        "Penguins",
+        "penguins.csv",
+        "Each point is a penguin. Can bill and flipper length alone find the three species?",
+        # A poor start on purpose: this is the first screen, and it should have something to watch.
+        Settings(
+            preparation=Preparation(
+                features=("Bill length (mm)", "Flipper length (mm)"), known_groups="Species"
+            )
+        ).with_options(start="rows", start_rows=(98, 20, 8)),
+    ),
+    "iris": Example(
+        "Iris flowers",
+        "iris.csv",
+        "150 flowers of three species, with four measurements, all in centimetres.",
+        Settings(preparation=Preparation(scaling="none", known_groups="Species")),
+    ),
+    "wine": Example(
+        "Wine",
+        "wine.csv",
+        "178 wines from three cultivars, with 13 chemical measurements in very different units.",
+        Settings(preparation=Preparation(known_groups="Cultivar")),
+    ),
+    "countries": Example(
+        "Countries (Gapminder)",
+        "gapminder-2007.csv",
+        "Income and life expectancy in 142 countries, 2007. Income is compared by ratio (a logarithm).",
+        Settings(
+            preparation=Preparation(
+                features=("GDP per person ($)", "Life expectancy (years)"),
+                logs=("GDP per person ($)",),
+                known_groups="Continent",
+            )
+        ),
+    ),
+    "football": Example(
+        "Asian football teams",
+        "asian-football.csv",
+        "The final ranks of 15 teams in three tournaments. Which tier is each team in?",
+        Settings(preparation=Preparation(scaling="minmax")),
+    ),
+    "farms": Example(
+        "Farming regions",
+        "farm-regions.csv",
+        "Nine farming regions of China: the textbook case for hierarchical clustering.",
+        Settings(metric="manhattan", preparation=Preparation(scaling="minmax")),
+    ),
+    "weight-gain": Example(
+        "Children's weight gain",
+        "weight-gain.csv",
+        "Yearly weight gain from age 1 to 11: the textbook case for cutting a series into stages.",
+        Settings(
+            k=4, preparation=Preparation(features=("Weight gain (kg)",), scaling="none", order_by="Age")
+        ),
+    ),
+}

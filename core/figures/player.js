@@ -1,0 +1,83 @@
+// Plays a Plotly figure's frames, in the app and in downloaded files alike.
+// `findPlot` gives the plot's element, or null while it is not drawn. Returns a function that ends the player.
+function attachPlayer(host, findPlot, { captions, narrowLayout, autoplay = true }) {
+  host.innerHTML = `
+    <div class="fv-player">
+      <p class="fv-caption" role="status"></p>
+      <div class="fv-bar">
+        <button class="fv-play"></button>
+        <button class="fv-back" aria-label="Step back" title="Step back">‹</button>
+        <button class="fv-next" aria-label="Step forward" title="Step forward">›</button>
+        <input class="fv-scrub" type="range" aria-label="Step" min="0" max="${captions.length - 1}" value="0">
+        <span class="fv-count"></span>
+        <select class="fv-speed" aria-label="Speed" title="Speed">
+          <option value="0.5">0.5×</option><option value="1" selected>1×</option>
+          <option value="2">2×</option><option value="4">4×</option>
+        </select>
+      </div>
+    </div>`;
+  const part = (name) => host.querySelector(`.fv-${name}`);
+  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const last = captions.length - 1;
+  const pace = () => 1100 / Number(part("speed").value);
+  let plot = null, at = 0, playing = false, timer = 0;
+
+  function label() {
+    part("caption").textContent = captions[at];
+    part("caption").setAttribute("aria-live", playing ? "off" : "polite");
+    part("count").textContent = `${at + 1} / ${last + 1}`;
+    part("scrub").value = at;
+    part("play").textContent = playing ? "Pause" : at === last ? "Replay" : "Play";
+    part("back").disabled = at === 0;
+    part("next").disabled = at === last;
+  }
+
+  function show(frame, glide) {
+    at = Math.max(0, Math.min(last, frame));
+    playing = playing && at < last;
+    label();
+    clearTimeout(timer);
+    if (!plot) return;
+    const duration = glide && !calm ? 0.55 * pace() : 0, began = performance.now(), shown = at;
+    const timing = { mode: "immediate", transition: { duration, easing: "cubic-in-out" }, frame: { duration, redraw: true } };
+    Plotly.animate(plot, [String(at)], timing).then(() => {
+      clearTimeout(timer);
+      if (playing && at === shown) timer = setTimeout(() => show(at + 1, true), began + pace() - performance.now());
+    }, () => {}); // a frame cut short by the next one is no fault
+  }
+
+  function stopAt(frame, glide) {
+    playing = false;
+    show(frame, glide);
+  }
+
+  part("play").onclick = () => {
+    if (playing) return stopAt(at, false);
+    playing = true;
+    at === last ? show(0, false) : show(at + 1, true);
+  };
+  part("back").onclick = () => stopAt(at - 1, true);
+  part("next").onclick = () => stopAt(at + 1, true);
+  part("scrub").oninput = (event) => stopAt(Number(event.target.value), false);
+
+  // The page may draw the plot late, or draw it again, so keep looking for it.
+  const watch = setInterval(() => {
+    const found = findPlot();
+    if (!found || found === plot || found._transitionData?._frames.length !== captions.length) return;
+    const first = !plot;
+    plot = found;
+    putWebGLBehind(plot);
+    if (innerWidth < 640 && narrowLayout) Plotly.relayout(plot, narrowLayout);
+    playing = first ? autoplay && !calm : playing;
+    show(first && !playing ? last : at, false);
+  }, 40);
+
+  label();
+  return () => { clearInterval(watch); clearTimeout(timer); playing = false; };
+}
+
+// Plotly paints WebGL points over SVG traces, which would bury the centres and outlines.
+function putWebGLBehind(plot) {
+  plot.style.isolation = "isolate";
+  Object.assign(plot.querySelector(".gl-container").style, { position: "absolute", top: 0, left: 0, zIndex: -1 });
+}

@@ -1,0 +1,111 @@
+"""One look for every chart. Colours here suit light and dark pages alike; text takes the page's colour."""
+
+import base64
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+Spec = dict[str, Any]
+
+# Okabe and Ito's colour-blind safe set, less its yellow and black, which vanish on light or dark pages.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+# Plotly's codes for circle, triangle, square, diamond, cross, star, x, triangle-down, pentagon, hourglass
+SYMBOLS = (0, 5, 1, 2, 3, 17, 4, 6, 13, 25)
+GREY = "#8B93A1"
+FAINT = "rgba(139,147,161,0.22)"
+ACCENT = "#5B6CD9"
+SEQUENTIAL = [[0, "#F3F6FB"], [0.5, "#7FB2DA"], [1, "#0B4A7F"]]
+DIVERGING = [[0, "#2B7BBA"], [0.5, "#F2F1EE"], [1, "#D9692A"]]
+MOST_SVG_POINTS = 2_000
+
+_ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in "&<>%$#"}
+_TYPED_ARRAYS = {"float32": "f4", "float64": "f8", "uint8": "u1", "uint16": "u2", "int32": "i4"}
+
+
+def literal(text: object, most: int = 60) -> str:
+    """A user's text, shortened and made safe from Plotly's markup and templates."""
+    text = str(text)
+    return (text if len(text) <= most else text[: most - 1] + "…").translate(_ENTITIES)
+
+
+def number(value: float) -> str:
+    """Three or four significant digits, with no exponent in the everyday range."""
+    if not np.isfinite(value):
+        return "–"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.{3 if abs(value) < 100 else 4}g}"
+
+
+def colour(cluster: int, opacity: float = 1.0) -> str:
+    """Counting from 0; noise (-1) is grey."""
+    solid = GREY if cluster < 0 else PALETTE[cluster % len(PALETTE)]
+    return solid if opacity == 1 else "rgba({},{},{},{})".format(*bytes.fromhex(solid[1:]), opacity)
+
+
+def symbols(labels: ArrayLike) -> np.ndarray:
+    """Each round of the palette takes a new shape."""
+    return np.array(SYMBOLS, dtype=np.uint8)[np.maximum(labels, 0) // len(PALETTE) % len(SYMBOLS)]
+
+
+def cluster_codes(labels: np.ndarray, k: int) -> Spec:
+    """The part of `cluster_marker` that changes with the labels: a byte a point, the cluster's own number."""
+    codes: Spec = {"color": packed((labels + 1).astype(np.uint8 if k < 255 else np.int32))}
+    return codes | {"symbol": packed(symbols(labels))} if k > len(PALETTE) else codes
+
+
+def cluster_marker(labels: np.ndarray, k: int) -> Spec:
+    """A marker in the cluster colours, sized for the number of points."""
+    top = max(k, 1)
+    return cluster_codes(labels, k) | {
+        "colorscale": [[code / top, colour(code - 1)] for code in range(top + 1)],
+        "cmin": 0,
+        "cmax": top,
+        "size": float(np.clip(26 / max(len(labels), 1) ** 0.22, 3, 13)),
+        "opacity": 0.85,
+        "line": {"width": 0},
+    }
+
+
+def packed(values: np.ndarray) -> Spec:
+    """A flat array in Plotly's binary form. Figures built from plain dicts need it; others do it unasked."""
+    data = base64.b64encode(np.ascontiguousarray(values).tobytes()).decode()
+    return {"dtype": _TYPED_ARRAYS[values.dtype.name], "bdata": data}
+
+
+def coordinates(values: ArrayLike) -> Spec:
+    """Packed as float32, unless that would blur them: large close values need every digit."""
+    exact = np.asarray(values, dtype=np.float64).ravel()
+    finite = exact[np.isfinite(exact)]
+    size, spread = (np.abs(finite).max(), np.ptp(finite)) if len(finite) else (1.0, 1.0)
+    return packed(exact.astype(np.float32) if 1e-30 < size < 1e30 and size < 1000 * spread else exact)
+
+
+class _PlainFigure(go.Figure):
+    """A figure that hands its dicts on as they are. Plotly's checks take longer than the clustering."""
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(layout={"template": {}})
+        self._spec = spec
+
+    def to_dict(self) -> Spec:
+        return self._spec
+
+
+def figure(data: list[Spec], layout: Spec, frames: list[Spec] | None = None) -> go.Figure:
+    """A finished figure from plain dicts with nested keys. Read it back with `.to_dict()`; do not update it."""
+    base = {
+        "template": {"layout": {}},
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "hovermode": "closest",
+        "showlegend": False,
+    }
+    return _PlainFigure({"data": data, "layout": base | layout} | ({"frames": frames} if frames else {}))
+
+
+def axis(title: str = "", **more: Any) -> Spec:
+    """`title` must be safe already: see `literal`."""
+    title_spec = {"text": title, "standoff": 8}
+    return {"title": title_spec, "gridcolor": FAINT, "zeroline": False, "automargin": True, **more}

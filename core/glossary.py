@@ -1,0 +1,153 @@
+"""Every term in one sentence. The glossary page and the tooltips both read from here."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    meaning: str
+    chinese: str = ""
+    formula: str = ""
+    """LaTeX."""
+
+
+TERMS = {
+    "cluster": Term("Cluster", "A group of rows that are nearer to each other than to the rest.", "类"),
+    "feature": Term("Feature", "A column that is used to measure how alike two rows are.", "特征"),
+    "k": Term("k", "The number of clusters to look for.", "类的个数"),
+    "distance": Term("Distance", "The rule that says how far apart two rows are.", "距离"),
+    "scaling": Term(
+        "Scaling",
+        "Puts columns on a common scale, so that one with large numbers does not decide everything.",
+        "标准化",
+        r"z = (x - \bar x) / s",
+    ),
+    "kmeans": Term(
+        "K-means",
+        "Gives each row to its nearest centre, moves each centre to the middle of its rows, and repeats.",
+        "K-均值, 动态聚类",
+    ),
+    "centre": Term(
+        "Centre", "The point that stands for a cluster; each row belongs to its nearest one.", "聚类中心"
+    ),
+    "start": Term(
+        "Start", "Where the centres stand before the first step; it can change the result.", "初始中心"
+    ),
+    "relocation": Term(
+        "Relocation", "Moves a little-needed centre to where the fit is poor, and keeps the move if it helps."
+    ),
+    "always_mean": Term(
+        "Always the mean",
+        "The textbook's rule: centres move to the mean whatever the distance, so the loss may rise or go in circles.",
+    ),
+    "seed": Term(
+        "Seed", "A number that fixes the random choices, so that the same settings give the same result."
+    ),
+    "loss": Term(
+        "Loss",
+        "How far rows are from their centres, in total; lower is a tighter fit.",
+        "损失函数",
+        r"W = \sum_i d(x_i, c_{g(i)})^2",
+    ),
+    "average": Term(
+        "Average",
+        "The mean of a cluster's rows, column by column.",
+        "均值, 中心",
+        r"\bar x = \frac1{n_G}\sum_i x_i",
+    ),
+    "diameter": Term(
+        "Diameter",
+        "The distance between the two rows of a cluster that are farthest apart.",
+        "直径",
+        r"D = \max_{i,j} d_{ij}",
+    ),
+    "scatter": Term(
+        "Scatter matrix",
+        "How a cluster spreads around its average, for each pair of columns; its diagonal adds up to the scatter.",
+        "散布矩阵",
+        r"A = \sum_i (x_i - \bar x)(x_i - \bar x)^\top",
+    ),
+    "covariance": Term(
+        "Covariance matrix",
+        "The scatter matrix per row, which does not grow with size.",
+        "协方差矩阵",
+        r"S = A / (n_G - 1)",
+    ),
+    "pca": Term(
+        "PCA view",
+        "A flat picture of many columns, taken from the side that shows most spread.",
+        "主成分分析",
+    ),
+    # Distances, under their names in the API.
+    "euclidean": Term(
+        "Euclidean distance",
+        "The straight line between two rows.",
+        "欧氏距离",
+        r"\sqrt{\sum_k (x_k - y_k)^2}",
+    ),
+    "manhattan": Term(
+        "Manhattan distance",
+        "The gaps in every column added up, like walking city blocks.",
+        "绝对值距离",
+        r"\sum_k |x_k - y_k|",
+    ),
+    "chebyshev": Term(
+        "Chebyshev distance", "The largest gap in any one column.", "切比雪夫距离", r"\max_k |x_k - y_k|"
+    ),
+    "minkowski": Term(
+        "Minkowski distance",
+        "A dial from city blocks (p = 1) through the straight line (p = 2) towards the largest gap.",
+        "闵可夫斯基距离",
+        r"\Big(\sum_k |x_k - y_k|^p\Big)^{1/p}",
+    ),
+    "mahalanobis": Term(
+        "Mahalanobis distance",
+        "The straight line after removing units and overlap between columns, so that nothing counts twice.",
+        "马氏距离",
+        r"\sqrt{(x - y)^\top S^{-1} (x - y)}",
+    ),
+    "lance": Term(
+        "Lance distance",
+        "The average gap relative to the size of the values; meant for positive numbers.",
+        "兰氏距离",
+        r"\frac1m \sum_k \frac{|x_k - y_k|}{|x_k| + |y_k|}",
+    ),
+    "canberra": Term(
+        "Canberra distance",
+        "The Lance distance summed instead of averaged; it gives the same clusters.",
+        "Williams 距离",
+        r"\sum_k \frac{|x_k - y_k|}{|x_k| + |y_k|}",
+    ),
+    "oblique": Term(
+        "Oblique distance",
+        "The straight line on axes that lean together as much as their columns are correlated.",
+        "斜交空间距离",
+        r"\sqrt{\frac1{m^2} \sum_k \sum_l (x_k - y_k)(x_l - y_l)\, r_{kl}}",
+    ),
+    "cosine": Term(
+        "Cosine distance",
+        "Compares the proportions of two rows and ignores their size.",
+        "夹角余弦",
+        r"1 - \frac{x \cdot y}{\|x\|\,\|y\|}",
+    ),
+    "correlation": Term(
+        "Correlation distance",
+        "Compares the ups and downs of two rows and ignores their level and size.",
+        "相关系数",
+        r"1 - r",
+    ),
+    "abs_correlation": Term(
+        "Absolute correlation distance",
+        "Counts opposite patterns as alike, as well as equal ones.",
+        "相关系数的绝对值",
+        r"1 - |r|",
+    ),
+    "precomputed": Term(
+        "Distance matrix", "A table that already holds the distance between every two things.", "距离矩阵"
+    ),
+}
+
+
+def tip(term: str) -> str:
+    return TERMS[term].meaning

@@ -1,0 +1,188 @@
+"""Table + Settings -> the one Result that pages, report and command line share."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from .analysis.diameter import Diameters, find_diameters
+from .analysis.projection import Axes, View, make_view
+from .analysis.scatter import Scatter, scatter_traces
+from .arrays import Floats, Ints
+from .compute import Progress, silent
+from .errors import InputError
+from .methods.labels import members_of
+from .methods.method import Centres, Job
+from .metrics import Space, embed
+from .metrics.transforms import undefined_reason, undefined_rows
+from .settings import Settings
+from .tables.preparation import Prepared, prepare
+from .tables.table import Table
+
+T = TypeVar("T")
+
+_CELLS_KEPT = 12_000_000  # per table, of prepared data and again of labels; the newest always stay
+
+
+class Memo(Generic[T]):
+    """Keeps the values used most recently."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self._values: OrderedDict[Hashable, T] = OrderedDict()
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        value = self._values[key] if key in self._values else compute()
+        self._values[key] = value
+        self._values.move_to_end(key)
+        while len(self._values) > self.most:
+            self._values.popitem(last=False)
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table made ready for one metric. "Row" means a position in `prepared.X` from here on."""
+
+    table: Table
+    prepared: Prepared
+    space: Space
+    points: Floats
+    _memo: Memo[Any] = field(default_factory=lambda: Memo(12), repr=False)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self._memo.get(key, compute)  # type: ignore[no-any-return]
+
+    def view(self, axes: Axes = None) -> View:
+        return self.remember(("view", axes), lambda: make_view(self.prepared, self.space, self.points, axes))
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    dataset: Dataset
+    settings: Settings
+    fit: Any
+    """The method's own frozen result."""
+    given_names: tuple[str, ...] = ()
+    _memo: Memo[Any] = field(default_factory=lambda: Memo(40), repr=False)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work something out once for this result. If it shows `names`, put them in the key."""
+        return self._memo.get(key, compute)  # type: ignore[no-any-return]
+
+    def named(self, names: tuple[str, ...]) -> "Result":
+        """The same result, sharing all that it has worked out. An empty name leaves the number."""
+        return replace(self, given_names=names)
+
+    @property
+    def prepared(self) -> Prepared:
+        return self.dataset.prepared
+
+    @property
+    def labels(self) -> Ints:
+        return self.fit.labels
+
+    @property
+    def k(self) -> int:
+        """The clusters found, which for some methods is not `settings.k`."""
+        return self.remember("k", lambda: int(self.labels.max()) + 1)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """ "Cluster 2", or "2 · Big spenders" once named: the number always shows."""
+        given = self.given_names + ("",) * self.k
+        return tuple(f"{c + 1} · {given[c]}" if given[c] else f"Cluster {c + 1}" for c in range(self.k))
+
+    @property
+    def members(self) -> list[Ints]:
+        return self.remember("members", lambda: members_of(self.labels, self.k))
+
+    @property
+    def sizes(self) -> Ints:
+        return self.remember("sizes", lambda: np.bincount(self.labels + 1, minlength=self.k + 1)[1:])
+
+    @property
+    def assigner(self) -> Centres | None:
+        """The centres, if every row belongs to its nearest one."""
+        return getattr(self.fit, "assigner", None)
+
+    @property
+    def scatter(self) -> Scatter:
+        """In scaled units."""
+        return self.remember("scatter", lambda: scatter_traces(self.prepared.X, self.labels, self.k))
+
+    def diameters(self, progress: Progress = silent) -> Diameters:
+        data = self.dataset
+        return self.remember(
+            "diameters", lambda: find_diameters(data.space, data.points, self.labels, self.k, progress)
+        )
+
+    @property
+    def summary(self) -> str:
+        """What made this result, in a line. It holds the user's file name."""
+        return (
+            f"{self.settings.chosen_method.label}, {self.k} cluster{'s' * (self.k != 1)} · "
+            f"{self.dataset.table.name}, {len(self.labels):,} rows · {self.dataset.space.metric.title} · "
+            f"Scaling: {self.prepared.scaling_label}"
+        )
+
+
+class Pipeline:
+    """Runs settings on one table, and keeps recent work within a bounded amount of memory."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        room = int(np.clip(_CELLS_KEPT // max(1, table.frame.size), 1, 12))
+        self._prepared, self._datasets = Memo[Prepared](room), Memo[Dataset](room)
+        self._results = Memo[Result](2 * room + 1)
+
+    def prepared(self, settings: Settings) -> Prepared:
+        key = (settings.preparation, settings.chosen_metric.auto_scaling)
+        return self._prepared.get(key, lambda: prepare(self.table, *key))
+
+    def dataset(self, settings: Settings) -> Dataset:
+        metric = settings.chosen_metric
+
+        def build() -> Dataset:
+            prepared = self.prepared(settings)
+            undefined = undefined_rows(metric, prepared.X)
+            if prepared.X.shape[1] >= metric.least_features and undefined.any():
+                if undefined.all():
+                    raise InputError(
+                        f"No row can be used: {undefined_reason(metric)}. Choose another distance."
+                    )
+                prepared = prepared.without(undefined, undefined_reason(metric))
+            return Dataset(self.table, prepared, *embed(prepared.X, metric))
+
+        return self._datasets.get((settings.preparation, metric), build)
+
+    def run(self, settings: Settings, progress: Progress = silent) -> Result:
+        settings = settings.essential()
+        return self._results.get(settings, lambda: self._fit(settings, progress))
+
+    def _fit(self, settings: Settings, progress: Progress) -> Result:
+        method, options = settings.chosen_method, settings.method_options
+        if reason := method.objection(settings.chosen_metric, options):
+            raise InputError(reason)
+        data = self.dataset(settings)
+        prepared = data.prepared
+        job = Job(
+            X=prepared.X,
+            space=data.space,
+            points=data.points,
+            k=settings.k,
+            seed=settings.seed,
+            options=options,
+            order=prepared.order,
+            table_rows=prepared.rows,
+            progress=progress,
+            to_scaled=prepared.recipe.to_scaled,
+        )
+        return Result(data, settings, method.fit(job))
+
+
+def run(table: Table, settings: Settings | None = None, progress: Progress = silent) -> Result:
+    """Prepare the table and cluster it, exactly as the app does."""
+    return Pipeline(table).run(settings or Settings(), progress)

@@ -1,0 +1,48 @@
+"""Watch k-means run."""
+
+import streamlit as st
+
+from core.examples import EXAMPLES
+from core.figures.kmeans_captions import CENTRE_NAMES
+from core.figures.kmeans_run import kmeans_animation
+from core.glossary import tip
+from pages.shared import state
+from pages.shared.charts import axes_picker, play
+from pages.shared.controls import method_result, show_notes
+from pages.shared.kmeans_controls import kmeans_controls
+from pages.shared.progress import progress_bar
+
+result = method_result("kmeans", kmeans_controls)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title(f"Watch k-means find {result.k} cluster{'s' * (result.k > 1)}", anchor=False, width="content")
+    origin = state.workspace().origin
+    st.caption(EXAMPLES[origin].about if isinstance(origin, str) else "Each point is one row of the table.")
+    axes = axes_picker(result.dataset)
+
+with progress_bar() as progress:
+    animation = kmeans_animation(result, axes, progress)
+play(animation)
+
+show_notes(
+    [f"Each centre is {CENTRE_NAMES[result.fit.centre_rule]}.", *animation.notes, *result.prepared.notes]
+)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.page_link(
+        "pages/clusters.py", label="Next: see what is in each cluster", icon=":material/arrow_forward:"
+    )
+    with st.popover("How to read this", type="tertiary", icon=":material/help:"):
+        st.markdown(
+            f"""
+- **Numbered discs** are the centres, and the thick lines are their trails.
+- **Red rings** mark the points that have just changed cluster.
+- **Shading** shows which centre is nearest. It is drawn only when the picture hides no column.
+- **Dashed line, and the Diameter bars:** {tip("diameter")}
+- **Ellipse, and the Scatter bars:** how widely a cluster spreads around its average (the trace of its
+  scatter matrix). The larger the share *between* clusters, the better they sum up the table.
+- **Loss:** {tip("loss")} Here it is the {result.dataset.space.metric.loss_name}.
+
+The panels are in {result.prepared.units}.
+"""
+        )

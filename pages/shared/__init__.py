@@ -1,0 +1,1 @@
+"""What pages share: the visitor's state, controls, the player and safe text."""

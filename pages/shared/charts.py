@@ -1,0 +1,60 @@
+"""Charts and the player, as every page shows them."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.analysis.projection import Axes
+from core.figures.animation import PLAYER_SCRIPT, PLAYER_STYLE, Animation
+from core.glossary import tip
+from core.pipeline import Dataset
+
+from .widgets import choice
+
+_MOUNT_PLAYER = (
+    PLAYER_SCRIPT
+    + """
+export default function ({ data, parentElement: root }) {
+  if (root.playing !== data.identity) {  // a rerun that changes nothing must not restart the run
+    root.playing = data.identity;
+    root.endPlayer?.();
+    const findPlot = () => document.querySelector(`.st-key-${data.identity} .js-plotly-plot`);
+    root.endPlayer = attachPlayer(root.querySelector("div"), findPlot, data);
+  }
+  return () => { root.endPlayer(); root.playing = null; };
+}
+"""
+)
+
+
+def chart(figure: go.Figure, description: str, key: str | None = None, **more: object) -> object:
+    """`description` is the text alternative."""
+    return st.plotly_chart(figure, alt=description, key=key, config={"displaylogo": False}, **more)  # type: ignore[call-overload]
+
+
+def play(animation: Animation, key: str = "player", autoplay: bool = True) -> None:
+    """The chart, with its caption and controls beneath. Playback needs nothing from the server."""
+    with st.container(key=key, gap=None):
+        # The chart's own key tells the player which drawing is its own while an older one is still on the page.
+        identity = f"{key}-{animation.identity}"
+        chart(animation.figure, animation.description, identity)
+        player = st.components.v2.component(
+            "flockview_player", html="<div></div>", css=PLAYER_STYLE, js=_MOUNT_PLAYER
+        )
+        player(
+            key=f"{key}-controls", data=animation.player_data | {"identity": identity, "autoplay": autoplay}
+        )
+
+
+def axes_picker(data: Dataset) -> Axes:
+    """With more than two features: the view that shows most, or any two columns."""
+    features = data.prepared.features
+    if len(features) <= 2:
+        return None
+    with st.popover("View", icon=":material/visibility:"):
+        views = ["All columns, flattened (PCA)", "Two columns"]
+        if choice(st.radio, "Show", "view", views[0], options=views, help=tip("pca")) == views[0]:
+            return None
+        across = choice(st.selectbox, "Across", "view_x", features[0], options=features)
+        others = [feature for feature in features if feature != across]
+        up = choice(st.selectbox, "Up", "view_y", others[0], options=others)
+    return features.index(across), features.index(up)

@@ -1,0 +1,169 @@
+"""The sidebar: data, distance and k in sight, and the rest folded away."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+from core.tables.preparation import SCALINGS
+
+from core.glossary import tip
+from core.methods.registry import METHODS
+from core.metrics import METRICS
+from core.metrics.metric import MOST_P
+from core.pipeline import Result
+from core.settings import MOST_CLUSTERS, Settings
+
+from . import state
+from .source import source_controls
+from .text import plain
+from .widgets import setting, worded
+
+_FIRST_METRICS = 4
+_MORE = "more"
+_UNLISTED_METRICS = ("canberra", "precomputed")  # Canberra clusters exactly as Lance does
+
+
+def sidebar(
+    method: str | None = None, own_controls: Callable[[], None] | None = None, ask_k: bool = True
+) -> None:
+    """Every page that works on the visitor's data starts with this, or with `method_result`."""
+    with st.sidebar:
+        source_controls()
+        _metric_picker(method)
+        if ask_k:
+            limits = {"min_value": 1, "max_value": MOST_CLUSTERS}
+            k = state.settings().k
+            setting(
+                st.number_input,
+                "Number of clusters (k)",
+                "k",
+                k,
+                Settings.with_k,
+                method,
+                help=tip("k"),
+                **limits,
+            )
+        if own_controls:
+            own_controls()
+        with st.expander("Columns and scaling"):
+            _columns_and_scaling(method)
+    # Always made, so that what follows keeps its place and a playing chart is not drawn anew.
+    notice = st.empty()
+    if problem := state.visit().problem:
+        notice.error(f"{plain(problem)} Your data and settings have not changed.", icon=":material/info:")
+
+
+def current_result() -> Result:
+    """For pages that report on the current result, whichever method made it."""
+    sidebar()
+    return state.result()
+
+
+def method_result(method: str, own_controls: Callable[[], None] | None = None, ask_k: bool = True) -> Result:
+    """For a method's own page. Merely opening the page leaves the current result as it is."""
+    sidebar(method, own_controls, ask_k)
+    now = state.settings()
+    shown = replace(now, method=method)
+    if now.method != method:
+        st.sidebar.button(
+            "Use this result", type="primary", width="stretch", on_click=state.apply, args=(shown,)
+        )
+        st.sidebar.caption(f"The Results pages and downloads still show: {now.chosen_method.label}.")
+    return state.result(shown)
+
+
+def heading(title: str, result: Result | None = None, lead: str | None = None) -> None:
+    """The question that a page answers, then which result it is about. `lead` is Markdown."""
+    st.title(title, anchor=False)
+    if lead:
+        st.markdown(lead)
+    if result:
+        st.caption(f"Showing: {plain(result.summary)}")
+
+
+def show_notes(notes: list[str] | tuple[str, ...]) -> None:
+    """What was sampled, filled in or left out."""
+    if notes:
+        st.caption(plain(" ".join(notes)))
+
+
+def seed_control(method: str) -> None:
+    def change(now: Settings, seed: int) -> Settings:
+        return replace(now, seed=seed)
+
+    setting(
+        st.number_input, "Seed", "seed", state.settings().seed, change, method, min_value=0, help=tip("seed")
+    )
+
+
+def _metric_picker(method: str | None) -> None:
+    now = replace(state.settings(), method=method or state.settings().method)
+    objections = {
+        name: METHODS[now.method].objection(metric, now.method_options)
+        for name, metric in METRICS.items()
+        if name not in _UNLISTED_METRICS or name == now.metric
+    }
+    offered = [name for name, reason in objections.items() if reason is None or name == now.metric]
+    first, more = offered[:_FIRST_METRICS], offered[_FIRST_METRICS:]
+
+    def change(settings: Settings, name: str) -> Settings:
+        return replace(settings, metric=more[0] if name == _MORE else name)
+
+    labels = {name: METRICS[name].label for name in first} | ({_MORE: "More…"} if more else {})
+    shown = now.metric if now.metric in first else _MORE
+    setting(st.radio, "Distance", "metric", shown, change, method, help=tip("distance"), **worded(labels))
+    if shown == _MORE:
+        labels = {name: METRICS[name].label for name in more}
+        setting(
+            st.selectbox,
+            "More distances",
+            "more_metrics",
+            now.metric,
+            change,
+            method,
+            label_visibility="collapsed",
+            **worded(labels),
+        )
+    if now.metric == "minkowski":
+        limits = {"min_value": 1.0, "max_value": MOST_P, "step": 0.5, "format": "%g"}
+        setting(
+            st.number_input, "Exponent p", "p", float(now.p), lambda s, p: replace(s, p=p), method, **limits
+        )
+    refused = [reason for name, reason in objections.items() if reason and METRICS[name].centre]
+    st.caption(tip(now.metric) + (f" Some distances are not offered: {refused[0]}" if refused else ""))
+
+
+def _columns_and_scaling(method: str | None) -> None:
+    table, preparation = state.table(), state.settings().preparation
+    chosen = list(table.features if preparation.features is None else preparation.features)
+    numeric = set(table.frame.select_dtypes("number").columns)
+
+    def change_features(now: Settings, features: list[str]) -> Settings:
+        kept = now.without_given_starts() if now.option("start") == "placed" else now
+        return kept.with_preparation(features=tuple(features))
+
+    def change_scaling(now: Settings, scaling: str) -> Settings:
+        return now.with_preparation(scaling=scaling)
+
+    offered = [column for column in table.frame.columns if column in numeric or column in chosen]
+    setting(
+        st.multiselect,
+        "Columns to cluster on",
+        "features",
+        chosen,
+        change_features,
+        method,
+        options=offered,
+        help=tip("feature"),
+    )
+    labels = SCALINGS | {"auto": state.automatic_scaling_label()}
+    setting(
+        st.selectbox,
+        "Scaling",
+        "scaling",
+        preparation.scaling,
+        change_scaling,
+        method,
+        help=tip("scaling"),
+        **worded(labels),
+    )

@@ -1,0 +1,29 @@
+"""The frame around every page: the logo, and what happens when a page cannot go on."""
+
+import logging
+from pathlib import Path
+
+import streamlit as st
+
+from core import InputError
+
+from .text import plain
+
+_HERE = Path(__file__).parent
+_LOG = logging.getLogger("flockview")
+
+
+def show(page: st.Page) -> None:
+    st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"))
+    st.html(_HERE / "style.css")
+    try:
+        page.run()
+    except InputError as error:
+        st.error(plain(error), icon=":material/info:")
+    except Exception:
+        _LOG.exception("The page %r failed", page.title)
+        st.error(
+            "Sorry, something went wrong on this page. Your data and settings are safe: try another setting "
+            "or page. The details are in the server's log.",
+            icon=":material/error:",
+        )

@@ -1,0 +1,72 @@
+"""Where the data comes from: an example, the user's file, or a generator."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core.examples import EXAMPLES
+from core.tables.generators import LIMITS, MOST_NOISE, SHAPES, Blueprint
+
+from . import state
+from .text import plain
+from .widgets import bound, worded
+
+_SOURCES = {"example": "Example", "upload": "Upload", "generate": "Generate"}
+
+
+def source_controls() -> None:
+    shown = state.visit().shown_source
+    bound(
+        st.segmented_control,
+        "Data",
+        "source",
+        shown,
+        state.show_source,
+        required=True,
+        width="stretch",
+        **worded(_SOURCES),
+    )
+    origin = state.workspace().origin
+    if shown == "upload":
+        _uploader()
+    elif isinstance(origin, Blueprint):
+        _generator(origin)
+    else:
+        titles = {name: example.title for name, example in EXAMPLES.items()}
+        bound(
+            st.selectbox,
+            "Example",
+            "example",
+            origin,
+            state.open_example,
+            label_visibility="collapsed",
+            **worded(titles),
+        )
+
+
+def _uploader() -> None:
+    def load() -> None:
+        if file := st.session_state["file"]:
+            state.attempt(lambda: state.open_upload(state.Upload(file.name, file.getvalue())))
+
+    st.file_uploader("Your table", key="file", on_change=load, label_visibility="collapsed")
+    if state.visit().active == "upload":
+        st.caption(f"Using {plain(state.table().name)}: {len(state.table().frame):,} rows.")
+    else:
+        st.caption("A CSV or spreadsheet with one row for each thing to group.")
+
+
+def _generator(plan: Blueprint) -> None:
+    def field(widget: Any, label: str, name: str, **more: Any) -> None:
+        def save(new: Any) -> None:
+            state.open_generated(replace(plan, **{name: new}))
+
+        bound(widget, label, f"generate_{name}", getattr(plan, name), save, **more)
+
+    shapes = {name: label for name, (label, _) in SHAPES.items()}
+    field(st.selectbox, "Shape", "shape", label_visibility="collapsed", **worded(shapes))
+    with st.expander("Size and noise"):
+        for name, (least, most) in LIMITS.items():
+            field(st.number_input, name.capitalize(), name, min_value=least, max_value=most)
+        field(st.slider, "Noise", "noise", min_value=0.0, max_value=MOST_NOISE, step=0.1, format="%.1f")

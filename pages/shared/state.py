@@ -1,0 +1,150 @@
+"""The only owner of what a visitor has loaded and chosen. Widgets hold nothing that is not here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar
+
+import streamlit as st
+from core.tables.preparation import Preparation
+from core.tables.reading import ReadOptions, read_bytes
+from core.tables.table import Table
+
+from core import InputError
+from core.examples import EXAMPLES
+from core.pipeline import Dataset, Pipeline, Result
+from core.settings import Settings
+from core.tables.generators import Blueprint, generate
+
+from .progress import progress_bar
+
+T = TypeVar("T")
+Source = Literal["example", "upload", "generate"]
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes = field(repr=False)
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+@dataclass
+class Workspace:
+    """A table with its settings. The settings define the current result."""
+
+    origin: str | Blueprint | Upload
+    """An example's name, a generator's blueprint, or a file."""
+    pipeline: Pipeline
+    settings: Settings
+    names: dict[Settings, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass
+class Visit:
+    """Each source keeps its own workspace, so that a look at an example never costs the user their file."""
+
+    workspaces: dict[Source, Workspace] = field(default_factory=dict)
+    active: Source = "example"
+    shown_source: Source = "example"
+    """It differs from `active` while the uploader waits for a first file."""
+    problem: str | None = None
+    """Why the last file or change was refused."""
+    choices: dict[str, Any] = field(default_factory=dict)
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+        open_example(next(iter(EXAMPLES)))
+    return st.session_state["visit"]
+
+
+def workspace() -> Workspace:
+    return visit().workspaces[visit().active]
+
+
+def table() -> Table:
+    return workspace().pipeline.table
+
+
+def settings() -> Settings:
+    return workspace().settings
+
+
+def apply(new: Settings) -> None:
+    """A deliberate change: the current result becomes that of these settings."""
+    workspace().settings = new
+
+
+def dataset() -> Dataset:
+    return workspace().pipeline.dataset(settings())
+
+
+def result(of: Settings | None = None) -> Result:
+    """The current result, with its names. Asking for that of other settings changes nothing."""
+    with progress_bar() as progress:
+        found = workspace().pipeline.run(of or settings(), progress)
+    return found.named(workspace().names.get(found.settings, ()))
+
+
+def rename(of: Result, names: tuple[str, ...]) -> None:
+    """Names belong to the settings that made the clusters, and come back with them."""
+    workspace().names[of.settings] = names
+
+
+def choice(name: str, default: T) -> T:
+    """A matter of display, such as which axes to draw. It survives page switches but not a new table."""
+    return visit().choices.get(name, default)
+
+
+def choose(name: str, value: Any) -> None:
+    visit().choices[name] = value
+
+
+def attempt(change: Callable[[], None]) -> None:
+    """Make a change from a widget's callback. If it is refused, all stays as it was and the page says why."""
+    try:
+        visit().problem = None
+        change()
+    except InputError as error:
+        visit().problem = str(error)
+
+
+def show_source(source: Source) -> None:
+    visit().shown_source = source
+    if source in visit().workspaces:
+        _activate(source, visit().workspaces[source])
+    elif source == "generate":
+        open_generated(Blueprint())
+
+
+def open_example(name: str) -> None:
+    example = EXAMPLES[name]
+    _activate("example", Workspace(name, Pipeline(example.table), example.settings))
+
+
+def open_generated(plan: Blueprint) -> None:
+    earlier = visit().workspaces.get("generate")
+    chosen = replace(_carried_over(earlier), preparation=Preparation(scaling="none"))
+    if not (earlier and isinstance(earlier.origin, Blueprint) and earlier.origin.groups == plan.groups):
+        chosen = chosen.with_k(plan.groups)
+    _activate("generate", Workspace(plan, Pipeline(generate(plan)), chosen))
+
+
+def open_upload(upload: Upload) -> None:
+    loaded = read_bytes(upload.data, upload.name, upload.options)
+    _activate("upload", Workspace(upload, Pipeline(loaded), _carried_over(visit().workspaces.get("upload"))))
+
+
+def _carried_over(earlier: Workspace | None) -> Settings:
+    """A new table keeps the choices that do not refer to the old one's rows and columns."""
+    if earlier is None:
+        return Settings()
+    return replace(earlier.settings.without_given_starts(), preparation=Preparation())
+
+
+def _activate(source: Source, space: Workspace) -> None:
+    current = visit()
+    current.workspaces[source] = space
+    current.active = current.shown_source = source
+    current.choices.clear()

@@ -1,0 +1,55 @@
+"""Drives the app without a browser."""
+
+import json
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+APP = str(Path(__file__).parents[2] / "app.py")
+
+
+def open_app(page=None):
+    app = AppTest.from_file(APP, default_timeout=180).run()
+    return go_to(app, page) if page else app
+
+
+def go_to(app, page):
+    return app.switch_page(f"pages/{page}.py").run()
+
+
+def upload(app, content, name="table.csv"):
+    app.sidebar.segmented_control(key="source").set_value("upload").run()
+    data = content.encode() if isinstance(content, str) else content
+    return app.sidebar.file_uploader(key="file").set_value((name, data, "text/csv")).run()
+
+
+def readable(markdown):
+    """Escaped text as the visitor sees it."""
+    return markdown.replace("\u2060\\", "").replace("\u2060", "")
+
+
+def errors(app):
+    """The page's error messages. A crash shows up here as an apology."""
+    assert not app.exception
+    return [readable(error.value) for error in app.error]
+
+
+def text(app):
+    return "\n".join(
+        readable(part.value)
+        for kind in ("title", "subheader", "markdown", "caption")
+        for part in app.get(kind)
+    )
+
+
+def charts(app):
+    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+
+
+def workspace(app):
+    visit = app.session_state["visit"]
+    return visit.workspaces[visit.active]
+
+
+def current_result(app):
+    return workspace(app).pipeline.run(workspace(app).settings)
