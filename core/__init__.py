@@ -2,6 +2,7 @@
 
 from .analysis.diameter import diameters
 from .analysis.scatter import covariances, scatter_matrices
+from .analysis.silhouette import silhouette
 from .errors import InputError
 from .methods.kmeans import kmeans
 from .metrics import minkowski, pairwise
@@ -14,4 +15,5 @@ __all__ = [
     "minkowski",
     "pairwise",
     "scatter_matrices",
+    "silhouette",
 ]

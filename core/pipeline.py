@@ -10,6 +10,7 @@ import numpy as np
 from .analysis.diameter import Diameters, find_diameters
 from .analysis.projection import Axes, View, make_view
 from .analysis.scatter import Scatter, scatter_traces
+from .analysis.silhouette import Silhouette, find_silhouette
 from .arrays import Floats, Ints
 from .compute import Progress, silent
 from .errors import InputError
@@ -117,6 +118,13 @@ class Result:
         data = self.dataset
         return self.remember(
             "diameters", lambda: find_diameters(data.space, data.points, self.labels, self.k, progress)
+        )
+
+    def silhouette(self, progress: Progress = silent) -> Silhouette:
+        """Show its `.text`, with its `.note` beside it."""
+        data = self.dataset
+        return self.remember(
+            "silhouette", lambda: find_silhouette(data.space, data.points, self.labels, progress)
         )
 
     @property
