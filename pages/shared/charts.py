@@ -5,6 +5,7 @@ import streamlit as st
 
 from core.analysis.projection import Axes
 from core.figures.animation import PLAYER_SCRIPT, PLAYER_STYLE, Animation
+from core.figures.downloads import CHART_CONFIG, DOWNLOAD_SCRIPT
 from core.glossary import tip
 from core.pipeline import Dataset
 
@@ -28,7 +29,13 @@ export default function ({ data, parentElement: root }) {
 
 def chart(figure: go.Figure, description: str, key: str | None = None, **more: object) -> object:
     """`description` is the text alternative."""
-    return st.plotly_chart(figure, alt=description, key=key, config={"displaylogo": False}, **more)  # type: ignore[call-overload]
+    return st.plotly_chart(figure, alt=description, key=key, config=dict(CHART_CONFIG), **more)  # type: ignore[call-overload]
+
+
+def offer_downloads() -> None:
+    """Once per page: the browser adds PNG and SVG buttons to every chart."""
+    script = f"{DOWNLOAD_SCRIPT}\nexport default offerDownloads;"
+    st.components.v2.component("flockview_downloads", js=script)(key="chart-downloads")
 
 
 def play(animation: Animation, key: str = "player", autoplay: bool = True) -> None:

@@ -1,0 +1,77 @@
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from openpyxl.utils.escape import unescape
+from python_calamine import CalamineWorkbook
+
+from core import InputError
+from core.export.xlsx import Sheet, xlsx_bytes
+
+
+def opened(frame, values=None):
+    return openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"Rows": Sheet(frame, values or {})})))["Rows"]
+
+
+def test_text_is_text_whatever_it_looks_like():
+    texts = [
+        "=1+1",
+        "{=A1}",
+        "<b>&amp;",
+        "北京",
+        "02134",
+        "900000000000000011",
+        " pad ",
+        "a\nb",
+        "https://a.b",
+    ]
+    cells = [cell for (cell,) in opened(pd.DataFrame({"=A1": texts}))]
+    assert [cell.value for cell in cells] == ["=A1", *texts]
+    assert {cell.data_type for cell in cells} == {"s"}
+    assert not any(cell.hyperlink for cell in cells)
+
+
+def test_blanks_keep_their_place():
+    frame = pd.DataFrame({"a": [None, "x"], "b": [np.nan, np.inf], "c": [0.1, -2]})
+    assert list(opened(frame).values) == [("a", "b", "c"), (None, None, 0.1), ("x", "inf", -2)]
+
+
+def test_typed_numbers_are_numbers_that_show_as_typed():
+    sheet = opened(pd.DataFrame({"a": ["1.50", "-3", "n/a", ""]}), {0: pd.Series([1.5, -3, np.nan, np.nan])})
+    assert [(cell.value, cell.number_format) for cell in sheet["A"][1:3]] == [(1.5, "0.00"), (-3, "0")]
+    assert [cell.value for cell in sheet["A"][3:]] == ["n/a", None]
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"), [("007", 7), ("1.234", 1234), ("$5", 5), ("900000000000000011", 9e17), ("1e3", 1e3)]
+)
+def test_a_column_stays_text_if_excel_would_change_any_of_it(typed, value):
+    sheet = opened(pd.DataFrame({"a": ["1", typed]}), {0: pd.Series([1, value])})
+    assert [cell.value for cell in sheet["A"]] == ["a", "1", typed]
+
+
+def test_a_long_sheet_and_an_empty_one():
+    count = 260_000
+    frame = pd.DataFrame({"n": np.arange(count), "typed": np.arange(count).astype(str)})
+    data = xlsx_bytes({"Long": Sheet(frame, {1: frame["n"]}), "Empty": Sheet(frame.head(0))})
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+    assert book.get_sheet_by_name("Long").to_python()[1:] == [[n, n] for n in range(count)]
+    assert book.get_sheet_by_name("Empty").to_python() == [["n", "typed"]]
+
+
+@pytest.mark.parametrize(
+    "frame", [pd.DataFrame({"a": np.zeros(1_048_576)}), pd.DataFrame({"a": ["x" * 32_768]})]
+)
+def test_what_excel_would_cut_short_is_refused(frame):
+    with pytest.raises(InputError, match="Use the CSV"):
+        xlsx_bytes({"Rows": Sheet(frame)})
+
+
+@settings(max_examples=25)
+@given(st.lists(st.text(min_size=1) | st.sampled_from(["_x0041_", "a\r\nb", "\x00\uffff"]), min_size=1))
+def test_any_text_comes_back(texts):
+    assert [unescape(cell.value) for cell in opened(pd.DataFrame({"a": texts}))["A"][1:]] == texts
