@@ -1,6 +1,7 @@
 """Flockview's mathematics. Importing it does not load Streamlit."""
 
 from .analysis.diameter import diameters
+from .analysis.geometry import between_clusters
 from .analysis.scatter import covariances, scatter_matrices
 from .analysis.silhouette import silhouette
 from .errors import InputError
@@ -9,6 +10,7 @@ from .metrics import minkowski, pairwise
 
 __all__ = [
     "InputError",
+    "between_clusters",
     "covariances",
     "diameters",
     "kmeans",
