@@ -58,9 +58,9 @@ def test_a_long_sheet_and_an_empty_one():
     count = 260_000
     frame = pd.DataFrame({"n": np.arange(count), "typed": np.arange(count).astype(str)})
     data = xlsx_bytes({"Long": Sheet(frame, {1: frame["n"]}), "Empty": Sheet(frame.head(0))})
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-    assert book.get_sheet_by_name("Long").to_python()[1:] == [[n, n] for n in range(count)]
-    assert book.get_sheet_by_name("Empty").to_python() == [["n", "typed"]]
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    assert book.get_sheet_by_name("Long", load_merged_cells=False).to_python()[1:] == [[n, n] for n in range(count)]
+    assert book.get_sheet_by_name("Empty", load_merged_cells=False).to_python() == [["n", "typed"]]
 
 
 @pytest.mark.parametrize(
