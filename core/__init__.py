@@ -7,6 +7,7 @@ from .analysis.silhouette import silhouette
 from .errors import InputError
 from .methods.kmeans import kmeans
 from .metrics import minkowski, pairwise
+from .tables.reading import read_table
 
 __all__ = [
     "InputError",
@@ -16,6 +17,7 @@ __all__ = [
     "kmeans",
     "minkowski",
     "pairwise",
+    "read_table",
     "scatter_matrices",
     "silhouette",
 ]

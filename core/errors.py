@@ -1,5 +1,13 @@
-"""The one error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 
 class InputError(ValueError):
     """The data or settings cannot be used. The text says why, and what to do, in plain words."""
+
+
+class AmbiguousFile(InputError):
+    """The file can be read in more than one way. Setting `option` to one of `choices` settles it."""
+
+    def __init__(self, message: str, option: str, choices: dict[str, str]) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, choices

@@ -39,7 +39,7 @@ EXAMPLES = {
             preparation=Preparation(
                 features=("Bill length (mm)", "Flipper length (mm)"), known_groups="Species"
             )
-        ).with_options(start="rows", start_rows=(98, 20, 8)),
+        ).with_options(start="rows", start_rows=(48, 110, 64)),
     ),
     "iris": Example(
         "Iris flowers",

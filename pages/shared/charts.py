@@ -1,16 +1,19 @@
 """Charts and the player, as every page shows them."""
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from core.analysis.projection import Axes
+from core.figures import theme
 from core.figures.animation import PLAYER_SCRIPT, PLAYER_STYLE, Animation
 from core.figures.downloads import CHART_CONFIG, DOWNLOAD_SCRIPT
 from core.glossary import tip
-from core.pipeline import Dataset
+from core.pipeline import Dataset, Result
 
 from .widgets import choice
 
+_MOST_TABLE_COLUMNS = 60
 _MOUNT_PLAYER = (
     PLAYER_SCRIPT
     + """
@@ -65,3 +68,16 @@ def axes_picker(data: Dataset) -> Axes:
         others = [feature for feature in features if feature != across]
         up = choice(st.selectbox, "Up", "view_y", others[0], options=others)
     return features.index(across), features.index(up)
+
+
+def cluster_table(result: Result, frame: pd.DataFrame) -> None:
+    """A row of figures for each cluster, led by its name and colour."""
+    named = frame.copy()
+    named.insert(0, "Cluster", result.names, allow_duplicates=True)
+    tints = [f"background-color: {theme.colour(cluster, 0.35)}" for cluster in range(result.k)]
+    styled = named.iloc[:, :_MOST_TABLE_COLUMNS].style.apply(lambda _: tints, subset=["Cluster"])
+    st.dataframe(
+        styled.format(theme.number, subset=list(styled.data.select_dtypes("number"))), hide_index=True
+    )
+    if named.shape[1] > _MOST_TABLE_COLUMNS:
+        st.caption(f"The first {_MOST_TABLE_COLUMNS} of {named.shape[1]:,} columns are shown.")

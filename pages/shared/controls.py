@@ -1,17 +1,19 @@
 """The sidebar: data, distance and k in sight, and the rest folded away."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
-from core.tables.preparation import SCALINGS
 
+from core import InputError
 from core.glossary import tip
 from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.metric import MOST_P
 from core.pipeline import Result
 from core.settings import MOST_CLUSTERS, Settings
+from core.tables.scaling import SCALINGS
 
 from . import state
 from .source import source_controls
@@ -135,7 +137,7 @@ def _metric_picker(method: str | None) -> None:
 
 def _columns_and_scaling(method: str | None) -> None:
     table, preparation = state.table(), state.settings().preparation
-    chosen = list(table.features if preparation.features is None else preparation.features)
+    chosen = preparation.features_of(table)
     numeric = set(table.frame.select_dtypes("number").columns)
 
     def change_features(now: Settings, features: list[str]) -> Settings:
@@ -156,7 +158,9 @@ def _columns_and_scaling(method: str | None) -> None:
         options=offered,
         help=tip("feature"),
     )
-    labels = SCALINGS | {"auto": state.automatic_scaling_label()}
+    labels = dict(SCALINGS)
+    with suppress(InputError):  # the page itself says what is wrong
+        labels[preparation.scaling] = state.workspace().pipeline.prepared(state.settings()).scaling_label
     setting(
         st.selectbox,
         "Scaling",

@@ -1,10 +1,12 @@
 """The folded controls of k-means."""
 
+import numpy as np
 import streamlit as st
 
 from core import InputError
 from core.glossary import tip
 from core.settings import MOST_CLUSTERS, OPTIONS, Settings
+from core.tables.headers import unique_names
 
 from . import state
 from .controls import seed_control
@@ -55,11 +57,11 @@ def _row_picker() -> None:
     except InputError:  # the page itself says what is wrong
         return
     picked = state.settings().option("start_rows")
-    listed = prepared.positions_named(
-        st.text_input("Find a row", key="find_start") if len(prepared.rows) > _MOST_LISTED_ROWS else "",
-        _MOST_LISTED_ROWS,
+    sought = st.text_input("Find a row", key="find_start") if len(prepared.rows) > _MOST_LISTED_ROWS else ""
+    listed = sorted(
+        {*prepared.find_rows(sought, _MOST_LISTED_ROWS), *np.flatnonzero(np.isin(prepared.rows, picked))}
     )
-    names = prepared.unique_names(listed, picked)
+    names = dict(zip(prepared.rows[listed].tolist(), unique_names(prepared.row_names(listed)), strict=True))
     setting(
         st.multiselect,
         "Starting rows, one for each cluster",

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
-from core.tables.preparation import Preparation
-from core.tables.reading import ReadOptions, read_bytes
-from core.tables.table import Table
 
 from core import InputError
 from core.examples import EXAMPLES
 from core.pipeline import Dataset, Pipeline, Result
 from core.settings import Settings
 from core.tables.generators import Blueprint, generate
+from core.tables.preparation import Preparation
+from core.tables.reading import read_bytes
+from core.tables.table import ReadOptions, Table
 
 from .progress import progress_bar
 

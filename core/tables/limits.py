@@ -1,0 +1,35 @@
+"""How large a table may be. Each limit is checked before the memory is spent."""
+
+from ..errors import InputError
+
+MOST_BYTES = 200 * 2**20
+MOST_UNPACKED_BYTES = 1000 * 2**20
+MOST_ROWS = 5_000_000
+MOST_COLUMNS = 5_000
+MOST_CELLS = 60_000_000
+
+
+def check_file_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"The file is {size / 2**20:,.0f} MB, and the limit is 200 MB. Save fewer rows or columns."
+        )
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > MOST_UNPACKED_BYTES:
+        raise InputError(
+            f"The file unpacks to {size / 2**20:,.0f} MB, and the limit is 1,000 MB. Save a part of it."
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    for count, most, what in (
+        (rows, MOST_ROWS, "rows"),
+        (columns, MOST_COLUMNS, "columns"),
+        (rows * columns, MOST_CELLS, "cells"),
+    ):
+        if count > most + (what == "rows") * 100:  # room for titles and a header
+            raise InputError(
+                f"The table has {count:,} {what} or more, and the limit is {most:,}. Save a part of it."
+            )

@@ -1,0 +1,88 @@
+"""A table as it was read: parsed values, each cell's text, and what each column seems to be."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from ..errors import InputError
+from .headers import unique_names
+from .roles import Guess, Role, guess_roles
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None means "work it out"."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None
+    """The line of the column names, counting from 1; 0 if there is none."""
+    decimal: str | None = None
+    sheet: str | None = None
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    digest: str
+    frame: pd.DataFrame = field(repr=False)
+    """Parsed values under unique names: float64 numbers, datetimes, and text."""
+    guesses: Mapping[str, Guess]
+    cells: Callable[[], pd.DataFrame] = field(repr=False)
+    """Gives every cell as it was typed, under the same names. It includes the rows set aside."""
+    set_aside: Mapping[int, str] = field(default_factory=dict)
+    """Rows of `cells()` that are not in `frame`, such as a totals row, and why."""
+    how_read: str = ""
+    notes: tuple[str, ...] = ()
+    """What was left out or could not be read."""
+    found: ReadOptions = field(default_factory=ReadOptions)
+    """The options that reading settled on."""
+    sheets: tuple[str, ...] = ()
+    doubtful_dates: tuple[str, ...] = ()
+    """Columns in which nothing tells the day from the month. They cannot be used until the user says."""
+
+    @property
+    def features(self) -> list[str]:
+        """The columns that are clustered by default."""
+        return [name for name, guess in self.guesses.items() if guess.role == "feature"]
+
+
+def table_from_frame(
+    frame: pd.DataFrame, name: str = "table", roles: Mapping[str, Role] | None = None
+) -> Table:
+    """A Table from values that are typed already. `roles` replace the guesses."""
+    if frame.empty:
+        raise InputError("The table has no rows or no columns.")
+    given = frame.reset_index(drop=True).set_axis(
+        unique_names([str(column) for column in frame.columns]), axis=1
+    )
+    typed = pd.DataFrame({column: _typed(values) for column, values in given.items()}, copy=False)
+    stated = {column: Guess(role, "Set by whoever made the table.") for column, role in (roles or {}).items()}
+    unstated = [column for column in typed.columns if column not in stated]
+    guesses = (guess_roles(typed[unstated]) if unstated else {}) | stated
+    content = pd.util.hash_pandas_object(typed, index=False).to_numpy().tobytes()
+    return Table(
+        name,
+        digest_of(content, list(typed.columns)),
+        typed,
+        {column: guesses[column] for column in typed.columns},
+        lambda: given.astype("str").fillna(""),
+    )
+
+
+def digest_of(content: bytes, *more: Any) -> str:
+    digest = hashlib.sha256(content)
+    digest.update(repr(more).encode())
+    return digest.hexdigest()
+
+
+def _typed(values: pd.Series) -> pd.Series:
+    if values.dtype.kind in "iuf":
+        return values.astype("float64")
+    if values.dtype.kind == "M":
+        return values.dt.tz_localize(None)
+    return values.astype("str")

@@ -1,0 +1,138 @@
+"""What is in each cluster: size, average, diameter, scatter and members."""
+
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis.averages import observed_averages
+from core.analysis.scatter import covariance, scatter_matrix
+from core.export.labelled import labelled_csv
+from core.figures import pairs
+from core.figures.heatmap import heatmap
+from core.figures.scatter_plot import cluster_plot
+from core.glossary import tip
+from core.tables.headers import unique_names
+from pages.shared.charts import chart, cluster_table
+from pages.shared.controls import current_result, heading, show_notes
+from pages.shared.progress import progress_bar
+from pages.shared.widgets import choice, worded
+
+MOST_MEMBERS_LISTED = 5_000
+MOST_MATRIX_COLUMNS = 30
+
+result = current_result()
+prepared, names = result.prepared, result.names
+has_columns = result.dataset.space.metric.has_coordinates
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(gap=None):
+        heading("What is in each cluster?", result)
+    st.download_button(
+        "Download the table with clusters",
+        lambda: labelled_csv(result),
+        f"{PurePath(result.dataset.table.name).stem}-clusters.csv",
+        "text/csv",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+        help="Every row as you typed it, then its cluster. Text that a spreadsheet would run as a formula gets a ' in front.",
+    )
+if not result.k:
+    st.info("This result has no clusters: every row is noise. Loosen the method's settings.")
+    st.stop()
+
+view = result.dataset.view()
+chart(cluster_plot(result, height=300), f"The {result.k} clusters, each in its own colour.")
+show_notes([*view.notes, *prepared.notes])
+
+with progress_bar() as progress:
+    diameters = result.diameters(progress)
+overview = {
+    "Rows": result.sizes,
+    "Diameter": diameters.lengths,
+    "Farthest apart": [" and ".join(prepared.row_names(pair)) for pair in diameters.pairs],
+}
+if has_columns:
+    averages = result.remember(
+        "averages", lambda: observed_averages(prepared.observed, result.labels, result.k)
+    )
+    overview |= dict(zip(unique_names(prepared.features, ["Cluster", *overview]), averages.T, strict=True))
+cluster_table(result, pd.DataFrame(overview))
+st.caption(
+    f"Diameter: {tip('diameter')} It is in {prepared.units}."
+    + " The columns after it are averages in the table's own units, blanks left out." * has_columns
+)
+
+members_tab, matrices_tab, pairs_tab = st.tabs(
+    ["Members", "Scatter and covariance", "Every pair of columns"], key="clusters_tab", on_change="rerun"
+)
+
+
+def picked_cluster() -> int:
+    return choice(st.selectbox, "Cluster", "cluster", 0, width=320, **worded(dict(enumerate(names))))
+
+
+with members_tab:
+    if members_tab.open:
+        members = result.members[picked_cluster()]
+        listed = result.dataset.table.frame.iloc[prepared.rows[members[:MOST_MEMBERS_LISTED]]]
+        st.dataframe(
+            listed.set_axis(listed.index + 1).rename_axis("Row"), height=min(320, 35 * len(listed) + 38)
+        )
+        if len(listed) < len(members):
+            st.caption(f"The first {len(listed):,} of {len(members):,} rows. The download has them all.")
+
+with matrices_tab:
+    if not has_columns:
+        st.info("A distance matrix has no columns of measurements, so there is no scatter to show.")
+    elif matrices_tab.open:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            members = result.members[picked_cluster()]
+            own_units = prepared.is_scaled and choice(
+                st.toggle, "In the table's own units", "own_units", False
+            )
+        rows = (prepared.recipe.to_original(prepared.X[members]) if own_units else prepared.X[members])[
+            :, :MOST_MATRIX_COLUMNS
+        ]
+        columns = prepared.features[:MOST_MATRIX_COLUMNS]
+        matrices = {
+            "scatter": ("Scatter matrix", scatter_matrix),
+            "covariance": ("Covariance matrix", covariance),
+        }
+        for place, (term, (title, compute)) in zip(st.columns(2), matrices.items(), strict=True):
+            with place:
+                st.subheader(title, anchor=False, help=tip(term))
+                if term == "covariance" and len(members) == 1:
+                    st.info("One row alone has no covariance.")
+                else:
+                    chart(
+                        heatmap(compute(rows), columns, columns, signed=True),
+                        f"{title} of the chosen cluster.",
+                        term,
+                    )
+        cut = f" Only the first {len(columns)} columns are shown." * (len(columns) < len(prepared.features))
+        units = "the table's own units" if own_units else prepared.units
+        st.caption(
+            f"Orange: the two columns rise together. Blue: one rises as the other falls. In {units}.{cut}"
+        )
+
+with pairs_tab:
+    if not has_columns or len(prepared.features) < 2:
+        st.info("This view needs at least two columns of measurements.")
+    elif pairs_tab.open:
+        shown = choice(
+            st.multiselect,
+            "Columns",
+            "pair_columns",
+            prepared.features[:4],
+            options=prepared.features,
+            max_selections=pairs.MOST_COLUMNS,
+        )
+        if len(shown) < 2:
+            st.info("Pick at least two columns.")
+        else:
+            grid = pairs.pair_grid(result, [prepared.features.index(name) for name in shown])
+            chart(grid, "A scatter plot for each pair of columns, coloured by cluster.")
+            if len(result.labels) > pairs.MOST_ROWS:
+                st.caption(f"A random {pairs.MOST_ROWS:,} of {len(result.labels):,} rows are drawn.")
