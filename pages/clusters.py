@@ -8,6 +8,7 @@ import streamlit as st
 from core.analysis.averages import observed_averages
 from core.analysis.scatter import covariance, scatter_matrix
 from core.export.labelled import labelled_csv
+from core.export.spreadsheet import FORMULA_NOTE
 from core.figures import pairs
 from core.figures.heatmap import heatmap
 from core.figures.scatter_plot import cluster_plot
@@ -16,6 +17,7 @@ from core.tables.headers import unique_names
 from pages.shared.charts import chart, cluster_table
 from pages.shared.controls import current_result, heading, show_notes
 from pages.shared.progress import progress_bar
+from pages.shared.text import plain
 from pages.shared.widgets import choice, worded
 
 MOST_MEMBERS_LISTED = 5_000
@@ -26,7 +28,7 @@ prepared, names = result.prepared, result.names
 has_columns = result.dataset.space.metric.has_coordinates
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    with st.container(gap=None):
+    with st.container(gap="xsmall"):
         heading("What is in each cluster?", result)
     st.download_button(
         "Download the table with clusters",
@@ -36,33 +38,32 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         on_click="ignore",
         type="primary",
         icon=":material/download:",
-        help="Every row as you typed it, then its cluster. Text that a spreadsheet would run as a formula gets a ' in front.",
+        help=f"Every row as you typed it, then its cluster. {plain(FORMULA_NOTE)}",
     )
 if not result.k:
     st.info("This result has no clusters: every row is noise. Loosen the method's settings.")
     st.stop()
 
-view = result.dataset.view()
-chart(cluster_plot(result, height=300), f"The {result.k} clusters, each in its own colour.")
-show_notes([*view.notes, *prepared.notes])
-
 with progress_bar() as progress:
     diameters = result.diameters(progress)
-overview = {
-    "Rows": result.sizes,
-    "Diameter": diameters.lengths,
-    "Farthest apart": [" and ".join(prepared.row_names(pair)) for pair in diameters.pairs],
-}
+picture, figures = st.columns([2, 3], gap="medium")
+with picture:
+    chart(cluster_plot(result, height=330), f"The {result.k} clusters, each in its own colour.")
+with figures:
+    farthest = [" and ".join(dict.fromkeys(prepared.row_names(pair))) for pair in diameters.pairs]
+    cluster_table(
+        result,
+        pd.DataFrame({"Rows": result.sizes, "Diameter": diameters.lengths, "Farthest apart": farthest}),
+    )
+    st.caption(f"Diameter: {tip('diameter')} It is in {prepared.units}.")
+    show_notes([*result.dataset.view().notes, *prepared.notes])
+
 if has_columns:
+    st.subheader("Averages, in the table's own units", anchor=False, help="Blank cells are left out.")
     averages = result.remember(
         "averages", lambda: observed_averages(prepared.observed, result.labels, result.k)
     )
-    overview |= dict(zip(unique_names(prepared.features, ["Cluster", *overview]), averages.T, strict=True))
-cluster_table(result, pd.DataFrame(overview))
-st.caption(
-    f"Diameter: {tip('diameter')} It is in {prepared.units}."
-    + " The columns after it are averages in the table's own units, blanks left out." * has_columns
-)
+    cluster_table(result, pd.DataFrame(averages, columns=unique_names(prepared.features, ["Cluster"])))
 
 members_tab, matrices_tab, pairs_tab = st.tabs(
     ["Members", "Scatter and covariance", "Every pair of columns"], key="clusters_tab", on_change="rerun"

@@ -13,7 +13,7 @@ Axes = tuple[int, int] | None
 """Two columns of X, or None for the view that shows most."""
 
 MOST_DRAWN = 20_000
-_PICTURE_SHAPE = 1.3  # width over height
+_PICTURE_SHAPE = 1.4  # width over height
 _MOST_PCA_CELLS = 4_000_000
 
 

@@ -9,11 +9,11 @@ from .theme import Spec
 
 # Axis number -> (x domain, y domain), on a wide screen and on a phone. Axis "" is the scatter plot.
 _WIDE = {
-    "": ([0, 0.65], [0, 1]),
-    "2": ([0.72, 1], [0.79, 0.98]),
+    "": ([0, 0.66], [0, 1]),
+    "2": ([0.72, 1], [0.79, 0.97]),
     "3": ([0.72, 1], [0.45, 0.64]),
-    "4": ([0.72, 1], [0.325, 0.385]),
-    "5": ([0.72, 1], [0.0, 0.22]),
+    "4": ([0.72, 1], [0.315, 0.375]),
+    "5": ([0.72, 1], [0.0, 0.21]),
 }
 _NARROW = {
     "": ([0, 1], [0.56, 1]),
@@ -122,9 +122,9 @@ def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
     unlabelled = k > _MOST_LABELLED_BARS
     layout = plot | {
         "xaxis2": clusters,
-        "yaxis2": up_to(max(g.diameters.lengths.max() for g in groupings), 1.3, visible=unlabelled),
+        "yaxis2": up_to(max(g.diameters.lengths.max() for g in groupings), 1.4, visible=unlabelled),
         "xaxis3": clusters,
-        "yaxis3": up_to(max(g.scatter.within.max() for g in groupings), 1.3, visible=unlabelled),
+        "yaxis3": up_to(max(g.scatter.within.max() for g in groupings), 1.4, visible=unlabelled),
         "xaxis4": up_to(1, 1, visible=False),
         "yaxis4": theme.axis(range=[-0.4, 0.4], fixedrange=True, visible=False),
         "xaxis5": theme.axis(

@@ -42,7 +42,7 @@ def moments_of(result: Result, progress: Progress = silent) -> list[Moment]:
 
 
 def kmeans_animation(
-    result: Result, axes: Axes = None, progress: Progress = silent, height: int = 500
+    result: Result, axes: Axes = None, progress: Progress = silent, height: int = 490
 ) -> Animation:
     return result.remember(
         ("animation", axes, height, result.names),
@@ -142,6 +142,7 @@ def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> 
         frames.append(frame | {"data": traces, "traces": list(range(len(styles) - len(traces), len(styles)))})
     first = [values | style for style, values in zip(styles, frames[0]["data"], strict=True)]
     layout = panels.panel_layout(moments, view_layout(view)) | frames[0]["layout"] | {"height": height}
+    layout["margin"] = {"l": 10, "r": 10, "t": 14, "b": 10}
     return Animation(
         theme.figure(first, layout, frames),
         captions(result.fit, moments),

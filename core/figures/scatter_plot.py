@@ -154,7 +154,7 @@ def legend_traces(names: tuple[str, ...], noise: bool = False) -> list[Spec]:
     ]
 
 
-LEGEND = {"showlegend": True, "legend": {"itemclick": False, "itemdoubleclick": False}}
+LEGEND: Spec = {"showlegend": True, "legend": {"itemclick": False, "itemdoubleclick": False}}
 
 
 def cluster_plot(
@@ -165,6 +165,14 @@ def cluster_plot(
     traces = [row_trace(result.dataset, view, result.labels[view.drawn], result.k), *(extra or [])]
     legend = legend_traces(result.names, bool(result.labels.min() < 0))
     layout = view_layout(view) | LEGEND | {"height": height}
+    if result.k <= len(theme.PALETTE):  # a short legend fits above, and leaves the width to the plot
+        layout["legend"] = layout["legend"] | {
+            "orientation": "h",
+            "x": 0.5,
+            "xanchor": "center",
+            "y": 1,
+            "yanchor": "bottom",
+        }
     return theme.figure([trace | {"showlegend": False} for trace in traces] + legend, layout)
 
 

@@ -138,7 +138,7 @@ class Prepared(Encoded):
 
     @property
     def units(self) -> str:
-        return f"scaled units (scaling: {self.scaling_label})" if self.is_scaled else "the table's own units"
+        return "scaled units" if self.is_scaled else "the table's own units"
 
     @cached_property
     def notes(self) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ export default function ({ data, parentElement: root }) {
     root.playing = data.identity;
     root.endPlayer?.();
     const findPlot = () => document.querySelector(`.st-key-${data.identity} .js-plotly-plot`);
-    root.endPlayer = attachPlayer(root.querySelector("div"), findPlot, data);
+    root.endPlayer = attachPlayer(root.querySelector(".fv-host"), findPlot, data);
   }
   return () => { root.endPlayer(); root.playing = null; };
 }
@@ -44,11 +44,11 @@ def offer_downloads() -> None:
 def play(animation: Animation, key: str = "player", autoplay: bool = True) -> None:
     """The chart, with its caption and controls beneath. Playback needs nothing from the server."""
     with st.container(key=key, gap=None):
-        # The chart's own key tells the player which drawing is its own while an older one is still on the page.
+        # The key tells the player which drawing is its own while an older one is still on the page.
         identity = f"{key}-{animation.identity}"
         chart(animation.figure, animation.description, identity)
         player = st.components.v2.component(
-            "flockview_player", html="<div></div>", css=PLAYER_STYLE, js=_MOUNT_PLAYER
+            "flockview_player", html="<div class=fv-host></div>", css=PLAYER_STYLE, js=_MOUNT_PLAYER
         )
         player(
             key=f"{key}-controls", data=animation.player_data | {"identity": identity, "autoplay": autoplay}
