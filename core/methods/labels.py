@@ -9,6 +9,8 @@ from ..compute import compiled, in_parallel, spans
 from ..errors import InputError
 from ..metrics import Space
 
+MOST_MEMBERSHIPS = 50_000_000
+
 
 def order_by_size(labels: Ints, k: int) -> Ints:
     """The cluster numbers, largest cluster first. Equal sizes go by their first row."""
@@ -59,6 +61,14 @@ def require_distinct(space: Space, points: Floats, k: int) -> None:
         f"k = {k} is too many: the data has only {distinct} distinct {kind}{'s' * (distinct > 1)}. "
         + (f"Choose a k of {distinct} or less." if distinct > 1 else "Choose k = 1, or columns that vary.")
     )
+
+
+def require_room_for_memberships(rows: int, k: int) -> None:
+    if rows * k > MOST_MEMBERSHIPS:
+        raise InputError(
+            f"{rows:,} rows in {k} clusters make too many memberships (at most {MOST_MEMBERSHIPS:,}). "
+            f"Choose a k of {max(1, MOST_MEMBERSHIPS // rows)} or less, or use k-means."
+        )
 
 
 def _census(labels: Ints, k: int) -> Ints:
