@@ -93,7 +93,7 @@ class Recipe:
 
     def apply(self, frame: pd.DataFrame) -> Encoded:
         """Columns are matched by name, ignoring letter case and spacing where there is no exact match."""
-        found = _match_columns(self.columns, frame)
+        found = match_columns(self.columns, frame)
         values = [feature.read(found[feature.column]) for feature in self.features]
         rows, reasons = rows_with_enough_values(self.features, values, self.most_blank_share)
         observed, X = np.empty((len(values), len(rows))), np.empty((len(values), len(rows)))
@@ -162,7 +162,7 @@ def without(encoded: Encoded, mask: np.ndarray, reason: str) -> Encoded:
     )
 
 
-def _match_columns(wanted: list[str], frame: pd.DataFrame) -> dict[str, pd.Series]:
+def match_columns(wanted: list[str], frame: pd.DataFrame) -> dict[str, pd.Series]:
     def loose(name: object) -> str:
         return " ".join(str(name).replace("_", " ").casefold().split())
 
