@@ -11,6 +11,7 @@ PAGES = Path(__file__).parent / "pages"
 MENU = {
     "": [
         ("kmeans", "K-means"),
+        ("data", "Data"),
     ],
     "Results": [
         ("clusters", "Clusters"),

@@ -155,6 +155,12 @@ class Pipeline:
 
         def build() -> Dataset:
             prepared = self.prepared(settings)
+            levels = [feature.column for feature in prepared.recipe.features if feature.kind == "level"]
+            if levels and not metric.takes_categories:
+                raise InputError(
+                    f"{metric.label} makes no sense for a category such as “{levels[0]}”. Choose the straight "
+                    "line or city blocks, or stop using that column as a feature."
+                )
             undefined = undefined_rows(metric, prepared.X)
             if prepared.X.shape[1] >= metric.least_features and undefined.any():
                 if undefined.all():

@@ -8,7 +8,7 @@ from core.figures.kmeans_run import kmeans_animation
 from core.glossary import tip
 from pages.shared import state
 from pages.shared.charts import axes_picker, play
-from pages.shared.controls import method_result, show_notes
+from pages.shared.controls import data_check, method_result, show_notes
 from pages.shared.kmeans_controls import kmeans_controls
 from pages.shared.progress import progress_bar
 
@@ -18,6 +18,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Watch k-means find {result.k} cluster{'s' * (result.k > 1)}", anchor=False, width="content")
     origin = state.workspace().origin
     st.caption(EXAMPLES[origin].about if isinstance(origin, str) else "Each point is one row of the table.")
+    if isinstance(origin, state.Upload) and (check := data_check()) and check.flags:
+        st.page_link(
+            "pages/data.py", label=f"Check the data: {len(check.flags)} to look at", icon=":material/warning:"
+        )
     axes = axes_picker(result.dataset)
 
 with progress_bar() as progress:

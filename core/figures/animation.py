@@ -33,5 +33,9 @@ class Animation:
         return f"{zlib.crc32(json.dumps([self.figure.to_dict(), self.captions], default=str).encode()):x}"
 
     @property
+    def height(self) -> int:
+        return self.figure.to_dict()["layout"].get("height", 450)
+
+    @property
     def player_data(self) -> Spec:
         return {"captions": self.captions, "narrowLayout": self.narrow_layout}

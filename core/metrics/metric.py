@@ -46,6 +46,11 @@ class Metric:
         return not self.is_angle and self.has_coordinates
 
     @property
+    def takes_categories(self) -> bool:
+        """Plain gaps alone let a category's 0-or-1 columns weigh as one column."""
+        return self.transform == "none" and self.auto_scaling == "zscore"
+
+    @property
     def has_coordinates(self) -> bool:
         return self.form != kernel.LOOKUP
 

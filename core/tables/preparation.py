@@ -1,5 +1,6 @@
 """Table + Preparation -> Prepared: choose columns, fill blanks, scale."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -83,6 +84,21 @@ class Preparation:
     def named_columns(self) -> list[str]:
         singles = [name for name in (self.known_groups, self.order_by) if name is not None]
         return [*(self.features or ()), *dict(self.roles), *dict(self.weights), *self.logs, *singles]
+
+    def renamed(self, rename: Callable[[str], str]) -> Self:
+        return replace(
+            self,
+            features=None if self.features is None else tuple(map(rename, self.features)),
+            roles=tuple((rename(name), role) for name, role in self.roles),
+            weights=tuple((rename(name), weight) for name, weight in self.weights),
+            logs=tuple(map(rename, self.logs)),
+            known_groups=self.known_groups and rename(self.known_groups),
+            order_by=self.order_by and rename(self.order_by),
+        )
+
+    def require_columns(self, table: Table) -> None:
+        if unknown := [name for name in self.named_columns if name not in table.guesses]:
+            raise InputError(f"The settings name a column “{unknown[0]}”, which {table.name} does not have.")
 
     def features_of(self, table: Table) -> list[str]:
         if self.features is not None:
@@ -219,8 +235,7 @@ class Prepared(Encoded):
 
 def prepare(table: Table, preparation: Preparation, auto_scaling: str = "zscore") -> Prepared:
     """`auto_scaling` is the metric's wish, for when the preparation says "auto"."""
-    if unknown := [name for name in preparation.named_columns if name not in table.guesses]:
-        raise InputError(f"The settings name a column “{unknown[0]}”, which {table.name} does not have.")
+    preparation.require_columns(table)
     if doubted := [
         name
         for name in table.doubtful_dates

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Ints
 from ..errors import AmbiguousFile, InputError
-from .columns import DECIMALS, Columns, as_series, read_columns, read_words
+from .columns import Columns, as_series, read_columns, read_words
 from .containers import Workbook, kind_of, read_parquet
 from .delimited import ENCODINGS, SEPARATORS, find_separator, split_text, to_utf8
 from .layout import Layout, find_layout
@@ -37,7 +37,6 @@ def read_table(path: str | PathLike[str], **options: Any) -> Table:
 def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Table:
     options = options or ReadOptions()
     check_file_size(len(data))
-    _check(options)
     if not data or data.isspace():
         raise InputError("The file is empty. Choose one with a header and at least one row.")
     kind = kind_of(data)
@@ -54,21 +53,6 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Ta
     return _from_grid(
         grid, name, digest, found, f"{label} text separated by {SEPARATORS[str(found.separator)]}"
     )
-
-
-def _check(options: ReadOptions) -> None:
-    if options.separator not in (None, *SEPARATORS):
-        raise InputError(
-            f"The separator must be a comma, semicolon, tab, bar or space, not {options.separator!r}."
-        )
-    if options.decimal not in (None, *DECIMALS):
-        raise InputError(f"The decimal mark must be a point or a comma, not {options.decimal!r}.")
-    if options.header_row is not None and not (
-        isinstance(options.header_row, int) and options.header_row >= 0
-    ):
-        raise InputError(
-            f"The header's line counts from 1, or is 0 for none; it cannot be {options.header_row!r}."
-        )
 
 
 def _from_workbook(book: Workbook, name: str, digest: str, options: ReadOptions) -> Table:

@@ -7,7 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..arrays import as_count
 from ..errors import InputError
+from .delimited import SEPARATORS
 from .headers import unique_names
 from .roles import Guess, Role, guess_roles
 
@@ -23,6 +25,18 @@ class ReadOptions:
     decimal: str | None = None
     sheet: str | None = None
     day_first: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.separator not in (None, *SEPARATORS):
+            raise InputError(
+                f"The separator must be a comma, semicolon, tab, bar or space, not {self.separator!r}."
+            )
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"The decimal mark must be a point or a comma, not {self.decimal!r}.")
+        if self.header_row is not None:
+            as_count(self.header_row, "The header's line", 0)
+        if not isinstance(self.encoding, str | None) or not isinstance(self.sheet, str | None):
+            raise InputError("The encoding and the sheet are given by name.")
 
 
 @dataclass(frozen=True, eq=False)

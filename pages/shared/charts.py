@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.analysis.projection import Axes
+from core.export.offline import animation_html
 from core.figures import theme
 from core.figures.animation import PLAYER_SCRIPT, PLAYER_STYLE, Animation
 from core.figures.downloads import CHART_CONFIG, DOWNLOAD_SCRIPT
@@ -46,13 +47,26 @@ def play(animation: Animation, key: str = "player", autoplay: bool = True) -> No
     with st.container(key=key, gap=None):
         # The key tells the player which drawing is its own while an older one is still on the page.
         identity = f"{key}-{animation.identity}"
-        chart(animation.figure, animation.description, identity)
-        player = st.components.v2.component(
-            "flockview_player", html="<div class=fv-host></div>", css=PLAYER_STYLE, js=_MOUNT_PLAYER
-        )
-        player(
-            key=f"{key}-controls", data=animation.player_data | {"identity": identity, "autoplay": autoplay}
-        )
+        with st.container(key=f"stage-{key}", height=animation.height, border=False):
+            chart(animation.figure, animation.description, identity, height="stretch")
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+            player = st.components.v2.component(
+                "flockview_player", html="<div class=fv-host></div>", css=PLAYER_STYLE, js=_MOUNT_PLAYER
+            )
+            player(
+                key=f"{key}-controls",
+                data=animation.player_data | {"identity": identity, "autoplay": autoplay},
+            )
+            st.download_button(
+                "Save",
+                lambda: animation_html(animation, "Flockview animation"),
+                "flockview-animation.html",
+                "text/html",
+                key=f"{key}-download",
+                on_click="ignore",
+                icon=":material/download:",
+                help="This animation as one file that plays offline.",
+            )
 
 
 def axes_picker(data: Dataset) -> Axes:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core import InputError
+from core.analysis.checks import Check, check_data
 from core.glossary import tip
 from core.methods.registry import METHODS
 from core.metrics import METRICS
@@ -16,7 +17,7 @@ from core.settings import MOST_CLUSTERS, Settings
 from core.tables.scaling import SCALINGS
 
 from . import state
-from .source import source_controls
+from .source import source_controls, source_notices
 from .text import plain
 from .widgets import setting, worded
 
@@ -49,10 +50,7 @@ def sidebar(
             own_controls()
         with st.expander("Columns and scaling"):
             _columns_and_scaling(method)
-    # Always made, so that what follows keeps its place and a playing chart is not drawn anew.
-    notice = st.empty()
-    if problem := state.visit().problem:
-        notice.error(f"{plain(problem)} Your data and settings have not changed.", icon=":material/info:")
+    source_notices()
 
 
 def current_result() -> Result:
@@ -72,6 +70,14 @@ def method_result(method: str, own_controls: Callable[[], None] | None = None, a
         )
         st.sidebar.caption(f"The Results pages and downloads still show: {now.chosen_method.label}.")
     return state.result(shown)
+
+
+def data_check() -> Check | None:
+    """None for a distance matrix, which has no columns to check."""
+    data, now = state.dataset(), state.settings()
+    if not data.space.metric.has_coordinates:
+        return None
+    return data.remember(("check", now), lambda: check_data(data.prepared, data.space, now))
 
 
 def heading(title: str, result: Result | None = None, lead: str | None = None) -> None:

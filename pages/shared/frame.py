@@ -7,6 +7,9 @@ import streamlit as st
 
 from core import InputError
 
+from . import state
+from .address import follow_link, write_link
+from .charts import offer_downloads
 from .text import plain
 
 _HERE = Path(__file__).parent
@@ -16,7 +19,11 @@ _LOG = logging.getLogger("flockview")
 def show(page: st.Page) -> None:
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"))
     st.html(_HERE / "style.css")
+    offer_downloads()
     try:
+        follow_link()
+        write_link()
+        _presentation_switch()
         page.run()
     except InputError as error:
         st.error(plain(error), icon=":material/info:")
@@ -27,3 +34,16 @@ def show(page: st.Page) -> None:
             "or page. The details are in the server's log.",
             icon=":material/error:",
         )
+
+
+def _presentation_switch() -> None:
+    visit = state.visit()
+
+    def switch() -> None:
+        visit.presenting = not visit.presenting
+
+    with st.container(key="present-holder"):
+        label, icon = ("Exit", "close_fullscreen") if visit.presenting else ("Present", "open_in_full")
+        st.button(label, "present", type="tertiary", icon=f":material/{icon}:", on_click=switch)
+    if visit.presenting:
+        st.html(_HERE / "presenting.css")

@@ -1,6 +1,7 @@
 """Where the data comes from: an example, the user's file, or a generator."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -45,12 +46,47 @@ def source_controls() -> None:
         )
 
 
+def source_notices() -> None:
+    """A refusal, a question about a file, or a link's wish for one."""
+    visit = state.visit()
+    # Always made, so that what follows keeps its place and a playing chart is not drawn anew.
+    place = st.empty()
+    if not (visit.problem or visit.question or visit.awaited):
+        return
+    with place.container():
+        if visit.problem:
+            st.error(plain(visit.problem), icon=":material/info:")
+        if visit.question:
+            upload, question = visit.question
+            st.warning(plain(f"{upload.name}: {question}"), icon=":material/help:")
+            with st.container(horizontal=True):
+                for value, words in question.choices.items():
+                    answered = replace(upload, options=replace(upload.options, **{question.option: value}))  # type: ignore[arg-type]
+                    st.button(words, on_click=state.attempt, args=(partial(state.open_upload, answered),))
+        if visit.awaited:
+            st.title("This link needs its file", anchor=False)
+            st.info(
+                "A link never carries your data. Upload the same file on the left, and its settings will be applied."
+            )
+            st.stop()
+
+
 def _uploader() -> None:
     def load() -> None:
         if file := st.session_state["file"]:
             state.attempt(lambda: state.open_upload(state.Upload(file.name, file.getvalue())))
 
+    def paste() -> None:
+        state.open_upload(state.Upload("Pasted cells", st.session_state["pasted"].encode()))
+
     st.file_uploader("Your table", key="file", on_change=load, label_visibility="collapsed")
+    with st.popover("Or paste cells", type="tertiary"), st.form("paste", border=False):
+        st.text_area(
+            "Copy the cells in your spreadsheet, header and all, and paste them here",
+            key="pasted",
+            height=160,
+        )
+        st.form_submit_button("Use these cells", on_click=state.attempt, args=(paste,))
     if state.visit().active == "upload":
         st.caption(f"Using {plain(state.table().name)}: {len(state.table().frame):,} rows.")
     else:

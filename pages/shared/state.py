@@ -1,13 +1,16 @@
 """The only owner of what a visitor has loaded and chosen. Widgets hold nothing that is not here."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
 from core import InputError
+from core.errors import AmbiguousFile
 from core.examples import EXAMPLES
+from core.links import Link
 from core.pipeline import Dataset, Pipeline, Result
 from core.settings import Settings
 from core.tables.generators import Blueprint, generate
@@ -19,6 +22,8 @@ from .progress import progress_bar
 
 T = TypeVar("T")
 Source = Literal["example", "upload", "generate"]
+
+FIRST_EXAMPLE = next(iter(EXAMPLES))
 
 
 @dataclass(frozen=True)
@@ -49,13 +54,22 @@ class Visit:
     """It differs from `active` while the uploader waits for a first file."""
     problem: str | None = None
     """Why the last file or change was refused."""
+    question: tuple[Upload, AmbiguousFile] | None = None
+    """A file that waits for the visitor to say how it is meant."""
+    awaited: Link | None = None
+    """A link whose settings wait for their file."""
+    presenting: bool = False
     choices: dict[str, Any] = field(default_factory=dict)
 
 
+def has_begun() -> bool:
+    return "visit" in st.session_state
+
+
 def visit() -> Visit:
-    if "visit" not in st.session_state:
+    if not has_begun():
         st.session_state["visit"] = Visit()
-        open_example(next(iter(EXAMPLES)))
+        open_example(FIRST_EXAMPLE)
     return st.session_state["visit"]
 
 
@@ -104,14 +118,14 @@ def choose(name: str, value: Any) -> None:
 def attempt(change: Callable[[], None]) -> None:
     """Make a change from a widget's callback. If it is refused, all stays as it was and the page says why."""
     try:
-        visit().problem = None
+        visit().problem = visit().question = None
         change()
     except InputError as error:
-        visit().problem = str(error)
+        visit().problem = f"{error} Your data and settings have not changed."
 
 
 def show_source(source: Source) -> None:
-    visit().shown_source = source
+    visit().shown_source, visit().awaited = source, None
     if source in visit().workspaces:
         _activate(source, visit().workspaces[source])
     elif source == "generate":
@@ -132,8 +146,54 @@ def open_generated(plan: Blueprint) -> None:
 
 
 def open_upload(upload: Upload) -> None:
-    loaded = read_bytes(upload.data, upload.name, upload.options)
+    link = visit().awaited
+    if link and upload.options == ReadOptions():
+        upload = replace(upload, options=link.reading())
+    loaded = _read(upload)
+    if loaded and link and (sheet := link.reading(loaded.sheets).sheet):
+        upload = replace(upload, options=replace(upload.options, sheet=sheet))
+        loaded = _read(upload)
+    if loaded is None:
+        return
     _activate("upload", Workspace(upload, Pipeline(loaded), _carried_over(visit().workspaces.get("upload"))))
+    try:
+        if link:
+            _adopt(link.for_columns(loaded.frame.columns))
+    except InputError as error:
+        visit().problem = f"{error} The file is shown with the usual settings."
+
+
+def reread(upload: Upload) -> None:
+    """The same file, read another way. Choices about columns stay if those columns do."""
+    earlier = workspace()
+    open_upload(upload)
+    if earlier.pipeline.table.frame.shape == table().frame.shape:
+        with suppress(InputError):
+            earlier.settings.preparation.require_columns(table())
+            apply(earlier.settings)
+
+
+def open_link(link: Link) -> None:
+    if isinstance(link.origin, ReadOptions):
+        visit().shown_source, visit().awaited = "upload", link
+        return
+    open_example(link.origin) if isinstance(link.origin, str) else open_generated(link.origin)
+    _adopt(link)
+
+
+def _adopt(link: Link) -> None:
+    link.settings.preparation.require_columns(table())
+    apply(link.settings)
+    visit().choices.update(link.shown)
+    visit().presenting = visit().choices.pop("presenting", False)
+
+
+def _read(upload: Upload) -> Table | None:
+    try:
+        return read_bytes(upload.data, upload.name, upload.options)
+    except AmbiguousFile as question:
+        visit().question = upload, question.with_traceback(None)
+        return None
 
 
 def _carried_over(earlier: Workspace | None) -> Settings:
@@ -147,4 +207,5 @@ def _activate(source: Source, space: Workspace) -> None:
     current = visit()
     current.workspaces[source] = space
     current.active = current.shown_source = source
-    current.choices.clear()
+    current.awaited = None
+    current.choices = {name: value for name, value in current.choices.items() if name.startswith("lesson")}

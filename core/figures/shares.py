@@ -1,0 +1,42 @@
+"""Each column's share of the distance."""
+
+import plotly.graph_objects as go
+
+from . import theme
+
+MOST_BARS = 14
+
+
+def share_bars(shares: dict[str, float]) -> go.Figure:
+    """The largest shares, against the line at which every column would count alike."""
+    names = sorted(shares, key=lambda name: -round(shares[name], 2))[:MOST_BARS]
+    values, fair = [shares[name] for name in names], 1 / len(shares)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": list(range(len(names))),
+        "text": [f"{value:.0%}" if value >= 0.01 else "under 1%" for value in values],
+        "textposition": "outside",
+        "constraintext": "none",
+        "hoverinfo": "skip",
+        "marker": {"color": theme.ACCENT},
+    }
+    ticks = {"tickvals": bars["y"], "ticktext": [theme.literal(name, 28) for name in names]}
+    line = {"type": "line", "x0": fair, "x1": fair, "yref": "paper", "y0": 0, "y1": 1}
+    label = {
+        "x": fair,
+        "y": 1,
+        "yref": "paper",
+        "yanchor": "bottom",
+        "showarrow": False,
+        "text": "an equal share",
+    }
+    layout = {
+        "xaxis": theme.axis(range=[0, max(*values, 1.5 * fair) * 1.2], visible=False, fixedrange=True),
+        "yaxis": theme.axis(autorange="reversed", showgrid=False, fixedrange=True, **ticks),
+        "shapes": [line | {"line": {"color": theme.GREY, "dash": "dot", "width": 1.5}}],
+        "annotations": [label],
+        "height": min(320, 60 + 40 * len(names)),
+    }
+    return theme.figure([bars], layout)

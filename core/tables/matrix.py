@@ -1,0 +1,269 @@
+"""A distance or similarity matrix as the user's data: a Table whose frame holds the distances."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ..arrays import Floats
+from ..errors import AmbiguousFile, InputError
+from .delimited import split_text
+from .headers import unique_names
+from .limits import MOST_COLUMNS
+from .matrix_layout import MOST_TITLES, Reading, Square, find_square, readings, why_no_square
+from .numbers import Texts
+from .preparation import Preparation, Prepared
+from .recipe import Feature, Recipe
+from .roles import Guess
+from .table import ReadOptions, Table, digest_of
+
+MOST_THINGS = 3_000
+MATRIX_KINDS = {
+    "no": "An ordinary table",
+    "yes": "A matrix: tell its kind from the diagonal",
+    "distance": "Distances: large means unlike",
+    "similarity": "Similarities: large means alike",
+    "unsigned": "Correlations, whose sign does not count",
+    "averaged": "Distances, averaging the two directions",
+}
+_SPARE_LINES = MOST_TITLES + 4
+_ROUNDING = 1e-9
+_PRINTED_ROUNDING = 0.002  # of the largest value: two halves that were rounded separately
+
+Grids = Iterable[tuple[list[Texts], str | None]]
+"""Ways to cut a file into cells, each with its separator; None for a sheet."""
+
+
+def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts], str | None]]:
+    """Only the cuts that could give a square, so that an ordinary table costs next to nothing."""
+    asked = options.matrix not in (None, "no")
+    if options.matrix == "no" or max(text.count(b"\n"), text.count(b"\r")) > MOST_COLUMNS + _SPARE_LINES:
+        if asked:
+            raise InputError(
+                f"A matrix can hold at most {MOST_THINGS:,} things, and this has far more lines."
+            )
+        return
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    ends = lines[:_SPARE_LINES] + lines[-_SPARE_LINES:]
+    for separator in [options.separator] if options.separator else ("\t", ";", "|", ",", "  ", " "):
+        gap = {"  ": rb"\s{2,}|\t", " ": rb"\s+"}.get(separator, re.escape(separator.encode()))
+        widths = [len(re.split(gap, line)) for line in ends]
+        square = any(width > 1 and abs(width - len(lines)) <= _SPARE_LINES for width in widths)
+        if square or (asked and (max(widths, default=0) > 1 or separator == " ")):
+            try:
+                yield split_text(text, separator), separator
+            except InputError:  # a wrong separator can make nonsense of quotes
+                continue
+
+
+def read_matrix(grids: Grids, name: str, digest: str, options: ReadOptions) -> Table | None:
+    """Unless `options.matrix` asks for one, None for anything that is not plainly a matrix."""
+    asked, problems = options.matrix not in (None, "no"), list[tuple[float, InputError]]()
+    for grid, separator in grids if options.matrix != "no" else ():
+        if not asked and (not grid or len(grid[0]) > 2 * len(grid) + _SPARE_LINES):
+            continue
+        for reading in readings(grid, separator not in (" ", "  ")):
+            square = None
+            try:
+                if (square := find_square(reading, options.decimal)) is None:
+                    raise InputError(why_no_square(reading))
+                if asked or _is_plainly_a_matrix(square):
+                    table = _as_table(square, name, options.matrix)
+                    return replace(
+                        table,
+                        digest=digest,
+                        found=replace(options, separator=separator, matrix=table.found.matrix),
+                    )
+            except InputError as error:
+                if (
+                    asked
+                    or _looks_meant(reading)
+                    or (square and isinstance(error, AmbiguousFile) and _agrees(square.values))
+                ):
+                    fit = 2 if square else 0 if str(error).startswith("This is no") else 1
+                    problems.append(
+                        (fit + reading.headed_alike * 2 + reading.filled.sum() * 1e-9 * (not fit), error)
+                    )
+                    if square and (reading.headed_alike or isinstance(error, AmbiguousFile)):
+                        break
+    if not problems:
+        if asked:
+            raise InputError(
+                "No matrix was found. Give one line for each thing, with its distances to the others."
+            )
+        return None
+    problem = max(problems, key=lambda found: found[0])[1]
+    if asked:
+        raise problem
+    if isinstance(problem, AmbiguousFile):
+        others = {"no": MATRIX_KINDS["no"]} if problem.option == "matrix" else {}
+        raise AmbiguousFile(str(problem), problem.option, problem.choices | others)
+    raise AmbiguousFile(f"This looks like a matrix of distances. {problem}", "matrix", _kinds("no"))
+
+
+def _kinds(*names: str) -> dict[str, str]:
+    return {name: MATRIX_KINDS[name] for name in names}
+
+
+def _looks_meant(reading: Reading) -> bool:
+    """Named alike down and across, with a diagonal of zeros or ones: a flaw is then worth pointing out."""
+    if not reading.headed_alike or not 3 <= len(reading.filled) <= len(reading.body):
+        return False
+    diagonal = {column[row].as_py().strip() for row, column in enumerate(reading.body[: len(reading.filled)])}
+    return any(all(re.fullmatch(rf"{digit}([.,]0*)?", cell) for cell in diagonal) for digit in "01")
+
+
+def _agrees(values: Floats) -> bool:
+    with np.errstate(over="ignore"):
+        return not (np.abs(values - values.T) > _PRINTED_ROUNDING * np.nanmax(np.abs(values))).any()
+
+
+def _is_plainly_a_matrix(square: Square) -> bool:
+    values, diagonal = square.values, square.values.diagonal()
+    if len(values) < 3 or (square.headed_differently and square.shape != "full"):
+        return False  # a staircase under other headings may be cohorts by month
+    if np.isnan(diagonal).all():
+        return (square.headed_alike or len(values) > 3) and _agrees(values)
+    # Tiny tables of counts can be symmetric by chance.
+    convincing = square.headed_alike or square.shape != "full" or len(np.unique(values)) > 2
+    level = np.allclose(diagonal, 0, atol=_ROUNDING * np.nanmax(np.abs(values))) or np.allclose(
+        diagonal, np.nanmax(values), atol=0
+    )
+    return convincing and level and _agrees(_without_padding(values) if square.headed_alike else values)
+
+
+def _without_padding(values: Floats) -> Floats:
+    """Some programs fill the unused triangle with zeros."""
+    below = np.tri(len(values), k=-1, dtype=bool)
+    for unused in (below, below.T):
+        if len(values) > 2 and not values[unused].any() and np.nan_to_num(values[unused.T]).any():
+            return np.where(unused, np.nan, values)
+    return values
+
+
+def _as_table(square: Square, name: str, kind: str | None) -> Table:
+    size, values = len(square.values), _without_padding(square.values)
+    if size < 2:
+        raise InputError("A matrix needs at least two things. Give one line for each.")
+    if size > MOST_THINGS:
+        message = (
+            f"A matrix can hold at most {MOST_THINGS:,} things, and this has {size:,}. Save a part of it."
+        )
+        raise AmbiguousFile(message, "matrix", {})
+    names = unique_names(square.names or [f"Item {place + 1}" for place in range(size)])
+    given, notes = _symmetric(values, names, kind == "averaged")
+    kind = kind if kind not in (None, "yes") else _kind_of(given)
+    distances, note = _as_distances(given, names, kind)
+    notes += [note] * bool(note)
+    what = "distances" if kind in ("distance", "averaged") else "similarities"
+    table = matrix_table(distances, names, name, tuple(notes), given)
+    how = f"Read a matrix of {what} between {size:,} things ({square.shape}{'' if square.names else ', no names'})."
+    return replace(table, how_read=how, found=ReadOptions(matrix=kind))
+
+
+def _symmetric(values: Floats, names: list[str], average: bool) -> tuple[Floats, list[str]]:
+    both = np.where(np.isnan(values), values.T, values)
+    gaps = np.nan_to_num(np.abs(both / 2 - both.T / 2))
+    if not average and not _agrees(both):
+        a, b = np.unravel_index(gaps.argmax(), gaps.shape)
+        raise AmbiguousFile(
+            f"The matrix gives {both[a, b]:g} from “{names[a][:40]}” to “{names[b][:40]}”, but {both[b, a]:g} the "
+            "other way. Correct one of them, or average the two directions.",
+            "matrix",
+            _kinds("averaged"),
+        )
+    differs = gaps.max() > _ROUNDING * np.nanmax(np.abs(both))
+    note = f"The two halves of the matrix differ by up to {2 * gaps.max():.3g}, and were averaged."
+    return np.where(gaps > 0, both / 2 + both.T / 2, both), [note] * int(differs)
+
+
+def _kind_of(given: Floats) -> str:
+    diagonal = given.diagonal()
+    if not np.isnan(diagonal).all():
+        return "similarity" if diagonal.max() > _ROUNDING * np.abs(given).max() else "distance"
+    if np.nanmax(np.abs(given)) > 1:
+        return "distance"
+    if np.nanmin(given) < 0:
+        return "similarity"
+    raise AmbiguousFile(
+        "The matrix has no diagonal and its values lie between 0 and 1, so they could be distances or similarities. "
+        "Say which.",
+        "matrix",
+        _kinds("distance", "similarity"),
+    )
+
+
+def _as_distances(given: Floats, names: list[str], kind: str) -> tuple[Floats, str]:
+    diagonal, largest = np.nan_to_num(given.diagonal()), float(np.nanmax(np.abs(given)))
+    if largest > 1e200 or 0 < largest < 1e-200:
+        raise InputError(f"Values near {largest:.0e} are too extreme to cluster. Rescale the matrix.")
+    if kind in ("distance", "averaged"):
+        top, distances, note = 0.0, given.copy(), ""
+        if np.isnan(given[0, 0]):
+            note = "The matrix has no diagonal. Its values are read as distances, so large means unlike."
+    else:
+        # A diagonal of zeros says nothing about how alike a thing is to itself.
+        top = float(diagonal.max()) or max(largest, 1.0)
+        distances = top - (np.abs(given) if kind == "unsigned" else given)
+        note = f"Each similarity s was turned into the distance {top:g} − {'|s|' if kind == 'unsigned' else 's'}."
+    if diagonal.any() and len(odd := np.flatnonzero(np.abs(diagonal - top) > _ROUNDING * largest)):
+        rule = "A distance from a thing to itself is 0" if not top else f"All must equal the largest, {top:g}"
+        raise InputError(
+            f"The diagonal holds {diagonal[odd[0]]:g} for “{names[odd[0]][:40]}”. {rule}: correct it."
+        )
+    np.fill_diagonal(distances, 0.0)
+    if distances.min() < -_ROUNDING * largest:
+        a, b = np.unravel_index(distances.argmin(), distances.shape)
+        rule = (
+            f"A similarity cannot exceed that of a thing to itself, {top:g}"
+            if top
+            else "A distance cannot be negative"
+        )
+        raise InputError(
+            f"The matrix gives {given[a, b]:g} for “{names[a][:40]}” and “{names[b][:40]}”. {rule}."
+        )
+    return np.maximum(distances, 0.0), note
+
+
+def matrix_table(
+    distances: Floats, names: list[str], name: str, notes: tuple[str, ...] = (), given: Floats | None = None
+) -> Table:
+    """`names` must be unique. `given` are the values to show in downloads, if they are not the distances."""
+    heading = unique_names(["Name"], taken=names)[0]
+
+    def framed(values: np.ndarray) -> pd.DataFrame:
+        frame = pd.DataFrame(values, columns=names, copy=False)
+        frame.insert(0, heading, pd.array(names, dtype="str"))
+        return frame
+
+    def cells() -> pd.DataFrame:
+        values = distances if given is None else given
+        texts = pa.array(values.ravel(), from_pandas=True).cast(pa.string()).fill_null("")
+        columns = {name: texts.slice(place * len(names), len(names)) for place, name in enumerate(names)}
+        return pd.DataFrame(
+            {key: pd.array(text, dtype="str") for key, text in ({heading: names} | columns).items()}
+        )
+
+    guesses = {heading: Guess("name", "It names the things that the matrix compares.")}
+    guesses |= dict.fromkeys(names, Guess("feature", "Distances to this thing."))
+    digest = digest_of(distances.tobytes(), names)
+    return Table(name, digest, framed(distances), guesses, cells, notes=notes, is_matrix=True)
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedMatrix(Prepared):
+    @property
+    def units(self) -> str:
+        return "the units of the distance matrix"
+
+
+def prepare_matrix(table: Table, source: Prepared | None = None) -> Prepared:
+    """Distances are used as they are. `source` is the table whose columns they were measured between."""
+    X = np.array(table.frame.iloc[:, 1:], dtype=np.float64, order="C")
+    recipe = Recipe(tuple(map(Feature, table.features)), 0.0)
+    preparation = Preparation(scaling=source.preparation.scaling if source else "none")
+    scaling = source.scaling if source else "none"
+    return PreparedMatrix(X, X, np.arange(len(X)), {}, table, preparation, recipe, scaling, ())

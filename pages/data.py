@@ -1,0 +1,66 @@
+"""The table: how it was read, what each column is for, and whether anything would mislead."""
+
+import streamlit as st
+
+from core import InputError
+from core.figures.shares import MOST_BARS, share_bars
+from pages.shared import state
+from pages.shared.charts import chart
+from pages.shared.column_editor import blanks_and_groups, column_editor
+from pages.shared.controls import data_check, heading, sidebar
+from pages.shared.reading_controls import reading_controls
+from pages.shared.text import plain
+
+MOST_ROWS_SHOWN = 1_000
+
+sidebar(ask_k=False)
+table = state.table()
+
+heading("Is the data ready to cluster?")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown(f"**{plain(table.name)}**: {plain(table.how_read or f'{len(table.frame):,} rows.')}")
+    reading_controls()
+
+try:
+    prepared, check = state.dataset().prepared, data_check()
+except InputError as error:  # the table and its columns still show, since that is where to mend it
+    st.error(plain(error), icon=":material/info:")
+else:
+    picture, advice = st.columns(2, gap="large")
+    if check:
+        with picture:
+            st.subheader("Which columns decide the clusters", anchor=False)
+            chart(share_bars(check.shares), "Each column's share of the distance between rows.")
+            st.caption(
+                "Each column's share of the distance between rows."
+                + f" The largest {MOST_BARS} of {len(check.shares):,} are shown."
+                * (len(check.shares) > MOST_BARS)
+                + f" Judged on a random {check.rows_used:,} rows." * (check.rows_used < len(prepared.rows))
+            )
+    with advice if check else st.container():
+        flags = check.flags if check else []
+        st.subheader("Worth a look" if flags else "Nothing looks misleading", anchor=False)
+        for flag in flags:
+            with st.container(border=True, gap="xsmall"):
+                st.markdown(plain(flag.text))
+                st.button(flag.remedy, key=f"mend_{flag.kind}", on_click=state.apply, args=(flag.mended,))
+        st.markdown(f"{len(prepared.rows):,} rows will be clustered. {plain(' '.join(prepared.notes))}")
+        if (now := state.settings()).preparation.set_aside:
+            st.button(
+                "Bring the extreme rows back",
+                on_click=state.apply,
+                args=(now.with_preparation(set_aside=()),),
+            )
+        st.page_link("pages/kmeans.py", label="Next: watch k-means run", icon=":material/arrow_forward:")
+
+table_tab, columns_tab = st.tabs(["The table", "What each column is for"], key="data_tab", on_change="rerun")
+with table_tab:
+    if table_tab.open:
+        shown = table.frame.head(min(MOST_ROWS_SHOWN, 100_000 // table.frame.shape[1]))
+        st.dataframe(shown.set_axis(shown.index + 1), height=min(340, 35 * len(shown) + 38), placeholder="")
+        if len(shown) < len(table.frame):
+            st.caption(f"The first {len(shown):,} of {len(table.frame):,} rows.")
+with columns_tab:
+    if columns_tab.open:
+        column_editor()
+        blanks_and_groups()

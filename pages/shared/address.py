@@ -1,0 +1,39 @@
+"""The address bar always holds a link to what is on screen."""
+
+import streamlit as st
+
+from core import InputError
+from core.links import Link, from_query, to_query
+from core.tables.generators import Blueprint
+from core.tables.table import ReadOptions
+
+from . import state
+
+
+def follow_link() -> None:
+    """Once, as a visit begins."""
+    if state.has_begun():
+        return
+    try:
+        if link := from_query(st.query_params.to_dict()):
+            state.open_link(link)
+    except InputError as error:
+        state.open_example(state.FIRST_EXAMPLE)
+        state.visit().problem = f"This link cannot be used, so the first example is shown instead. {error}"
+
+
+def write_link() -> None:
+    visit, origin = state.visit(), state.workspace().origin
+    if visit.awaited:
+        return
+    if not isinstance(origin, str | Blueprint):
+        origin = origin.options if isinstance(origin, state.Upload) else ReadOptions()
+    query = to_query(
+        Link(
+            origin,
+            state.settings(),
+            visit.choices | {"presenting": True} if visit.presenting else visit.choices,
+        )
+    )
+    if query != st.query_params.to_dict():
+        st.query_params.from_dict(query)
