@@ -27,15 +27,15 @@ class Map:
         return (self.typical_squares - squares) / 2 @ self.directions * self.unit
 
 
-def fit_map(space: Space, points: Floats) -> Map:
+def fit_map(space: Space, points: Floats, count: int = 2) -> Map:
     landmarks = points[sample_rows(len(points), MOST_LANDMARKS)]
     distances = space.distances(landmarks, landmarks)
     unit = float(distances.max()) or 1.0  # squares of the user's own units could overflow
     squares = np.square(distances / unit)
     typical = squares.mean(axis=0)
     sizes, axes = np.linalg.eigh((typical + typical[:, None] - typical.mean() - squares) / 2)
-    directions, shares = np.zeros((len(landmarks), 2)), np.zeros(2)
-    for place, (size, axis) in enumerate(zip(sizes[:-3:-1], axes.T[:-3:-1], strict=True)):
+    directions, shares = np.zeros((len(landmarks), count)), np.zeros(count)
+    for place, (size, axis) in enumerate(zip(sizes[::-1][:count], axes.T[::-1][:count], strict=True)):
         if size > 1e-10 * sizes[-1] > 0:
             # A direction's sign is arbitrary; fixing it keeps the picture from flipping.
             directions[:, place] = axis * np.sign(axis[np.abs(axis).argmax()]) / np.sqrt(size)
