@@ -48,7 +48,7 @@ def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts],
         return
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     ends = lines[:_SPARE_LINES] + lines[-_SPARE_LINES:]
-    for separator in [options.separator] if options.separator else ("\t", ";", "|", ",", "  ", " "):
+    for separator in [options.separator] if options.separator else ("\t", ";", "|", ",", " ", "  "):
         gap = {"  ": rb"\s{2,}|\t", " ": rb"\s+"}.get(separator, re.escape(separator.encode()))
         widths = [len(re.split(gap, line)) for line in ends]
         square = any(width > 1 and abs(width - len(lines)) <= _SPARE_LINES for width in widths)
@@ -61,16 +61,20 @@ def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts],
 
 def read_matrix(grids: Grids, name: str, digest: str, options: ReadOptions) -> Table | None:
     """Unless `options.matrix` asks for one, None for anything that is not plainly a matrix."""
+    if options.matrix not in (None, *MATRIX_KINDS):
+        raise InputError(
+            f"The matrix option must be one of {', '.join(MATRIX_KINDS)}, not {options.matrix!r}."
+        )
     asked, problems = options.matrix not in (None, "no"), list[tuple[float, InputError]]()
     for grid, separator in grids if options.matrix != "no" else ():
         if not asked and (not grid or len(grid[0]) > 2 * len(grid) + _SPARE_LINES):
             continue
         for reading in readings(grid, separator not in (" ", "  ")):
-            square = None
+            square, recognised = None, False
             try:
                 if (square := find_square(reading, options.decimal)) is None:
                     raise InputError(why_no_square(reading))
-                if asked or _is_plainly_a_matrix(square):
+                if recognised := asked or _is_plainly_a_matrix(square) or _looks_meant(reading):
                     table = _as_table(square, name, options.matrix)
                     return replace(
                         table,
@@ -78,11 +82,7 @@ def read_matrix(grids: Grids, name: str, digest: str, options: ReadOptions) -> T
                         found=replace(options, separator=separator, matrix=table.found.matrix),
                     )
             except InputError as error:
-                if (
-                    asked
-                    or _looks_meant(reading)
-                    or (square and isinstance(error, AmbiguousFile) and _agrees(square.values))
-                ):
+                if asked or recognised or _looks_meant(reading):
                     fit = 2 if square else 0 if str(error).startswith("This is no") else 1
                     problems.append(
                         (fit + reading.headed_alike * 2 + reading.filled.sum() * 1e-9 * (not fit), error)
@@ -149,10 +149,9 @@ def _as_table(square: Square, name: str, kind: str | None) -> Table:
     if size < 2:
         raise InputError("A matrix needs at least two things. Give one line for each.")
     if size > MOST_THINGS:
-        message = (
+        raise InputError(
             f"A matrix can hold at most {MOST_THINGS:,} things, and this has {size:,}. Save a part of it."
         )
-        raise AmbiguousFile(message, "matrix", {})
     names = unique_names(square.names or [f"Item {place + 1}" for place in range(size)])
     given, notes = _symmetric(values, names, kind == "averaged")
     kind = kind if kind not in (None, "yes") else _kind_of(given)

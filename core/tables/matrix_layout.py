@@ -119,6 +119,8 @@ def _counts(labels: list[str], *starts: int) -> bool:
 
 
 def _are_labels(labels: list[str]) -> bool:
+    if 2 * len(set(labels)) <= len(labels):  # "Site 1", "Site 2", cut at the space
+        return False
     numbers = [label for label in labels if is_number(tidy_cell(label))]
     if len(numbers) <= len(labels) / 2:
         return any(not is_number(tidy_cell(label)) and label.strip("-–—") for label in labels)

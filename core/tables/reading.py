@@ -1,5 +1,6 @@
 """A file, as its owner saved it, into a Table."""
 
+import re
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -16,6 +17,7 @@ from .containers import Workbook, kind_of, read_parquet
 from .delimited import ENCODINGS, SEPARATORS, find_separator, split_text, to_utf8
 from .layout import Layout, find_layout
 from .limits import check_file_size
+from .matrix import read_matrix, text_grids
 from .numbers import Texts
 from .roles import Guess, guess_roles
 from .table import ReadOptions, Table, digest_of, table_from_frame
@@ -37,7 +39,7 @@ def read_table(path: str | PathLike[str], **options: Any) -> Table:
 def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Table:
     options = options or ReadOptions()
     check_file_size(len(data))
-    if not data or data.isspace():
+    if not re.search(rb'[^\s,;|"]', data):
         raise InputError("The file is empty. Choose one with a header and at least one row.")
     kind = kind_of(data)
     if kind == "parquet":
@@ -46,6 +48,8 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Ta
     if kind == "workbook":
         return _from_workbook(Workbook(data), name, digest, options)
     text, encoding = to_utf8(data, options.encoding)
+    if matrix := read_matrix(text_grids(text, options), name, digest, replace(options, encoding=encoding)):
+        return matrix
     found = replace(options, encoding=encoding, separator=options.separator or find_separator(text))
     grid = split_text(text, str(found.separator))
     del text
@@ -60,8 +64,9 @@ def _from_workbook(book: Workbook, name: str, digest: str, options: ReadOptions)
     outcomes: list[Table | InputError] = []
     for sheet in [options.sheet] if options.sheet else book.sheets:
         try:
-            table = _from_grid(
-                book.grid(sheet), name, digest, replace(options, sheet=sheet), f"the sheet “{sheet}”"
+            grid, found = book.grid(sheet), replace(options, sheet=sheet)
+            table = read_matrix([(grid, None)], name, digest, found) or _from_grid(
+                grid, name, digest, found, f"the sheet “{sheet}”"
             )
         except AmbiguousFile:
             raise

@@ -25,6 +25,8 @@ class ReadOptions:
     decimal: str | None = None
     sheet: str | None = None
     day_first: bool | None = None
+    matrix: str | None = None
+    """One of matrix.MATRIX_KINDS."""
 
     def __post_init__(self) -> None:
         if self.separator not in (None, *SEPARATORS):
@@ -58,6 +60,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     doubtful_dates: tuple[str, ...] = ()
     """Columns in which nothing tells the day from the month. They cannot be used until the user says."""
+    is_matrix: bool = False
+    """The frame is a column of names, then the distances between the things named."""
 
     @property
     def features(self) -> list[str]:
