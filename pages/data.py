@@ -16,10 +16,10 @@ MOST_ROWS_SHOWN = 1_000
 sidebar(ask_k=False)
 table = state.table()
 
-heading("Is the data ready to cluster?")
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown(f"**{plain(table.name)}**: {plain(table.how_read or f'{len(table.frame):,} rows.')}")
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    heading("Is the data ready to cluster?")
     reading_controls()
+st.markdown(f"**{plain(table.name)}**: {plain(table.how_read or f'{len(table.frame):,} rows.')}")
 
 try:
     prepared, check = state.dataset().prepared, data_check()

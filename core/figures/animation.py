@@ -38,4 +38,6 @@ class Animation:
 
     @property
     def player_data(self) -> Spec:
-        return {"captions": self.captions, "narrowLayout": self.narrow_layout}
+        axes = {name: axis for name, axis in self.figure.to_dict()["layout"].items() if name[1:5] == "axis"}
+        wide = {f"{name}.domain": axis.get("domain", [0, 1]) for name, axis in axes.items()}
+        return {"captions": self.captions, "wideLayout": wide, "narrowLayout": self.narrow_layout}

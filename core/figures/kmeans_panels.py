@@ -24,9 +24,9 @@ _NARROW = {
 }
 _MOST_LABELLED_BARS = 7
 _TITLES = {
-    "2": ("Diameter", "widest gap inside each cluster"),
-    "3": ("Scatter", "spread around each average"),
-    "5": ("Loss", "lower is a tighter fit"),
+    "2": ("Diameter", "widest gap inside"),
+    "3": ("Scatter", "spread around the average"),
+    "5": ("Loss", "lower is tighter"),
 }
 
 
@@ -92,22 +92,25 @@ def loss_values(moments: list[Moment], now: int) -> Spec:
 
 
 def titles(moment: Moment) -> list[Spec]:
+    """The panels' names, then their explanations, for which a phone has no room."""
     mark = "≈" * bool(moment.grouping and moment.grouping.estimated)
     loss = "" if moment.loss is None else f" {mark}{theme.number(moment.loss)}"
-    return [
-        {
-            "text": f"<b>{title}{loss * (title == 'Loss')}</b>  <span class='fv-aside'>{aside}</span>",
-            "xref": f"x{number} domain",
-            "yref": f"y{number} domain",
-            "x": 0,
-            "y": 1,
-            "xanchor": "left",
+
+    def above(number: str, text: str, side: str) -> Spec:
+        place = {"xref": f"x{number} domain", "yref": f"y{number} domain", "x": int(side == "right"), "y": 1}
+        return place | {
+            "text": text,
+            "xanchor": side,
             "yanchor": "bottom",
             "showarrow": False,
             "font": {"size": 13},
         }
-        for number, (title, aside) in _TITLES.items()
+
+    names = [
+        above(number, f"<b>{name}{loss * (name == 'Loss')}</b>", "left")
+        for number, (name, _) in _TITLES.items()
     ]
+    return names + [above(number, aside, "right") for number, (_, aside) in _TITLES.items()]
 
 
 def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
@@ -139,8 +142,8 @@ def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
     return layout | {"barmode": "stack", "bargap": 0.3}
 
 
-NARROW_LAYOUT = {
+NARROW_LAYOUT: Spec = {
     f"{side}axis{number}.domain": domain
     for number, domains in _NARROW.items()
     for side, domain in zip("xy", domains, strict=True)
-}
+} | {f"annotations[{len(_TITLES) + place}].visible": False for place in range(len(_TITLES))}

@@ -1,6 +1,6 @@
 // Plays a Plotly figure's frames, in the app and in downloaded files alike.
 // `findPlot` gives the plot's element, or null while it is not drawn. Returns a function that ends the player.
-function attachPlayer(host, findPlot, { captions, narrowLayout, autoplay = true }) {
+function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, autoplay = true }) {
   host.innerHTML = `
     <div class="fv-player">
       <p class="fv-caption" role="status"></p>
@@ -20,7 +20,7 @@ function attachPlayer(host, findPlot, { captions, narrowLayout, autoplay = true 
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   const last = captions.length - 1;
   const pace = () => 1100 / Number(part("speed").value);
-  let plot = null, at = 0, playing = false, timer = 0;
+  let plot = null, size = "", at = 0, playing = false, timer = 0;
 
   function label() {
     part("caption").textContent = captions[at];
@@ -63,11 +63,17 @@ function attachPlayer(host, findPlot, { captions, narrowLayout, autoplay = true 
   // The page may draw the plot late, or draw it again, so keep looking for it.
   const watch = setInterval(() => {
     const found = findPlot();
-    if (!found || found === plot || found._transitionData?._frames.length !== captions.length) return;
+    if (!found || found._transitionData?._frames.length !== captions.length) return;
+    // Axes kept at equal scale shrink with every resize and never grow back, so lay them out afresh.
+    const { width, height } = found._fullLayout;
+    if (found !== plot || size !== `${width}x${height}`) {
+      size = `${width}x${height}`;
+      putWebGLBehind(found);
+      Plotly.relayout(found, structuredClone({ ...wideLayout, ...(width < 560 ? narrowLayout : {}) }));
+    }
+    if (found === plot) return;
     const first = !plot;
     plot = found;
-    putWebGLBehind(plot);
-    if (innerWidth < 640 && narrowLayout) Plotly.relayout(plot, narrowLayout);
     playing = first ? autoplay && !calm : playing;
     show(first && !playing ? last : at, false);
   }, 40);

@@ -69,7 +69,7 @@ class Workbook:
         if name not in self.sheets:
             raise InputError(f"The workbook has no sheet “{name}”. Its sheets are: {', '.join(self.sheets)}.")
         with _reading("a workbook"):
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             check_shape(sheet.total_height, sheet.total_width)
             return grid_of(list(map(_as_text, row)) for row in sheet.iter_rows()) if sheet.height else []
 

@@ -19,7 +19,6 @@ _LOG = logging.getLogger("flockview")
 def show(page: st.Page) -> None:
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"))
     st.html(_HERE / "style.css")
-    offer_downloads()
     try:
         follow_link()
         write_link()
@@ -43,6 +42,7 @@ def _presentation_switch() -> None:
         visit.presenting = not visit.presenting
 
     with st.container(key="present-holder"):
+        offer_downloads()
         label, icon = ("Exit", "close_fullscreen") if visit.presenting else ("Present", "open_in_full")
         st.button(label, "present", type="tertiary", icon=f":material/{icon}:", on_click=switch)
     if visit.presenting:
