@@ -7,18 +7,21 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from .analysis.between_columns import column_matrix
 from .analysis.diameter import Diameters, find_diameters
 from .analysis.projection import Axes, View, make_view
 from .analysis.scatter import Scatter, scatter_traces
 from .analysis.silhouette import Silhouette, find_silhouette
-from .arrays import Floats, Ints
-from .compute import Progress, silent
+from .arrays import Floats, Ints, sample_rows
+from .compute import Progress, part_of, silent
 from .errors import InputError
 from .methods.labels import members_of
 from .methods.method import Centres, Job
-from .metrics import Space, embed
+from .methods.sampling import nearest_of
+from .metrics import Space, as_metric, embed
 from .metrics.transforms import undefined_reason, undefined_rows
 from .settings import Settings
+from .tables.matrix import prepare_matrix
 from .tables.preparation import Prepared, prepare
 from .tables.table import Table
 
@@ -65,8 +68,10 @@ class Result:
     dataset: Dataset
     settings: Settings
     fit: Any
-    """The method's own frozen result."""
+    """The method's own frozen result. Its rows are those of `fitted`."""
     given_names: tuple[str, ...] = ()
+    sample: "Sample | None" = None
+    """Set if the method saw only some rows, and the others were assigned."""
     _memo: Memo[Any] = field(default_factory=lambda: Memo(40), repr=False)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -83,7 +88,20 @@ class Result:
 
     @property
     def labels(self) -> Ints:
-        return self.fit.labels
+        return self.sample.labels if self.sample else self.fit.labels
+
+    @property
+    def fitted(self) -> "Result":
+        """The result for the rows that the method saw. Draw the method at work from this one."""
+        return self.sample.result.named(self.given_names) if self.sample else self
+
+    @property
+    def sample_note(self) -> str:
+        """Empty if the method saw every row."""
+        if self.sample is None:
+            return ""
+        rule = "its nearest centre" if self.assigner else "the cluster of its nearest sampled row"
+        return f"A random {len(self.sample.rows):,} rows were clustered; each other row joined {rule}."
 
     @property
     def k(self) -> int:
@@ -130,11 +148,21 @@ class Result:
     @property
     def summary(self) -> str:
         """What made this result, in a line. It holds the user's file name."""
+        things = "columns" if self.settings.cluster_columns else "rows"
         return (
             f"{self.settings.chosen_method.label}, {self.k} cluster{'s' * (self.k != 1)} · "
-            f"{self.dataset.table.name}, {len(self.labels):,} rows · {self.dataset.space.metric.title} · "
+            f"{self.dataset.table.name}, {len(self.labels):,} {things} · {self.dataset.space.metric.title} · "
             f"Scaling: {self.prepared.scaling_label}"
-        )
+        ) + (f" · {self.sample_note}" if self.sample else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    rows: Ints
+    result: Result
+    """Of those rows alone."""
+    labels: Ints
+    """Of every row, in the sample's numbering."""
 
 
 class Pipeline:
@@ -147,14 +175,20 @@ class Pipeline:
         self._results = Memo[Result](2 * room + 1)
 
     def prepared(self, settings: Settings) -> Prepared:
+        """The table's rows, even where its columns are to be clustered."""
+        if self.table.is_matrix:
+            return self._prepared.get("matrix", lambda: prepare_matrix(self.table))
         key = (settings.preparation, settings.chosen_metric.auto_scaling)
         return self._prepared.get(key, lambda: prepare(self.table, *key))
 
     def dataset(self, settings: Settings) -> Dataset:
+        settings = settings.for_table(self.table)
         metric = settings.chosen_metric
 
         def build() -> Dataset:
             prepared = self.prepared(settings)
+            if settings.cluster_columns:
+                prepared = column_matrix(prepared, as_metric(settings.column_metric))
             levels = [feature.column for feature in prepared.recipe.features if feature.kind == "level"]
             if levels and not metric.takes_categories:
                 raise InputError(
@@ -168,12 +202,12 @@ class Pipeline:
                         f"No row can be used: {undefined_reason(metric)}. Choose another distance."
                     )
                 prepared = prepared.without(undefined, undefined_reason(metric))
-            return Dataset(self.table, prepared, *embed(prepared.X, metric))
+            return Dataset(prepared.table, prepared, *embed(prepared.X, metric))
 
         return self._datasets.get((settings.preparation, metric), build)
 
     def run(self, settings: Settings, progress: Progress = silent) -> Result:
-        settings = settings.essential()
+        settings = settings.for_table(self.table).essential()
         return self._results.get(settings, lambda: self._fit(settings, progress))
 
     def _fit(self, settings: Settings, progress: Progress) -> Result:
@@ -181,7 +215,31 @@ class Pipeline:
         if reason := method.objection(settings.chosen_metric, options):
             raise InputError(reason)
         data = self.dataset(settings)
-        prepared = data.prepared
+        count = method.rows_to_fit(len(data.points), data.space.metric, options)
+        if count < len(data.points):
+            return self._fit_sample(data, count, settings, progress)
+        return self._fit_all(data, settings, progress)
+
+    def _fit_sample(self, data: Dataset, count: int, settings: Settings, progress: Progress) -> Result:
+        rows, key = sample_rows(len(data.points), count, settings.seed), (count, settings.seed)
+
+        def draw() -> Dataset:
+            others = np.ones(len(data.points), dtype=bool)
+            others[rows] = False
+            prepared = data.prepared.without(others, "it is outside the sample")
+            return Dataset(self.table, prepared, data.space, data.points[rows])
+
+        inner = self._fit_all(data.remember(("sample", key), draw), settings, part_of(progress, 0, 0.5))
+        if centres := inner.assigner:
+            labels = data.space.nearest(data.points, centres.points, centres.tie_order).labels
+        else:
+            search = (data.space, data.points, inner.dataset.points, part_of(progress, 0.5, 1))
+            labels = inner.labels[data.remember(("nearest sampled", key), lambda: nearest_of(*search))]
+        labels[rows] = inner.labels
+        return Result(data, settings, inner.fit, sample=Sample(rows, inner, labels))
+
+    def _fit_all(self, data: Dataset, settings: Settings, progress: Progress) -> Result:
+        method, options, prepared = settings.chosen_method, settings.method_options, data.prepared
         job = Job(
             X=prepared.X,
             space=data.space,
@@ -193,6 +251,7 @@ class Pipeline:
             table_rows=prepared.rows,
             progress=progress,
             to_scaled=prepared.recipe.to_scaled,
+            remember=data.remember,
         )
         return Result(data, settings, method.fit(job))
 

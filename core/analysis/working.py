@@ -43,8 +43,8 @@ def require_small(prepared: Prepared) -> None:
     rows, columns = prepared.X.shape
     if rows > MOST_ROWS or columns > MOST_COLUMNS:
         raise InputError(
-            f"The working is written out for tables of up to {MOST_ROWS} rows and {MOST_COLUMNS} columns, and "
-            f"this one is {rows:,} by {columns:,}. Try one of the textbook examples, or a small file of your own."
+            f"The working is written out for tables of up to {MOST_ROWS} rows and {MOST_COLUMNS} columns, "
+            f"and this one is {rows:,} by {columns:,}. Try the farming or football example, or a small file."
         )
 
 

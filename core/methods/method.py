@@ -1,13 +1,17 @@
 """What the app needs to know about a method. Each method's file declares one, and the registry lists it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from ..arrays import Floats, Ints
 from ..compute import Progress, silent
-from ..errors import InputError
+from ..errors import InputError, TooManyRows
 from ..metrics import Metric, Space
+
+T = TypeVar("T")
+
+SAMPLE_ROWS = 10_000
 
 
 class Fit(Protocol):
@@ -62,6 +66,11 @@ class Option:
         return value
 
 
+SAMPLE = Option("sample", "Past the row limit, cluster a sample and assign the rest", False)
+"""Listed by the methods for which that is sound. Other rows go to the fit's `.assigner`, if it has one, and
+otherwise join their nearest sampled row."""
+
+
 def _frozen(value: Any) -> Any:
     """Nested lists of numbers as tuples; None if anything else is inside."""
     if isinstance(value, list | tuple):
@@ -87,6 +96,12 @@ class Job:
     progress: Progress = silent
     to_scaled: Callable[[Floats], Floats] = lambda values: values
     """For options that hold positions in the user's own units."""
+    remember: Callable[[Hashable, Callable[[], Any]], Any] = lambda key, compute: compute()
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work that other runs on these very points can share, such as a tree that is only cut elsewhere."""
+        # Keeping the points with the value keeps their id from being used again.
+        return self.remember((key, id(self.points)), lambda: (self.points, compute()))[1]
 
 
 @dataclass(frozen=True)
@@ -97,3 +112,24 @@ class Method:
     options: tuple[Option, ...] = ()
     objection: Callable[[Metric, Mapping[str, Any]], str | None] = lambda metric, options: None
     """Why the method cannot take this metric with these options, as a sentence; None if it can."""
+    most_rows: Callable[[Metric, Mapping[str, Any]], int | None] = lambda metric, options: None
+    """The row limit with this metric and these options. The pipeline refuses more before any work starts."""
+
+    def rows_to_fit(self, rows: int, metric: Metric, options: Mapping[str, Any]) -> int:
+        """All of them, or the size of the sample that the options allow. Otherwise raises TooManyRows."""
+        most = self.most_rows(metric, options)
+        if most is None or rows <= most:
+            return rows
+        sample = min(most, SAMPLE_ROWS) if SAMPLE in self.options else None
+        if sample and options.get(SAMPLE.name):
+            return sample
+        advice = "Use fewer rows, or k-means."
+        if sample:
+            advice = (
+                f"It can cluster a random {sample:,} and assign the rest (the setting “{SAMPLE.name}”). "
+                "K-means takes them all."
+            )
+        raise TooManyRows(
+            f"{self.label} takes at most {most:,} rows with these settings, and there are {rows:,}. {advice}",
+            sample,
+        )

@@ -8,7 +8,9 @@ import streamlit as st
 
 from core import InputError
 from core.analysis.checks import Check, check_data
+from core.errors import TooManyRows
 from core.glossary import tip
+from core.methods.method import SAMPLE
 from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.metric import MOST_P
@@ -17,9 +19,10 @@ from core.settings import MOST_CLUSTERS, Settings
 from core.tables.scaling import SCALINGS
 
 from . import state
+from .matrix_controls import columns_toggle, distance_source
 from .source import source_controls, source_notices
 from .text import plain
-from .widgets import setting, worded
+from .widgets import option, setting, worded
 
 _FIRST_METRICS = 4
 _MORE = "more"
@@ -32,7 +35,10 @@ def sidebar(
     """Every page that works on the visitor's data starts with this, or with `method_result`."""
     with st.sidebar:
         source_controls()
-        _metric_picker(method)
+        if state.table().is_matrix or state.settings().cluster_columns:
+            distance_source(method)
+        else:
+            _metric_picker(method)
         if ask_k:
             limits = {"min_value": 1, "max_value": MOST_CLUSTERS}
             k = state.settings().k
@@ -48,15 +54,17 @@ def sidebar(
             )
         if own_controls:
             own_controls()
-        with st.expander("Columns and scaling"):
-            _columns_and_scaling(method)
+        if not state.table().is_matrix:
+            with st.expander("Columns and scaling"):
+                _columns_and_scaling(method)
+                columns_toggle(method)
     source_notices()
 
 
 def current_result() -> Result:
     """For pages that report on the current result, whichever method made it."""
     sidebar()
-    return state.result()
+    return _result_or_offer(state.settings())
 
 
 def method_result(method: str, own_controls: Callable[[], None] | None = None, ask_k: bool = True) -> Result:
@@ -64,12 +72,47 @@ def method_result(method: str, own_controls: Callable[[], None] | None = None, a
     sidebar(method, own_controls, ask_k)
     now = state.settings()
     shown = replace(now, method=method)
+    if shown.objection and not shown.chosen_metric.has_coordinates:
+        _step_aside(shown)
     if now.method != method:
         st.sidebar.button(
             "Use this result", type="primary", width="stretch", on_click=state.apply, args=(shown,)
         )
         st.sidebar.caption(f"The Results pages and downloads still show: {now.chosen_method.label}.")
-    return state.result(shown)
+    return _result_or_offer(shown)
+
+
+def _result_or_offer(settings: Settings) -> Result:
+    """Past the method's row limit, the page stops at the offer of a sample."""
+    try:
+        result = state.result(settings)
+    except TooManyRows as refusal:
+        if refusal.sample is None:
+            raise
+        st.error(plain(refusal), icon=":material/info:")
+        label, sampled = f"Cluster a random {refusal.sample:,} rows", settings.with_options(sample=True)
+        st.button(label, "take_sample", type="primary", on_click=state.apply, args=(sampled,))
+        st.stop()
+    if result.sample:
+        with st.sidebar:
+            option(st.toggle, SAMPLE.name, settings.method, "Cluster a sample")
+        st.info(result.sample_note, icon=":material/casino:")
+    return result
+
+
+def _step_aside(shown: Settings) -> None:
+    given = "When columns are clustered, there are" if shown.cluster_columns else "A matrix gives"
+    heading(
+        f"{shown.chosen_method.label} needs coordinates",
+        lead=f"{given} only distances, with no coordinates to average. These methods need nothing more:",
+    )
+    for name, method in METHODS.items():
+        if not replace(shown, method=name).objection:
+            st.page_link(f"pages/{name}.py", label=method.label, icon=":material/arrow_forward:")
+    st.page_link(
+        "pages/clusters.py", label=f"See the clusters found by: {state.settings().chosen_method.label}"
+    )
+    st.stop()
 
 
 def data_check() -> Check | None:
