@@ -56,19 +56,33 @@ def scatter_traces(X: Floats, labels: Ints, k: int) -> Scatter:
 
 def ellipses(xy: Floats, labels: Ints, k: int, corners: int = 32) -> Floats:
     """k x corners x 2: each cluster's covariance ellipse, two standard deviations out."""
-    turn = np.linspace(0, 2 * np.pi, corners)
-    circle = 2 * np.column_stack([np.cos(turn), np.sin(turn)])
     outlines = np.full((k, corners, 2), np.nan)
     size = np.abs(xy).max(axis=0).clip(1e-300)  # squares of the user's own units could overflow
     for cluster, members in enumerate(members_of(labels, k)):
         if len(members) > 1:
             rows = xy[members] / size
-            variances, axes = np.linalg.eigh(covariance(rows))
-            # The symmetric root keeps each corner on its own side as the ellipse changes, so that it glides.
-            outlines[cluster] = (
-                rows.mean(axis=0) + circle @ (axes * np.sqrt(variances.clip(0))) @ axes.T
-            ) * size
+            outlines[cluster] = _ellipse(rows.mean(axis=0), covariance(rows), corners) * size
     return outlines
+
+
+def weighted_ellipses(xy: Floats, memberships: Floats, corners: int = 48) -> Floats:
+    """Like `ellipses`, with each row counted by its membership."""
+    outlines = np.full((memberships.shape[1], corners, 2), np.nan)
+    size = np.abs(xy).max(axis=0).clip(1e-300)
+    rows = xy / size
+    for cluster, weights in enumerate(memberships.T):
+        if weights.sum() > 0:
+            spread = np.cov(rows.T, aweights=weights, ddof=0)
+            outlines[cluster] = _ellipse(weights @ rows / weights.sum(), spread, corners) * size
+    return outlines
+
+
+def _ellipse(mean: Floats, spread: Floats, corners: int) -> Floats:
+    turn = np.linspace(0, 2 * np.pi, corners)
+    circle = 2 * np.column_stack([np.cos(turn), np.sin(turn)])
+    variances, axes = np.linalg.eigh(spread)
+    # The symmetric root keeps each corner on its own side as the ellipse changes, so that it glides.
+    return mean + circle @ (axes * np.sqrt(variances.clip(0))) @ axes.T
 
 
 def _clusters(X: ArrayLike, labels: ArrayLike) -> list[Floats]:
