@@ -143,6 +143,61 @@ TERMS = {
         "相关系数的绝对值",
         r"1 - |r|",
     ),
+    "cluster_columns": Term(
+        "Clustering columns",
+        "Groups the columns that rise and fall together, instead of the rows.",
+        "R 型聚类",
+    ),
+    "mds": Term(
+        "MDS", "A map drawn from distances alone, keeping them as well as a flat picture can.", "多维标度法"
+    ),
+    "unit_ball": Term(
+        "Unit ball", "Every spot within distance 1 of a point: a metric's idea of a circle.", "单位球"
+    ),
+    "triangle": Term(
+        "Triangle inequality",
+        "Going through a third row is never shorter than going straight there.",
+        "三角不等式",
+        r"d_{ij} \le d_{ik} + d_{kj}",
+    ),
+    "every_pair": Term(
+        "Cluster, first definition",
+        "Every two rows of the cluster are within T.",
+        "类的定义 1",
+        r"d_{ij} \le T",
+    ),
+    "some_neighbour": Term(
+        "Cluster, second definition",
+        "Every row has some other row of its cluster within T.",
+        "类的定义 2",
+        r"\min_{j \ne i} d_{ij} \le T",
+    ),
+    "row_mean": Term(
+        "Cluster, third definition",
+        "Every row's mean distance to the rest of its cluster is within T.",
+        "类的定义 3",
+        r"\frac1{n_G - 1} \sum_j d_{ij} \le T",
+    ),
+    "pair_mean": Term(
+        "Cluster, fourth definition",
+        "The mean distance over all pairs is within T, and every pair is within V.",
+        "类的定义 4",
+        r"\frac1{n_G (n_G - 1)} \sum_i \sum_j d_{ij} \le T, \quad d_{ij} \le V",
+    ),
+    "between_single": Term(
+        "Nearest-pair distance",
+        "The least distance from a row of one cluster to a row of the other.",
+        "最短距离",
+    ),
+    "between_complete": Term(
+        "Farthest-pair distance",
+        "The greatest distance from a row of one cluster to a row of the other.",
+        "最长距离",
+    ),
+    "between_average": Term(
+        "Average distance", "The mean distance over all pairs with one row in each cluster.", "平均距离"
+    ),
+    "between_centroid": Term("Centroid distance", "The distance between two clusters' averages.", "中心距离"),
     "precomputed": Term(
         "Distance matrix", "A table that already holds the distance between every two things.", "距离矩阵"
     ),

@@ -59,6 +59,13 @@ class Dataset:
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self._memo.get(key, compute)  # type: ignore[no-any-return]
 
+    def subset(self, rows: Ints) -> "Dataset":
+        """Only these rows, given in order. Scaling and metric stay as fitted to the whole."""
+        others = np.ones(len(self.points), dtype=bool)
+        others[rows] = False
+        prepared = self.prepared.without(others, "it is outside the sample")
+        return Dataset(self.table, prepared, self.space, self.points[rows])
+
     def view(self, axes: Axes = None) -> View:
         return self.remember(("view", axes), lambda: make_view(self.prepared, self.space, self.points, axes))
 
@@ -218,18 +225,12 @@ class Pipeline:
         count = method.rows_to_fit(len(data.points), data.space.metric, options)
         if count < len(data.points):
             return self._fit_sample(data, count, settings, progress)
-        return self._fit_all(data, settings, progress)
+        return fit_dataset(data, settings, progress)
 
     def _fit_sample(self, data: Dataset, count: int, settings: Settings, progress: Progress) -> Result:
         rows, key = sample_rows(len(data.points), count, settings.seed), (count, settings.seed)
-
-        def draw() -> Dataset:
-            others = np.ones(len(data.points), dtype=bool)
-            others[rows] = False
-            prepared = data.prepared.without(others, "it is outside the sample")
-            return Dataset(self.table, prepared, data.space, data.points[rows])
-
-        inner = self._fit_all(data.remember(("sample", key), draw), settings, part_of(progress, 0, 0.5))
+        drawn = data.remember(("sample", key), lambda: data.subset(rows))
+        inner = fit_dataset(drawn, settings, part_of(progress, 0, 0.5))
         if centres := inner.assigner:
             labels = data.space.nearest(data.points, centres.points, centres.tie_order).labels
         else:
@@ -238,22 +239,24 @@ class Pipeline:
         labels[rows] = inner.labels
         return Result(data, settings, inner.fit, sample=Sample(rows, inner, labels))
 
-    def _fit_all(self, data: Dataset, settings: Settings, progress: Progress) -> Result:
-        method, options, prepared = settings.chosen_method, settings.method_options, data.prepared
-        job = Job(
-            X=prepared.X,
-            space=data.space,
-            points=data.points,
-            k=settings.k,
-            seed=settings.seed,
-            options=options,
-            order=prepared.order,
-            table_rows=prepared.rows,
-            progress=progress,
-            to_scaled=prepared.recipe.to_scaled,
-            remember=data.remember,
-        )
-        return Result(data, settings, method.fit(job))
+
+def fit_dataset(data: Dataset, settings: Settings, progress: Progress = silent) -> Result:
+    """The method on every row, with no checks and no cache. To cluster a table, use a Pipeline."""
+    method, options, prepared = settings.chosen_method, settings.method_options, data.prepared
+    job = Job(
+        X=prepared.X,
+        space=data.space,
+        points=data.points,
+        k=settings.k,
+        seed=settings.seed,
+        options=options,
+        order=prepared.order,
+        table_rows=prepared.rows,
+        progress=progress,
+        to_scaled=prepared.recipe.to_scaled,
+        remember=data.remember,
+    )
+    return Result(data, settings, method.fit(job))
 
 
 def run(table: Table, settings: Settings | None = None, progress: Progress = silent) -> Result:

@@ -10,8 +10,10 @@ from .methods.method import Method
 from .methods.registry import METHODS
 from .metrics import Metric, as_metric, minkowski
 from .tables.preparation import Preparation
+from .tables.table import Table
 
 MOST_CLUSTERS = 500
+COLUMN_METRICS = ("abs_correlation", "correlation", "cosine", "euclidean", "manhattan", "chebyshev", "lance")
 OPTIONS = {option.name: option for method in METHODS.values() for option in method.options}
 
 
@@ -27,6 +29,9 @@ class Settings:
     options: tuple[tuple[str, Any], ...] = ()
     """The methods' options that differ from their defaults."""
     preparation: Preparation = field(default_factory=Preparation)
+    cluster_columns: bool = False
+    """Group the columns instead of the rows, by `column_metric` instead of `metric`."""
+    column_metric: str = "abs_correlation"
 
     def __post_init__(self) -> None:
         if not isinstance(self.method, str) or self.method not in METHODS:
@@ -35,6 +40,12 @@ class Settings:
             raise InputError(f"k can be at most {MOST_CLUSTERS}, not {self.k}.")
         as_count(self.seed, "seed", 0)
         minkowski(self.p)
+        if not isinstance(self.cluster_columns, bool):
+            raise InputError(f"cluster_columns must be true or false, not {self.cluster_columns!r}.")
+        if self.column_metric not in COLUMN_METRICS:
+            raise InputError(
+                f"column_metric must be one of {', '.join(COLUMN_METRICS)}, not {self.column_metric!r}."
+            )
         given = dict(self.options)
         if unknown := given.keys() - OPTIONS.keys():
             raise InputError(
@@ -48,6 +59,13 @@ class Settings:
 
     @property
     def chosen_metric(self) -> Metric:
+        """As methods see it: columns reach them as a matrix of distances."""
+        if self.cluster_columns:
+            between = as_metric(self.column_metric)
+            scaling = "none" if between.is_angle else between.auto_scaling  # no column's size sways an angle
+            return replace(
+                as_metric("precomputed"), label=f"{between.label} between columns", auto_scaling=scaling
+            )
         return minkowski(self.p) if self.metric == "minkowski" else as_metric(self.metric)
 
     @property
@@ -77,10 +95,30 @@ class Settings:
             return self
         return self.with_options(start=OPTIONS["start"].default, start_rows=(), start_centres=())
 
+    def for_table(self, table: Table) -> Self:
+        """A matrix brings its own distances, and has no columns to prepare."""
+        if not table.is_matrix:
+            return self
+        return replace(self, metric="precomputed", cluster_columns=False, preparation=Preparation())
+
+    def for_distances_alone(self) -> Self:
+        """Where there are no coordinates, a method that needs them gives way to one that does not."""
+        if self.chosen_metric.has_coordinates:
+            return self
+        others = (replace(self, method=name) for name in (self.method, *METHODS))
+        return next((other for other in others if not other.objection), self)
+
+    @property
+    def objection(self) -> str | None:
+        """Why the method cannot take the metric."""
+        return self.chosen_method.objection(self.chosen_metric, self.method_options)
+
     def essential(self) -> Self:
         """Without what the chosen method and metric ignore, so that equal runs have equal settings."""
         p = self.p if self.metric == "minkowski" else Settings.p
-        return replace(self, p=p, options=tuple(self.method_options.items()))
+        unused = "metric" if self.cluster_columns else "column_metric"
+        defaults = {unused: getattr(Settings, unused)}
+        return replace(self, p=p, options=tuple(self.method_options.items()), **defaults)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"options": dict(self.options)}

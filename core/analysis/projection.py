@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints, sample_rows
 from ..metrics import Space, kernel
 from ..tables.preparation import Prepared
+from .mds import fit_map
 
 Axes = tuple[int, int] | None
 """Two columns of X, or None for the view that shows most."""
@@ -63,9 +64,33 @@ def make_view(prepared: Prepared, space: Space, points: Floats, axes: Axes = Non
     notes = (f"A random {len(drawn):,} of {count:,} rows are drawn; all are clustered.",) * (
         len(drawn) < count
     )
+    if not space.metric.has_coordinates:
+        return _distance_view(space, points, drawn, notes)
     if features > 2 and axes is None:
         return _widest_view(prepared, space, points, drawn, notes)
     return _column_view(prepared, space, drawn, notes, axes or (0, features - 1))
+
+
+def _distance_view(space: Space, points: Floats, drawn: Ints, notes: tuple[str, ...]) -> View:
+    fitted = fit_map(space, points)
+    xy = fitted.place(points[drawn])
+    source = f" (judged on {len(fitted.landmarks):,} items)" * (len(fitted.landmarks) < len(points))
+    note = (
+        "Only distances are known, so this is a map drawn from them (classical MDS). It shows "
+        f"{fitted.shares.sum():.0%} of their pattern{source}. The clusters come from the distances."
+    )
+    ranges, ratio = _frame(xy, 1.0)
+    titles = ("MDS direction 1", "MDS direction 2")
+    return View(
+        drawn,
+        xy,
+        titles,
+        ranges,
+        ratio,
+        (*notes, note),
+        lambda rows: fitted.place(points[rows]),
+        fitted.place,
+    )
 
 
 def _widest_view(

@@ -159,7 +159,8 @@ def _as_table(square: Square, name: str, kind: str | None) -> Table:
     notes += [note] * bool(note)
     what = "distances" if kind in ("distance", "averaged") else "similarities"
     table = matrix_table(distances, names, name, tuple(notes), given)
-    how = f"Read a matrix of {what} between {size:,} things ({square.shape}{'' if square.names else ', no names'})."
+    shape = square.shape if square.names else f"{square.shape}, no names"
+    how = f"Read a matrix of {what} between {size:,} things ({shape})."
     return replace(table, how_read=how, found=ReadOptions(matrix=kind))
 
 
@@ -169,8 +170,8 @@ def _symmetric(values: Floats, names: list[str], average: bool) -> tuple[Floats,
     if not average and not _agrees(both):
         a, b = np.unravel_index(gaps.argmax(), gaps.shape)
         raise AmbiguousFile(
-            f"The matrix gives {both[a, b]:g} from “{names[a][:40]}” to “{names[b][:40]}”, but {both[b, a]:g} the "
-            "other way. Correct one of them, or average the two directions.",
+            f"The matrix gives {both[a, b]:g} from “{names[a][:40]}” to “{names[b][:40]}”, but "
+            f"{both[b, a]:g} the other way. Correct one of them, or average the two directions.",
             "matrix",
             _kinds("averaged"),
         )
@@ -188,8 +189,8 @@ def _kind_of(given: Floats) -> str:
     if np.nanmin(given) < 0:
         return "similarity"
     raise AmbiguousFile(
-        "The matrix has no diagonal and its values lie between 0 and 1, so they could be distances or similarities. "
-        "Say which.",
+        "The matrix has no diagonal and its values lie between 0 and 1, so they could be distances or "
+        "similarities. Say which.",
         "matrix",
         _kinds("distance", "similarity"),
     )
@@ -207,7 +208,7 @@ def _as_distances(given: Floats, names: list[str], kind: str) -> tuple[Floats, s
         # A diagonal of zeros says nothing about how alike a thing is to itself.
         top = float(diagonal.max()) or max(largest, 1.0)
         distances = top - (np.abs(given) if kind == "unsigned" else given)
-        note = f"Each similarity s was turned into the distance {top:g} − {'|s|' if kind == 'unsigned' else 's'}."
+        note = f"Each similarity s became the distance {top:g} − {'|s|' if kind == 'unsigned' else 's'}."
     if diagonal.any() and len(odd := np.flatnonzero(np.abs(diagonal - top) > _ROUNDING * largest)):
         rule = "A distance from a thing to itself is 0" if not top else f"All must equal the largest, {top:g}"
         raise InputError(

@@ -216,8 +216,8 @@ def why_no_square(reading: Reading) -> str:
     strays = np.flatnonzero(nearest != counts)
     if not 0 < len(strays) <= max(1, rows // 2):
         return (
-            f"This is no matrix of distances: it has {rows:,} line{'s' * (rows > 1)} with up to {counts.max():,} "
-            "values each. A matrix is a square or a triangle, with one row and one column for each thing."
+            f"This is no matrix of distances: it has {rows:,} line{'s' * (rows > 1)} with up to "
+            f"{counts.max():,} values each. A matrix is a square or a triangle, with a line for each thing."
         )
     line, found = reading.lines[strays[0]], int(counts[strays[0]])
     return (

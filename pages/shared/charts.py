@@ -72,7 +72,7 @@ def play(animation: Animation, key: str = "player", autoplay: bool = True) -> No
 def axes_picker(data: Dataset) -> Axes:
     """With more than two features: the view that shows most, or any two columns."""
     features = data.prepared.features
-    if len(features) <= 2:
+    if len(features) <= 2 or not data.space.metric.has_coordinates:
         return None
     with st.popover("View", icon=":material/visibility:"):
         views = ["All columns, flattened (PCA)", "Two columns"]

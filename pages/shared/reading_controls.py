@@ -9,6 +9,7 @@ from core.tables.columns import DECIMALS
 from core.tables.delimited import ENCODINGS, SEPARATORS
 
 from . import state
+from .matrix_controls import matrix_kind_picker
 from .widgets import bound, worded
 
 _AUTOMATIC = "auto"
@@ -16,7 +17,7 @@ _AUTOMATIC = "auto"
 
 def reading_controls() -> None:
     upload, table = state.workspace().origin, state.table()
-    if not isinstance(upload, state.Upload) or table.found.header_row is None:
+    if not isinstance(upload, state.Upload) or (table.found.header_row is None and not table.is_matrix):
         return
 
     def reread(**changes: Any) -> None:
@@ -44,6 +45,10 @@ def reading_controls() -> None:
             width=200,
         )
     with st.popover("Change how it is read"):
+        matrix_kind_picker("The file holds", "read_matrix")
+        if table.is_matrix:
+            field("Decimal mark", "decimal", DECIMALS)
+            return
         if table.found.encoding:
             field("Encoding", "encoding", ENCODINGS)
             field("Separator", "separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()})

@@ -87,7 +87,7 @@ def settings() -> Settings:
 
 def apply(new: Settings) -> None:
     """A deliberate change: the current result becomes that of these settings."""
-    workspace().settings = new
+    workspace().settings = new.for_table(table()).for_distances_alone()
 
 
 def dataset() -> Dataset:
@@ -167,7 +167,8 @@ def reread(upload: Upload) -> None:
     """The same file, read another way. Choices about columns stay if those columns do."""
     earlier = workspace()
     open_upload(upload)
-    if earlier.pipeline.table.frame.shape == table().frame.shape:
+    before = earlier.pipeline.table
+    if (before.frame.shape, before.is_matrix) == (table().frame.shape, table().is_matrix):
         with suppress(InputError):
             earlier.settings.preparation.require_columns(table())
             apply(earlier.settings)
@@ -200,6 +201,8 @@ def _carried_over(earlier: Workspace | None) -> Settings:
     """A new table keeps the choices that do not refer to the old one's rows and columns."""
     if earlier is None:
         return Settings()
+    if not earlier.settings.chosen_metric.has_coordinates:  # its method and metric were forced on it
+        return Settings(k=earlier.settings.k)
     return replace(earlier.settings.without_given_starts(), preparation=Preparation())
 
 
@@ -208,4 +211,5 @@ def _activate(source: Source, space: Workspace) -> None:
     current.workspaces[source] = space
     current.active = current.shown_source = source
     current.awaited = None
+    apply(space.settings)
     current.choices = {name: value for name, value in current.choices.items() if name.startswith("lesson")}

@@ -65,7 +65,7 @@ def test_every_layout_is_recognised(shape, separator):
         ),
         ("4\nOslo\nRome 7\nBern 4.5 3\nRiga 2 8 6\n", NAMES),  # PHYLIP
         (
-            "Road distances\n\nCity;Oslo;Rome;Bern;Riga\nOslo;-\nRome;7;-\nBern;4,5;3;-\nRiga;2;8;6;-\nSource: us",
+            "Roads\n\nCity;Oslo;Rome;Bern;Riga\nOslo;-\nRome;7;-\nBern;4,5;3;-\nRiga;2;8;6;-\nBy: us",
             NAMES,
         ),
         ("Oslo\t0\nRome\t7\t0\nBern\t4,5\t3\t0\nRiga\t2\t8\t6\t0\r\n\r\n", NAMES),
