@@ -9,7 +9,11 @@ from .examples import EXAMPLES
 from .export.labelled import labelled_table
 from .export.model import Model, make_model
 from .export.model_file import load_model, save_model
+from .methods.fuzzy_cmeans import fuzzy_cmeans
 from .methods.kmeans import kmeans
+from .methods.kmedoids import kmedoids
+from .methods.mixture import gaussian_mixture
+from .methods.ordered import ordered_partition
 from .metrics import minkowski, pairwise
 from .pipeline import run
 from .settings import Settings
@@ -28,12 +32,16 @@ __all__ = [
     "between_clusters",
     "covariances",
     "diameters",
+    "fuzzy_cmeans",
+    "gaussian_mixture",
     "generate",
     "kmeans",
+    "kmedoids",
     "labelled_table",
     "load_model",
     "make_model",
     "minkowski",
+    "ordered_partition",
     "pairwise",
     "read_table",
     "run",

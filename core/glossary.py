@@ -79,6 +79,48 @@ TERMS = {
         "A flat picture of many columns, taken from the side that shows most spread.",
         "主成分分析",
     ),
+    "fuzzy_cmeans": Term(
+        "Fuzzy c-means",
+        "Like k-means, but every row belongs to every cluster to some degree.",
+        "模糊 C 均值聚类",
+        r"J = \sum_i \sum_j u_{ij}^m\, d_{ij}^2",
+    ),
+    "membership": Term(
+        "Membership", "How strongly a row belongs to a cluster; a row's add up to 1.", "隶属度"
+    ),
+    "hard_soft": Term(
+        "Hard and soft clustering",
+        "A hard clustering puts each row in one cluster; a soft one gives it degrees of membership.",
+        "硬聚类, 软聚类",
+    ),
+    "fuzziness": Term(
+        "Fuzziness (m)",
+        "Near 1 the clusters are almost hard; higher values share rows more evenly.",
+        "模糊指数",
+    ),
+    "ordered": Term(
+        "Ordered partition",
+        "Cuts rows that must keep their order into the runs with the least spread.",
+        "有序样品聚类, 最优分割",
+    ),
+    "medoid": Term("Medoid", "The row of a cluster with the least total distance to the others.", "中心点"),
+    "density": Term(
+        "Density clustering",
+        "Takes crowded regions of any shape as clusters, and finds their number itself.",
+        "密度聚类",
+    ),
+    "noise": Term("Noise", "Rows in places too sparse to belong to any cluster.", "噪声"),
+    "mixture": Term(
+        "Gaussian mixture",
+        "Fits a bell shape to each cluster, and gives each row a probability for each.",
+        "高斯混合模型",
+    ),
+    "bic": Term(
+        "BIC",
+        "How badly a mixture fits, plus a charge for each number that it tunes; lower is better.",
+        "贝叶斯信息准则",
+        r"-2 \ln L + p \ln n",
+    ),
     # Distances, under their names in the API.
     "euclidean": Term(
         "Euclidean distance",

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.analysis.kmeans_working import kmeans_working
 from core.examples import EXAMPLES
 from core.figures.kmeans_captions import CENTRE_NAMES
 from core.figures.kmeans_run import kmeans_animation
@@ -11,6 +12,7 @@ from pages.shared.charts import axes_picker, play
 from pages.shared.controls import data_check, method_result, show_notes
 from pages.shared.kmeans_controls import kmeans_controls
 from pages.shared.progress import progress_bar
+from pages.shared.working import show_working
 
 result = method_result("kmeans", kmeans_controls)
 
@@ -50,3 +52,5 @@ with st.container(horizontal=True, vertical_alignment="center"):
 The panels are in {result.prepared.units}.
 """
         )
+
+show_working(result, lambda: kmeans_working(result.prepared, result.dataset.points, result.fit))

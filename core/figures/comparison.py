@@ -1,0 +1,31 @@
+"""One run of a comparison, drawn on the same view and in the same colours as the others."""
+
+import plotly.graph_objects as go
+
+from ..analysis.projection import Axes
+from ..arrays import sample_rows
+from ..comparison import Comparison
+from . import theme
+from .scatter_plot import positions, view_layout
+
+
+def compared_plot(comparison: Comparison, name: str, reference: str, axes: Axes = None) -> go.Figure:
+    """At most MOST_SVG_POINTS are drawn, since a browser allows only a few WebGL charts on a page."""
+    view = comparison.entries[reference].result.dataset.view(axes)
+    picks = sample_rows(len(view.drawn), theme.MOST_SVG_POINTS)
+    colours = comparison.colours(name, reference)
+    marker = theme.cluster_marker(colours[view.drawn[picks]], int(colours.max()) + 1)
+    rows = {
+        "type": "scatter",
+        "mode": "markers",
+        "name": "Rows",
+        "hoverinfo": "skip",
+        **positions(view.xy[picks]),
+    }
+    bare = {"title": {"text": ""}, "showticklabels": False, "fixedrange": True}
+    layout = {side: spec | bare for side, spec in view_layout(view).items()}
+    margin = dict.fromkeys("lrtb", 0)
+    return theme.figure(
+        [rows | {"marker": marker | {"size": max(3, 0.75 * marker["size"])}}],
+        layout | {"height": 190, "margin": margin},
+    )

@@ -1,0 +1,168 @@
+"""Methods or distances side by side."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from core.comparison import Comparison, compare
+from core.figures import theme
+from core.figures.comparison import compared_plot
+from core.figures.heatmap import heatmap
+from core.glossary import tip
+from core.methods.registry import METHODS
+from core.metrics import METRICS
+from core.pipeline import Memo
+from pages.shared import state
+from pages.shared.charts import axes_picker, chart
+from pages.shared.controls import show_notes, sidebar
+from pages.shared.progress import progress_bar
+from pages.shared.text import plain
+from pages.shared.widgets import choice
+
+USUAL = (
+    "kmeans",
+    "hierarchical",
+    "density",
+    "mixture",
+    "kmedoids",
+    "euclidean",
+    "manhattan",
+    "mahalanobis",
+    "cosine",
+)
+ACROSS = 4
+MOST_RUNS = 12
+
+sidebar()
+now, pipeline = state.settings().for_table(state.table()), state.workspace().pipeline
+has_distances_to_try = now.chosen_metric.has_coordinates
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Do they find the same clusters?", anchor=False)
+    kind = choice(
+        st.segmented_control,
+        "Compare",
+        "compared",
+        "Methods",
+        options=["Methods", "Distances"],
+        required=True,
+        disabled=not has_distances_to_try,
+        label_visibility="collapsed",
+    )
+    view_slot = st.container(width="content")
+
+if kind == "Methods" or not has_distances_to_try:
+    kind = "Methods"
+    candidates = {name: replace(now, method=name) for name in METHODS}
+    titles, current = {name: method.label for name, method in METHODS.items()}, now.method
+else:
+    # Canberra clusters exactly as Lance does, and only a matrix has given distances.
+    names = [name for name in METRICS if name not in ("canberra", "precomputed") or name == now.metric]
+    candidates = {name: replace(now, metric=name) for name in names}
+    titles, current = {name: run.chosen_metric.title for name, run in candidates.items()}, now.metric
+offered = [name for name, run in candidates.items() if not run.objection]
+usual = [name for name in USUAL if name in offered][:ACROSS]
+if current in offered and current not in usual:
+    usual = [*usual[: ACROSS - 1], current]
+chosen = choice(
+    st.multiselect,
+    f"{kind} to compare",
+    f"compared_{kind.lower()}",
+    usual,
+    options=offered,
+    format_func=titles.__getitem__,
+    max_selections=MOST_RUNS,
+    label_visibility="collapsed",
+)
+if not chosen:
+    st.info(f"Pick the {kind.lower()} to compare.")
+    st.stop()
+
+runs = {titles[name]: candidates[name] for name in chosen}
+recent = state.dataset().remember("comparisons", lambda: Memo[Comparison](2))
+with progress_bar() as progress:
+    comparison = recent.get(
+        tuple((title, run.essential()) for title, run in runs.items()),
+        lambda: compare(runs, pipeline.run, progress),
+    )
+entries = comparison.entries
+reference = titles[current] if titles[current] in entries else next(iter(entries), "")
+with view_slot:
+    axes = axes_picker(entries[reference].result.dataset) if entries else None
+
+
+def use(name: str) -> None:
+    state.choose(f"compared_{kind.lower()}", chosen)  # the line-up stays, whichever result is current
+    state.apply(candidates[name])
+
+
+across = min(max(len(chosen), 2), ACROSS)
+for place, name in enumerate(chosen):
+    if place % across == 0:
+        cards = st.columns(across, gap="xsmall")
+    title = titles[name]
+    with cards[place % across], st.container(border=True, gap="xsmall", height="stretch"):
+        st.markdown(f"**{title}**")
+        if title not in entries:
+            st.info(plain(comparison.refusals[title]))
+            continue
+        chart(compared_plot(comparison, title, reference, axes), f"The clusters by {title}.", f"plot-{name}")
+        st.button(
+            "Current result" if name == current else "Use this result",
+            f"use_{name}",
+            on_click=use,
+            args=(name,),
+            disabled=name == current,
+            width="stretch",
+        )
+if not entries:
+    st.stop()
+
+scores = pd.DataFrame(
+    {
+        kind[:-1]: title,
+        "Clusters": entry.result.k,
+        "Noise rows": entry.noise,
+        "Silhouette": entry.silhouette.text,
+        "Match with known groups": entry.known_agreement,
+    }
+    for title, entry in entries.items()
+).dropna(axis=1, how="all")
+table, picture = st.columns([3, 2], gap="medium")
+with table:
+    st.subheader("How good is each?", anchor=False)
+    formats = {"Match with known groups": st.column_config.NumberColumn(format="%.3f", help=tip("ari"))}
+    st.dataframe(
+        scores if scores["Noise rows"].any() else scores.drop(columns="Noise rows"),
+        hide_index=True,
+        column_config=formats,
+    )
+    st.caption(
+        "Higher is better, and 1 is the most. The silhouette favours round clusters and leaves noise out"
+        + (", and each is measured by its own distance." if kind == "Distances" else ".")
+        + " To score against groups that you already know, name their column on the Data page."
+        * (now.preparation.known_groups is None)
+    )
+with picture:
+    st.subheader("How far do they agree?", anchor=False, help=tip("ari"))
+    short = [title.partition("(")[2].rstrip(")") or title for title in entries]
+    chart(
+        heatmap(comparison.agreement, short, short, height=130 + 32 * len(short)),
+        "The agreement (ARI) of every two runs.",
+    )
+    st.caption("1 means the same clusters, and 0 no more alike than chance (ARI).")
+
+shown = entries[reference].result
+sampled = len(shown.labels) > theme.MOST_SVG_POINTS
+view = shown.dataset.view(axes)
+show_notes(
+    [
+        f"Colours are matched to {reference}; grey is noise, or a row that was not clustered.",
+        f"Across: {view.titles[0]}." + f" Up: {view.titles[1]}." * (not view.is_strip),
+        *[f"A random {theme.MOST_SVG_POINTS:,} rows are drawn; all are clustered."] * sampled,
+        *view.notes[len(view.drawn) < len(shown.labels) :],
+        *(f"{title}: {note}" for title, entry in entries.items() for note in entry.notes),
+        *shown.prepared.notes,
+    ]
+)

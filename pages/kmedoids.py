@@ -1,0 +1,45 @@
+"""K-medoids: clusters around real rows."""
+
+import pandas as pd
+import streamlit as st
+
+from core.figures.medoids_run import medoids_animation
+from core.glossary import tip
+from core.tables.headers import unique_names
+from pages.shared.charts import axes_picker, cluster_table, play
+from pages.shared.controls import method_result, seed_control, show_notes
+from pages.shared.progress import progress_bar
+
+METHOD = "kmedoids"
+
+
+def controls() -> None:
+    with st.expander("More options"):
+        seed_control(METHOD)
+
+
+result = method_result(METHOD, controls)
+prepared, medoids = result.fitted.prepared, result.fit.medoids
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Find the most typical rows", anchor=False, width="content")
+    st.caption("K-medoids builds each cluster around a real row, so extreme values sway it little.")
+    axes = axes_picker(result.dataset)
+
+with progress_bar() as progress:
+    animation = medoids_animation(result.fitted, axes, progress)
+play(animation)
+show_notes(
+    [
+        f"The total distance ends at {result.fit.loss:,.6g}, in {prepared.units}.",
+        *animation.notes,
+        *result.prepared.notes,
+    ]
+)
+
+st.subheader("The medoids", anchor=False, help=tip("medoid"))
+table = pd.DataFrame({"Rows": result.sizes, "Medoid": prepared.row_names(medoids)})
+if result.dataset.space.metric.has_coordinates:
+    columns = unique_names(prepared.features, ["Cluster", *table.columns])
+    table = table.join(pd.DataFrame(prepared.observed[medoids], columns=columns))
+cluster_table(result, table)

@@ -1,0 +1,40 @@
+"""Gaussian mixture: a bell shape for each cluster."""
+
+import streamlit as st
+
+from core.figures.soft_run import mixture_animation
+from core.glossary import tip
+from pages.shared.charts import axes_picker, play
+from pages.shared.controls import method_result, seed_control, show_notes
+from pages.shared.progress import progress_bar
+from pages.shared.soft import show_memberships
+from pages.shared.widgets import option
+
+METHOD = "mixture"
+
+
+def controls() -> None:
+    with st.expander("Shape and seed"):
+        option(st.selectbox, "shape", METHOD, help=tip("bic"))
+        seed_control(METHOD)
+
+
+result = method_result(METHOD, controls)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Fit a bell shape to each cluster", anchor=False, width="content")
+    st.caption("A Gaussian mixture suits clusters that are stretched, or of unequal spread.")
+    axes = axes_picker(result.dataset)
+
+with progress_bar() as progress:
+    animation = mixture_animation(result, axes, progress)
+play(animation)
+show_notes(
+    [
+        "Each ellipse reaches two standard deviations from its centre.",
+        *animation.notes,
+        f"BIC: {result.fit.bic:,.1f}. When you change k or the shape, lower is better.",
+        *result.prepared.notes,
+    ]
+)
+show_memberships(result)

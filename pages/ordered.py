@@ -1,0 +1,91 @@
+"""Fisher's ordered partition: a series cut into stages."""
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis.averages import observed_averages
+from core.analysis.ordered_working import ordered_working
+from core.analysis.runs import losses_table, run_limits
+from core.figures.series import MOST_COLUMNS, series_animation
+from core.glossary import tip
+from core.settings import Settings
+from core.tables.headers import unique_names
+from pages.shared import state
+from pages.shared.charts import cluster_table, play
+from pages.shared.controls import method_result, show_notes
+from pages.shared.progress import progress_bar
+from pages.shared.widgets import choice, setting, worded
+from pages.shared.working import working_tables
+
+METHOD = "ordered"
+
+
+def with_order(now: Settings, column: str) -> Settings:
+    """What orders the rows is not also measured, unless nothing else is: it would pull runs to equal lengths."""
+    table, earlier = state.table(), now.preparation.order_by
+    before = now.preparation.features_of(table)
+    features = list(dict.fromkeys([*before, *(name for name in table.features if name == earlier)]))
+    features = [name for name in features if name != column] or features
+    changed = (
+        now if features == before else now.without_given_starts().with_preparation(features=tuple(features))
+    )
+    return changed.with_preparation(order_by=column or None)
+
+
+def controls() -> None:
+    orders = {"": "As in the file"} | {name: name for name in state.table().frame.columns}
+    column = state.settings().preparation.order_by or ""
+    setting(
+        st.selectbox,
+        "Order of the rows",
+        "order_by",
+        column,
+        with_order,
+        METHOD,
+        help=tip("ordered"),
+        **worded(orders),
+    )
+
+
+result = method_result(METHOD, controls)
+prepared, fit = result.prepared, result.fit
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Cut a series into stages", anchor=False, width="content")
+    st.caption("The rows keep their order, such as age or date. Fisher's method finds the best cuts exactly.")
+    shown = prepared.features[:3]
+    if len(prepared.features) > 1:
+        with st.popover("View", icon=":material/visibility:"):
+            limits = {"options": prepared.features, "max_selections": MOST_COLUMNS}
+            shown = choice(st.multiselect, "Columns to draw", "series_columns", shown, **limits) or shown
+
+with progress_bar() as progress:
+    animation = series_animation(result, tuple(map(prepared.features.index, shown)), progress)
+play(animation)
+show_notes(
+    [
+        f"Thick lines are the runs' averages. The loss is in {prepared.units}.",
+        *animation.notes,
+        *prepared.notes,
+    ]
+)
+
+runs_tab, losses_tab, working_tab = st.tabs(
+    ["The runs", "Loss for every k", "Show the working"], key="ordered_tab", on_change="rerun"
+)
+with runs_tab:
+    if runs_tab.open:
+        limits_of_runs = result.remember("run limits", lambda: run_limits(prepared, fit, result.k))
+        runs = pd.DataFrame(limits_of_runs, columns=["From", "To"]).assign(Rows=result.sizes)
+        averages = result.remember(
+            "averages", lambda: observed_averages(prepared.observed, result.labels, result.k)
+        )
+        columns = unique_names([f"Average {name}" for name in prepared.features], [])
+        cluster_table(result, runs.join(pd.DataFrame(averages, columns=columns)))
+with losses_tab:
+    if losses_tab.open:
+        st.dataframe(result.remember("losses", lambda: losses_table(prepared, fit)), hide_index=True)
+        st.caption(f"Solved up to k = {len(fit.losses)}.")
+with working_tab:
+    if working_tab.open:
+        working_tables(result, lambda: ordered_working(prepared, fit))

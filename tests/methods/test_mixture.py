@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
+
+import core
+from tests.oracles import clumps
+
+
+@pytest.mark.parametrize("shape", ["blobs", "unequal-sizes", "unequal-spreads", "stretched"])
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_defaults_find_generated_groups(shape, seed):
+    table = core.generate(core.Blueprint(shape, seed=seed))
+    result = core.run(table, core.Settings("mixture", k=4))
+    assert adjusted_rand_score(table.frame["True group"], result.labels) > 0.95
+
+
+@pytest.mark.parametrize(("shape", "parameters"), [("full", 44), ("tied", 24), ("diag", 26)])
+def test_probabilities_and_scores_follow_from_the_reported_bells(shape, parameters):
+    X = clumps(1, rows=200) * [1, 1000, 0.001, 1]
+    fit = core.gaussian_mixture(X, 3, shape)
+    bells = fit.history[-1]
+    size = X.std(axis=0)
+    densities = np.column_stack(
+        [
+            weight
+            * multivariate_normal(mean / size, spread / np.outer(size, size)).pdf(X / size)
+            / size.prod()
+            for weight, mean, spread in zip(bells.weights, bells.means, bells.covariances(), strict=True)
+        ]
+    )
+    assert fit.memberships == pytest.approx(densities / densities.sum(axis=1, keepdims=True), abs=1e-9)
+    assert fit.memberships_at(-1, X) == pytest.approx(fit.memberships, abs=1e-9)
+    assert fit.log_likelihood == pytest.approx(np.log(densities.sum(axis=1)).sum())
+    assert fit.bic == pytest.approx(-2 * fit.log_likelihood + parameters * np.log(200))
+    assert (fit.labels == densities.argmax(axis=1)).all()
+    peer = GaussianMixture(3, covariance_type=shape, n_init=3, random_state=0).fit(X / size)
+    assert fit.log_likelihood / 200 > peer.score(X / size) - np.log(size).sum() - 0.01
+
+
+def test_iris_gives_the_species():
+    frame = core.EXAMPLES["iris"].table.frame
+    fit = core.gaussian_mixture(frame.select_dtypes("number"), 3)
+    assert adjusted_rand_score(frame["Species"], fit.labels) > 0.9
+
+
+def test_no_cluster_shrinks_onto_one_survey_answer():
+    rng = np.random.default_rng(0)
+    groups = np.repeat([0, 1], 150)
+    X = (2 + 2 * groups[:, None] + rng.normal(0, 0.7, (300, 4))).round().clip(1, 5)
+    assert adjusted_rand_score(groups, core.gaussian_mixture(X, 2).labels) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("X", "sizes"),
+    [
+        ([4], [1]),
+        ([1, 2, 9], [1, 1, 1]),
+        (1.7e9 + np.array([0, 1, 2, 10, 11, 12]), [3, 3]),
+        ([[0, 7, 0], [1, 7, 2], [2, 7, 4], [10, 7, 20], [11, 7, 22]], [3, 2]),
+        (np.random.default_rng(0).normal(size=(12, 300)) + np.repeat([[0], [5]], 6, axis=0), [6, 6]),
+    ],
+)
+def test_awkward_tables(X, sizes):
+    fit = core.gaussian_mixture(X, len(sizes))
+    assert np.bincount(fit.labels).tolist() == sizes
+    assert fit.memberships.sum(axis=1) == pytest.approx(1)
+
+
+def test_refusals_name_their_cause():
+    with pytest.raises(core.InputError, match="only 2 distinct rows"):
+        core.gaussian_mixture([1, 1, 1, 5, 5], 3)
+    with pytest.raises(core.InputError, match="one of auto, full"):
+        core.gaussian_mixture([1, 2, 3], 2, "round")
+    with pytest.raises(core.InputError, match="at most 100 columns"):
+        core.gaussian_mixture(np.eye(101), 2, "full")
