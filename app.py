@@ -12,9 +12,11 @@ MENU = {
     "": [
         ("kmeans", "K-means"),
         ("data", "Data"),
+        ("distances", "Distances"),
     ],
     "Results": [
         ("clusters", "Clusters"),
+        ("geometry", "Geometry"),
     ],
     "More methods": [],
     "Learn": [],

@@ -32,6 +32,7 @@ class Axioms:
     rows: Ints
     """Those checked: all, or a sample."""
     least: float
+    greatest: float
     asymmetry: float
     """The largest difference between d(a, b) and d(b, a)."""
     false_twins: tuple[int, int] | None
@@ -60,6 +61,7 @@ def check_axioms(space: Space, X: Floats, points: Floats) -> Axioms:
     return Axioms(
         rows,
         float(table.min()),
+        float(table.max()),
         float(np.abs(table - table.T).max()),
         (int(rows[twins[0, 0]]), int(rows[twins[0, 1]])) if len(twins) else None,
         shortcut,

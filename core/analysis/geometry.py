@@ -135,3 +135,13 @@ def thresholds(survey: PairSurvey, definition: str, diameters: Diameters | None 
         for need, own, partner in zip(needs, survey.members, partners, strict=True)
     ]
     return Thresholds(np.array([need.max() for need in needs]), None, np.array(deciders), needs)
+
+
+def threshold_steps(needed: Floats) -> tuple[list[float], float]:
+    """Round thresholds from 0 to past the largest needed, and one of them that about half the clusters meet."""
+    top = float(needed.max()) or 1.0
+    power = np.floor(np.log10(top / 100))
+    step = next(size for size in (1, 2, 5, 10) if size * 10**power * 200 >= top)
+    steps = [float(f"{step * count}e{power:.0f}") for count in range(int(top * 1.1 / (step * 10**power)) + 2)]
+    middle = np.sort(needed)[(len(needed) - 1) // 2]
+    return steps, next(value for value in steps if value * _ROUNDING >= middle)

@@ -1,0 +1,242 @@
+"""Is each group a cluster, by the textbook's four definitions, and how far apart are the groups?"""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.analysis import geometry
+from core.analysis.diameter import Diameters
+from core.analysis.pair_survey import PairSurvey
+from core.analysis.projection import Axes
+from core.arrays import Floats
+from core.export.spreadsheet import csv_bytes
+from core.figures.geometry import SHOWN_PAIRS, definition_plot, linkage_plot
+from core.figures.heatmap import heatmap
+from core.figures.theme import number
+from core.glossary import tip
+from core.pipeline import Result
+from core.settings import MOST_CLUSTERS
+from pages.shared import state
+from pages.shared.charts import axes_picker, chart
+from pages.shared.controls import current_result, heading, show_notes
+from pages.shared.progress import progress_bar
+from pages.shared.text import plain
+from pages.shared.widgets import choice, worded
+
+DEFINITIONS = dict(
+    zip(
+        geometry.DEFINITIONS,
+        ("1 · Every pair", "2 · A neighbour", "3 · Each row's mean", "4 · Overall mean"),
+        strict=True,
+    )
+)
+LINKAGES = dict(
+    zip(geometry.LINKAGES, ("Nearest pair", "Farthest pair", "All pairs", "Averages"), strict=True)
+)
+
+
+def definitions(result: Result, survey: PairSurvey, diameters: Diameters | None, axes: Axes) -> None:
+    names = result.names[: len(survey.members)]
+    name = choice(
+        st.segmented_control,
+        "Definition",
+        "definition",
+        "every_pair",
+        required=True,
+        label_visibility="collapsed",
+        **worded(DEFINITIONS),
+    )
+    found = geometry.thresholds(survey, name, diameters)
+    picture, side = st.columns([6, 5], gap="medium")
+    with side:
+        st.markdown(tip(name))
+        T = threshold_slider("Threshold T", f"T_{name}", found.T)
+        V = T if found.V is None else threshold_slider("Threshold V", "V", found.V)
+        passes, breaks = found.passes(T, V), found.breaks(T, V)
+        st.markdown(
+            f"**{passes.sum()} of {len(passes)}** meet{'s' * int(passes.sum() == 1)} this definition."
+        )
+        columns = {
+            "Cluster": names,
+            "Passes": np.where(passes, "✓ Yes", "✗ No"),
+            "Least T": list(map(number, found.T)),
+            **({} if found.V is None else {"Least V": list(map(number, found.V))}),
+            "Set by" if found.V is None else "V set by": [
+                rows_named(result, pair) for pair in found.deciders
+            ],
+        }
+        st.dataframe(pd.DataFrame(columns), hide_index=True, height=min(38 + 35 * len(names), 250))
+    breakers = np.concatenate([own[broken] for own, broken in zip(survey.members, breaks, strict=True)])
+    with picture:
+        chart(
+            definition_plot(result, axes, found.deciders, breakers),
+            "The clusters, with the rows that break the definition ringed.",
+        )
+        st.caption(
+            f"Red rings: the {len(breakers):,} row{'s' * (len(breakers) != 1)} beyond {'T' if found.V is None else 'V'}. "
+            "Blue rings: the rows that set each cluster's least threshold."
+        )
+    with st.expander(
+        "All four definitions, and the rows beyond the threshold", key="all_definitions", on_change="rerun"
+    ) as more:
+        if more.open:
+            table = pd.DataFrame({"Cluster": names})
+            for key, title in DEFINITIONS.items():
+                least = geometry.thresholds(survey, key, diameters)
+                table[f"{title}: least T"] = least.T
+                if least.V is not None:
+                    table[f"{title}: least V"] = least.V
+            st.dataframe(table, hide_index=True)
+            st.caption(
+                "The first definition implies the other three. A cluster of one row meets them all at 0."
+            )
+            st.download_button(
+                "Download the thresholds", lambda: csv_bytes(table), "thresholds.csv", on_click="ignore"
+            )
+            needs = np.concatenate(found.needs)[np.concatenate(breaks)]
+            worst = np.argsort(-needs, kind="stable")[:200]
+            listed = {
+                "Row": result.prepared.row_names(breakers[worst]),
+                "Cluster": [names[cluster] for cluster in result.labels[breakers[worst]]],
+                "Threshold it needs": needs[worst],
+            }
+            if len(worst):
+                st.caption(f"The rows beyond the threshold, worst first ({len(worst)} of {len(breakers):,}).")
+                st.dataframe(pd.DataFrame(listed), hide_index=True)
+
+
+def threshold_slider(label: str, key: str, needed: Floats) -> float:
+    steps, default = geometry.threshold_steps(needed)
+    return float(choice(st.select_slider, label, key, default, options=steps, format_func="{:g}".format))
+
+
+def rows_named(result: Result, pair: np.ndarray) -> str:
+    return " and ".join(result.prepared.row_names(pd.unique(pair)))
+
+
+def distances_between(result: Result, survey: PairSurvey, axes: Axes) -> None:
+    data, k = result.dataset, len(survey.members)
+    if k < 2:
+        st.info("There is only one cluster, so there is nothing to measure between.")
+        return
+    tables = {linkage: geometry.between(survey, linkage) for linkage in geometry.LINKAGES[:3]}
+    if data.space.metric.has_coordinates:
+        labels = np.where(result.labels < k, result.labels, -1)
+        tables["centroid"] = result.remember(
+            "between means", lambda: geometry.between_means(data.space, data.prepared.X, labels, k)
+        )
+    offered = {linkage: f"{LINKAGES[linkage]} ({linkage})" for linkage in tables}
+    linkage = choice(
+        st.segmented_control,
+        "Measure",
+        "between",
+        "single",
+        required=True,
+        label_visibility="collapsed",
+        **worded(offered),
+    )
+    names = dict(enumerate(result.names[:k]))
+    picture, side = st.columns([6, 5], gap="medium")
+    with side:
+        st.markdown(tip(f"between_{linkage}"))
+        chart(
+            heatmap(tables[linkage], result.names[:k], result.names[:k], height=min(100 + 40 * k, 340)),
+            "The distance between every two clusters.",
+        )
+        left, right = st.columns(2)
+        a = choice(left.selectbox, "From", "between_from", 0, **worded(names))
+        others = {cluster: name for cluster, name in names.items() if cluster != a}
+        b = choice(
+            right.selectbox,
+            "To",
+            "between_to",
+            min(others, key=lambda other: survey.least[a, other]),
+            **worded(others),
+        )
+        pairs = survey.least_pairs if linkage == "single" else survey.greatest_pairs
+        source = {
+            "average": f"the mean over {len(survey.members[a]) * len(survey.members[b]):,} pairs, of which up to {SHOWN_PAIRS} are drawn",
+            "centroid": "between their averages",
+        }.get(linkage, f"between {plain(rows_named(result, pairs[a, b]))}")
+        if np.isnan(tables[linkage][a, b]):
+            st.markdown("One of these averages has no direction, so there is no angle between them.")
+        else:
+            st.markdown(f"They are **{number(tables[linkage][a, b])}** apart: {source}.")
+    with picture:
+        chart(
+            linkage_plot(result, axes, linkage, pairs, (a, b)), "The clusters, with the measured pair joined."
+        )
+    if np.isfinite(dunn := geometry.dunn_index(survey)):
+        st.caption(
+            f"The narrowest gap between clusters is {number(dunn)} times the largest diameter (Dunn's index)."
+        )
+    if "centroid" not in tables:
+        st.caption(geometry.NO_MEANS)
+    with st.expander("All the tables side by side", key="all_linkages", on_change="rerun") as more:
+        if more.open:
+            for column, (name, table) in zip(st.columns(2) * 2, tables.items(), strict=False):
+                with column:
+                    st.markdown(f"**{offered[name]}**")
+                    chart(
+                        heatmap(table, result.names[:k], result.names[:k]), offered[name], f"between_{name}"
+                    )
+            frames = {
+                name: pd.DataFrame(table, result.names[:k], result.names[:k])
+                for name, table in tables.items()
+            }
+            stacked = pd.concat(frames, names=["Linkage", "From"]).reset_index()
+            st.download_button(
+                "Download the tables", lambda: csv_bytes(stacked), "between-clusters.csv", on_click="ignore"
+            )
+
+
+result = current_result()
+data, k = result.dataset, min(result.k, MOST_CLUSTERS)
+heading("How tight are the clusters, and how far apart?", result)
+if k == 0:
+    st.info("Every row was marked as noise, so there are no clusters to measure.")
+    st.stop()
+
+clustered, most = int(result.sizes[:k].sum()), geometry.exact_rows(data.space, data.points)
+sampled = clustered > most and not state.choice("geometry_exact", False)
+if clustered > most:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        choice(st.toggle, f"Use all {clustered:,} rows (slower)", "geometry_exact", False)
+        if sampled:
+            st.caption(
+                f"**Estimated from a random sample of about {most:,} rows.** Diameters and distances between averages "
+                "are exact. With every row, nearest pairs can only be nearer, and farthest pairs farther."
+            )
+with progress_bar() as progress:
+    survey = result.remember(
+        ("pair survey", sampled),
+        lambda: geometry.survey_sample(
+            data.space,
+            data.points,
+            np.where(result.labels < k, result.labels, -1),
+            k,
+            most if sampled else clustered,
+            progress,
+        ),
+    )
+    exact = result.diameters(progress) if sampled else None
+
+tight, apart = st.tabs(
+    ["Is each one a cluster?", "How far apart are they?"], key="geometry_tab", on_change="rerun"
+)
+axes = axes_picker(data)
+if tight.open:
+    with tight:
+        definitions(result, survey, exact and Diameters(exact.lengths[:k], exact.pairs[:k]), axes)
+if apart.open:
+    with apart:
+        distances_between(result, survey, axes)
+
+show_notes(
+    [
+        f"Distances are in {data.prepared.units}.",
+        *["Noise rows count in nothing here."] * int(result.labels.min() < 0),
+        *[f"Only the first {k} of {result.k:,} clusters are measured."] * (k < result.k),
+        *data.view(axes).notes,
+    ]
+)

@@ -1,0 +1,127 @@
+"""Every distance between two rows, picked or typed, with its working."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.analysis import rulers
+from core.analysis.rulers import Reading, Ruler
+from core.figures.distances import MOST_COLUMNS, gaps_chart
+from core.figures.formulas import filled_formula
+from core.figures.theme import number
+from core.glossary import TERMS, tip
+from core.pipeline import Dataset
+from core.tables.typed_row import read_row
+
+from . import state
+from .charts import chart
+from .progress import progress_bar
+from .row_picker import row_picker
+from .text import plain
+from .widgets import choice
+
+_SOURCES = ["Pick from the data", "Type my own"]
+
+
+def table_rulers(data: Dataset) -> list[Ruler]:
+    with progress_bar() as progress:
+        found = data.remember("rulers", lambda: rulers.table_rulers(data.prepared, progress))
+    return rulers.with_exponent(found, exponent())
+
+
+def exponent() -> float:
+    return float(state.choice("ball_p", state.settings().p))
+
+
+def two_rows(data: Dataset) -> None:
+    source, first, second = st.columns([4, 3, 3], vertical_alignment="bottom")
+    with source:
+        picked = choice(
+            st.segmented_control, "Rows", "pair_source", _SOURCES[0], options=_SOURCES, required=True
+        )
+    if picked != _SOURCES[0]:
+        typed = [
+            choice(place.text_input, f"Row {name}", f"typed_{name}", example)
+            for place, name, example in ((first, "a", "7, 5, 1"), (second, "b", "7, 0, 8"))
+        ]
+        _typed_rows(data, *typed)
+        return
+    prepared = data.prepared
+    with first:
+        a = row_picker(prepared, "First row", "pair_first", 0)
+    with second:
+        b = row_picker(prepared, "Second row", "pair_second", len(prepared.rows) - 1)
+    names = prepared.row_names([a, b])
+    if not data.space.metric.has_coordinates:
+        st.metric(plain(data.space.metric.title), number(prepared.X[a, b]))
+        st.info(
+            "Only distances are known here, so there are no values to put into a formula. Type two rows to see them all."
+        )
+        return
+    values = rulers.original_values(prepared, np.array([a, b]))
+    readings = [rulers.measure(ruler, values) for ruler in table_rulers(data)]
+    _show(readings, prepared.X[[a, b]], names, prepared.features, f"In {prepared.units}.")
+
+
+def _typed_rows(data: Dataset, first: str, second: str) -> None:
+    a, b = read_row(first, "row a"), read_row(second, "row b")
+    if len(a) != len(b):
+        st.info(f"Row a has {len(a)} values and row b has {len(b)}. Give both the same number.")
+        return
+    prepared, pair = data.prepared, np.vstack([a, b])
+    fits = data.space.metric.has_coordinates and len(a) == len(prepared.features)
+    if fits and choice(
+        st.toggle,
+        "These are values of the table's columns: measure them as its rows are",
+        "typed_like_table",
+        False,
+    ):
+        usable = table_rulers(data)
+        scaled = prepared.recipe.to_scaled(pair)
+        _show(
+            [rulers.measure(ruler, pair) for ruler in usable],
+            scaled,
+            ["a", "b"],
+            prepared.features,
+            f"In {prepared.units}.",
+        )
+        return
+    readings = [
+        rulers.measure(ruler, pair) for ruler in rulers.with_exponent(rulers.plain_rulers(len(a)), exponent())
+    ]
+    note = "Used as typed. With no table behind them, Mahalanobis and oblique take the columns as unrelated (S = r = I)."
+    _show(readings, pair, ["a", "b"], [f"Value {place + 1}" for place in range(len(a))], note)
+
+
+def _show(readings: list[Reading], pair: np.ndarray, names: list[str], columns: list[str], note: str) -> None:
+    picture, figures = st.columns([2, 3], gap="medium")
+    with picture:
+        chart(
+            gaps_chart(pair, names, columns), "The two rows' values in each column, and the gap between them."
+        )
+        cut = f" Only the {MOST_COLUMNS} widest gaps are drawn." * (len(columns) > MOST_COLUMNS)
+        st.caption(f"Each distance sums up these gaps in its own way. {plain(note)}{cut}")
+    metrics = [reading.ruler.space.metric for reading in readings]
+    table = {
+        "Rule": [metric.title for metric in metrics],
+        "Distance": [number(reading.distance) for reading in readings],
+        "Similarity": [
+            number(1 - r.distance) if m.is_angle else "" for r, m in zip(readings, metrics, strict=True)
+        ],
+        "Scaling": [reading.ruler.scaling for reading in readings],
+    }
+    figures.dataframe(pd.DataFrame(table), hide_index=True, height=38 + 28 * len(readings), row_height=28)
+    st.subheader("The formulas, with these numbers", anchor=False)
+    for reading, metric in zip(readings, metrics, strict=True):
+        with st.container(border=True):
+            words, working = st.columns([1, 3], vertical_alignment="center")
+            words.markdown(
+                f"**{metric.title}**", help=f"{tip(metric.name)}\n\n${TERMS[metric.name].formula}$"
+            )
+            if reading.problem:
+                working.caption(plain(reading.problem))
+            else:
+                working.latex(filled_formula(reading), width="content")
+    st.caption(
+        "Numbers are shown rounded, and worked in full. For correlation, each row's own mean is taken off first."
+    )
