@@ -16,6 +16,9 @@ MENU = {
     ],
     "Results": [
         ("clusters", "Clusters"),
+        ("choose_k", "How many?"),
+        ("trust", "Can I trust them?"),
+        ("profiles", "Who is in them?"),
         ("geometry", "Geometry"),
     ],
     "More methods": [],

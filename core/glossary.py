@@ -121,6 +121,59 @@ TERMS = {
         "贝叶斯信息准则",
         r"-2 \ln L + p \ln n",
     ),
+    # Judging a result.
+    "silhouette": Term(
+        "Silhouette",
+        "How much nearer a row is to its own cluster than to the next one, from -1 (misplaced) to 1 (firmly inside).",
+        "轮廓系数",
+        r"s = \frac{b - a}{\max(a, b)}",
+    ),
+    "elbow": Term("Elbow", "The loss falls as k grows; the elbow is where it stops falling steeply.", "肘部法"),
+    "calinski_harabasz": Term(
+        "Calinski-Harabasz index",
+        "The scatter between clusters over the scatter within them, allowing for k; higher is better.",
+        "伪 F 统计量",
+        r"\frac{B / (k - 1)}{W / (n - k)}",
+    ),
+    "davies_bouldin": Term(
+        "Davies-Bouldin index",
+        "How much each cluster overlaps its closest rival, on average; lower is better.",
+        formula=r"\frac1k \sum_i \max_{j \ne i} \frac{s_i + s_j}{d_{ij}}",
+    ),
+    "gap": Term(
+        "Gap statistic",
+        "How much lower the loss is than on look-alike tables with no groups, on a log scale.",
+        "间隔统计量",
+        r"\overline{\log W^*_k} - \log W_k",
+    ),
+    "lookalike": Term(
+        "Look-alike table", "A made-up table with the same ranges, skew and correlations as yours, but no groups."
+    ),
+    "mixing": Term(
+        "Mixing", "The share of rows' ten nearest neighbours that are in another cluster; it is low across a real gap."
+    ),
+    "jaccard": Term(
+        "Jaccard similarity",
+        "The rows that two clusters share, out of the rows in either.",
+        "杰卡德系数",
+        r"|A \cap B| \,/\, |A \cup B|",
+    ),
+    "ari": Term(
+        "Adjusted Rand index (ARI)",
+        "How well two groupings of the same rows agree: 1 if they are the same, and near 0 by chance.",
+        "调整兰德指数",
+    ),
+    "effect_size": Term(
+        "Effect size (eta squared)",
+        "The share of a column's variation that lies between clusters rather than within them.",
+        "效应量",
+        r"\eta^2 = B / (B + W)",
+    ),
+    "outlier": Term(
+        "Outlier",
+        "A row much farther from its centre than the rest of its cluster, in a tiny cluster, or left as noise.",
+        "离群点",
+    ),
     # Distances, under their names in the API.
     "euclidean": Term(
         "Euclidean distance",

@@ -132,7 +132,7 @@ class _Sums:
         self._add(rows, -1, progress)
 
     def _add(self, rows: Ints, first_tile: int, progress: Progress) -> Floats:
-        """Gives what each slot from `first_tile` on is owed. With -1, rows meet every tile and owe nothing."""
+        """Gives what each slot from `first_tile` on is owed. With -1, rows meet every tile, one way."""
         strips, tiles, mirrored = -(-len(rows) // TILE), self._tiles, first_tile >= 0
         parts = spans(strips, TILE * TILE * (len(tiles) - first_tile) * (tiles.shape[1] + 4), most_work=4e8)
         given = (self._metric.form, self._metric.p, self._points, self._labels, rows, tiles, self._weights)

@@ -1,0 +1,88 @@
+"""Can the clusters be trusted: the silhouette plot, repeatability, and the rows that waver."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..arrays import Ints
+from ..findings.stability import Repeatability
+from ..findings.verdict import Verdict
+from ..methods.labels import members_of
+from ..pipeline import Result
+from . import theme
+from .bars import bar_chart, bars, cluster_colours, names_down
+from .scatter_plot import cluster_plot, points_trace
+
+_OUTLINE_STEPS = 200
+
+
+def silhouette_plot(result: Result, height: int = 340) -> go.Figure:
+    """A blade for each cluster: its rows from the best placed down. The silhouette must be defined."""
+    score = result.silhouette()
+    gap, top = 0.2 * len(score.rows) / max(result.k, 6), 0.0
+    traces, middles = [], []
+    for cluster, members in enumerate(members_of(result.labels[score.rows], result.k)):
+        middles.append(top + len(members) / 2)
+        if len(members):
+            values = np.sort(score.values[members])[::-1]
+            steps = np.linspace(0, len(values) - 1, min(len(values), _OUTLINE_STEPS)).round().astype(int)
+            edges = top + np.linspace(0, len(values), len(steps) + 1)
+            traces.append(
+                {
+                    "type": "scatter",
+                    "mode": "none",
+                    "x": theme.packed(np.array([0, *np.repeat(values[steps], 2), 0], dtype=np.float32)),
+                    "y": theme.packed(np.repeat(edges, 2).astype(np.float32)),
+                    "fill": "toself",
+                    "fillcolor": theme.colour(cluster),
+                    "text": f"{theme.literal(result.names[cluster])}: average {values.mean():.2f}",
+                    "hoveron": "fills",
+                    "hoverinfo": "text",
+                }
+            )
+        top += len(members) + gap
+    line = {"type": "line", "x0": score.mean, "x1": score.mean, "yref": "paper", "y0": 0, "y1": 1}
+    label = {"text": f"Average {score.text}", "x": score.mean, "yref": "paper", "y": 1, "yanchor": "bottom"}
+    layout = {
+        "xaxis": theme.axis("Silhouette of each row", range=[min(float(score.values.min()), 0) - 0.05, 1]),
+        "yaxis": names_down(result.names, middles),
+        "shapes": [line | {"line": {"color": theme.GREY, "dash": "dash", "width": 2}}],
+        "annotations": [label | {"showarrow": False}],
+        "height": height,
+    }
+    return theme.figure(traces, layout)
+
+
+def evidence_bars(judged: Verdict, of_mixing: bool) -> go.Figure:
+    """One of the verdict's two measures, beside that of the look-alike tables."""
+    values = (
+        (judged.mixing, judged.chance_mixing) if of_mixing else (judged.silhouette, judged.chance_silhouette)
+    )
+    texts = [format(value, ".1%" if of_mixing else ".3f") for value in values]
+    trace = bars(values, [theme.ACCENT, theme.GREY], texts)
+    across = {"visible": False, "range": [1.4 * min(*values, 0), 1.15 * max(*values, 0.01)]}
+    return bar_chart([trace], ["Your clusters", "With no groups"], across, height=90)
+
+
+def repeatability_bars(result: Result, found: Repeatability) -> go.Figure:
+    jaccards = found.jaccards.tolist()
+    texts = [
+        f"{value:.2f} · {grade}".removeprefix("nan · ")
+        for value, grade in zip(jaccards, found.grades, strict=True)
+    ]
+    across = theme.axis(
+        "Share of rows that stay together (mean Jaccard)", range=[0, 1.4], tickvals=[0, 0.6, 0.75, 0.85, 1]
+    )
+    return bar_chart(
+        [bars(np.nan_to_num(jaccards), cluster_colours(result.k), texts)], result.names, across, 38
+    )
+
+
+def ringed_plot(result: Result, rows: Ints, height: int = 380) -> go.Figure:
+    """The clusters, with a ring round those of `rows` that are drawn."""
+    view = result.dataset.view()
+    size = theme.cluster_marker(result.labels[view.drawn], result.k)["size"] + 5
+    rings = points_trace(view, view.xy[np.isin(view.drawn, rows)]) | {
+        "marker": {"symbol": "circle-open", "color": "#E5484D", "size": size, "line": {"width": 1.5}},
+        "hoverinfo": "skip",
+    }
+    return cluster_plot(result, extra=[rings], height=height)

@@ -1,0 +1,150 @@
+"""Would the same clusters come out again? That is repeatability, which noise has too: it proves no groups."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..analysis.agreement import adjusted_rand, best_jaccards, matched
+from ..arrays import Floats, Ints
+from ..compute import Progress, part_of, silent
+from ..errors import InputError
+from ..metrics import METRICS
+from ..pipeline import Pipeline, Result, fit_dataset
+from ..settings import Settings
+from ..tables.scaling import SCALINGS
+
+_SHARE_RESAMPLED = 0.632  # the distinct rows of a bootstrap sample
+_MOST_ROUNDS, _LEAST_ROUNDS = 30, 6
+_CELLS_FOR_ALL_ROUNDS = 3_000_000
+_MOST_ROWS = 20_000
+_GRADES = ((0.85, "Highly repeatable"), (0.75, "Fairly repeatable"), (0.6, "Doubtful"), (0, "Not repeatable"))
+_OTHER_SEEDS = 2
+_OTHER_SCALINGS = ("zscore", "minmax", "robust")
+_OTHER_METRICS = ("euclidean", "manhattan", "chebyshev")
+
+
+@dataclass(frozen=True, eq=False)
+class Repeatability:
+    jaccards: Floats
+    """Each cluster's mean overlap with its closest match in a resample. NaN if it was never drawn."""
+    note: str
+
+    @property
+    def grades(self) -> list[str]:
+        """Of the figure as it is shown, to two places."""
+        return [
+            next((words for least, words in _GRADES if round(value, 2) >= least), "Not measured")
+            for value in self.jaccards.tolist()
+        ]
+
+    @property
+    def sentence(self) -> str:
+        k, good = len(self.jaccards), sum(grade in dict(_GRADES[:2]).values() for grade in self.grades)
+        if np.isnan(self.jaccards).all():
+            return "There are too few rows to cluster a part of them."
+        count = "Every cluster comes" if good == k else f"{good} of the {k} clusters come{'s' * (good == 1)}"
+        return f"{count if good else 'No cluster comes'} back reliably when the rows are resampled."
+
+
+@dataclass(frozen=True, eq=False)
+class Variation:
+    """The same run with one setting changed. Its clusters are numbered to match."""
+
+    label: str
+    rows: Ints
+    """Those that change cluster."""
+    moved_to: Ints
+    """For each of those: -1 for noise, k or more for a cluster with no counterpart."""
+    ari: float
+
+    def labels_of(self, rows: Ints, original: Ints) -> Ints:
+        labels = original.copy()
+        labels[self.rows] = self.moved_to
+        return labels[rows]
+
+
+@dataclass(frozen=True, eq=False)
+class Sensitivity:
+    variations: tuple[Variation, ...]
+    wavering: Ints
+    """The rows that change cluster in any variation; first those that do so most often."""
+    notes: tuple[str, ...]
+
+
+def repeatability(result: Result, progress: Progress = silent) -> Repeatability:
+    """Hennig's cluster-wise stability, with the result's own method. Scaling and metric stay as fitted."""
+    return result.remember("repeatability", lambda: _resample(result, progress))
+
+
+def sensitivity(result: Result, progress: Progress = silent) -> Sensitivity:
+    return result.remember("sensitivity", lambda: _vary(result, progress))
+
+
+def _resample(result: Result, progress: Progress) -> Repeatability:
+    if result.sample is not None:  # the other rows were only assigned
+        result = result.sample.result
+    count, settings = len(result.labels), result.settings.without_given_starts()
+    size = round(_SHARE_RESAMPLED * count)
+    if result.assigner is not None:  # other methods may have a radius, which rests on how full the table is
+        size = min(size, _MOST_ROWS)
+    rounds = int(
+        np.clip(
+            _CELLS_FOR_ALL_ROUNDS // (size * (result.prepared.X.shape[1] + 20)), _LEAST_ROUNDS, _MOST_ROUNDS
+        )
+    )
+    rng, found = np.random.default_rng(0), []
+    for number in range(rounds):
+        report = part_of(progress, number / rounds, (number + 1) / rounds, "Clustering resamples of the rows")
+        report(0, "")
+        rows = np.sort(rng.choice(count, size, replace=False))
+        try:
+            fit = fit_dataset(
+                result.dataset.subset(rows), replace(settings, seed=settings.seed + number + 1), report
+            )
+        except InputError:  # too few distinct rows were drawn
+            continue
+        found.append(best_jaccards(result.labels[rows], fit.labels, result.k))
+    table = np.reshape(found, (len(found), result.k))
+    with np.errstate(invalid="ignore"):
+        jaccards = np.nansum(table, axis=0) / np.isfinite(table).sum(axis=0)
+    note = f"From {len(found)} runs, each on a random {size:,} of the {count:,} rows."
+    return Repeatability(jaccards, note if found else "")
+
+
+def _vary(result: Result, progress: Progress) -> Sensitivity:
+    plans, variations, notes = _plans(result), [], []
+    changes = np.zeros(len(result.labels), dtype=np.int64)
+    # A pipeline of its own, so that these runs do not push the visitor's results out of theirs.
+    pipeline = Pipeline(result.dataset.table)
+    for number, (label, settings) in enumerate(plans.items()):
+        report = part_of(progress, number / len(plans), (number + 1) / len(plans), f"Trying {label}")
+        report(0, "")
+        try:
+            other = pipeline.run(settings, report)
+        except InputError as refusal:
+            notes.append(f"“{label}” could not be tried. {refusal}")
+            continue
+        by_table_row = np.full(len(result.dataset.table.frame), -1)
+        by_table_row[other.prepared.rows] = other.labels
+        labels = matched(by_table_row[result.prepared.rows], result.labels)
+        rows = np.flatnonzero(labels != result.labels)
+        changes[rows] += 1
+        variations.append(Variation(label, rows, labels[rows], adjusted_rand(labels, result.labels)))
+    wavering = np.argsort(-changes, kind="stable")[: np.count_nonzero(changes)]
+    return Sensitivity(tuple(variations), wavering, tuple(notes))
+
+
+def _plans(result: Result) -> dict[str, Settings]:
+    now = result.settings.without_given_starts()
+    plans = {
+        f"Seed {seed}": replace(now, seed=seed) for seed in range(now.seed + 1, now.seed + 1 + _OTHER_SEEDS)
+    }
+    if not now.chosen_metric.has_coordinates:
+        return plans
+    for scaling in _OTHER_SCALINGS:
+        if scaling != result.prepared.scaling:
+            plans[f"Scaling: {SCALINGS[scaling]}"] = now.with_preparation(scaling=scaling)
+    for name in _OTHER_METRICS:
+        if name != now.metric and not now.chosen_method.objection(METRICS[name], now.method_options):
+            plans[f"Distance: {METRICS[name].label}"] = replace(now, metric=name)
+    return plans

@@ -1,0 +1,133 @@
+"""Can the clusters be trusted? The verdict, the silhouette, repeatability and known groups."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.figures.heatmap import heatmap
+from core.figures.trust import evidence_bars, repeatability_bars, ringed_plot, silhouette_plot
+from core.findings.known_groups import group_columns, known_groups
+from core.findings.stability import repeatability, sensitivity
+from core.findings.verdict import verdict
+from core.glossary import tip
+from pages.shared.charts import chart
+from pages.shared.controls import current_result, heading, show_notes
+from pages.shared.progress import progress_bar
+from pages.shared.text import plain
+from pages.shared.verdict import show_verdict
+from pages.shared.widgets import choice
+
+MOST_ROWS_LISTED = 1_000
+
+result = current_result()
+prepared = result.prepared
+heading("Can I trust these clusters?", result)
+if not result.k:
+    st.info("This result has no clusters: every row is noise. Loosen the method's settings.")
+    st.stop()
+
+with progress_bar() as progress:
+    judged = verdict(result, progress)
+show_verdict(judged, f"{judged.title}.")
+
+apart_tab, again_tab, waver_tab, known_tab = st.tabs(
+    ["Do they stand apart?", "Do they come back?", "Which rows waver?", "Do they match known groups?"],
+    key="trust_tab",
+    on_change="rerun",
+)
+
+
+def show_separation() -> None:
+    score = result.silhouette()
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        st.markdown(f"**Silhouette: {score.text}**", help=tip("silhouette"))
+        if score.is_defined:
+            chart(silhouette_plot(result, 300), "Each row's silhouette, cluster by cluster.")
+            st.caption(
+                "Each row is a thin line. Long lines sit firmly in their cluster; "
+                f"the {(score.values < 0).mean():.1%} below zero are nearer to another one."
+            )
+    if np.isfinite(judged.chance_mixing):
+        with right:
+            st.markdown("**Silhouette, against chance** (higher is better)", help=tip("lookalike"))
+            chart(evidence_bars(judged, of_mixing=False), "The silhouette, against that with no groups.")
+            st.markdown("**Neighbours in another cluster** (lower is better)", help=tip("mixing"))
+            chart(evidence_bars(judged, of_mixing=True), "Mixing, against that with no groups.")
+    with right:
+        show_notes([note for note in (judged.note, score.note) if note])
+
+
+def show_repeatability() -> None:
+    with progress_bar() as progress:
+        found = repeatability(result, progress)
+    st.markdown(f"**{found.sentence}**", help=tip("jaccard"))
+    if found.note:
+        chart(repeatability_bars(result, found), "How repeatable each cluster is.")
+    st.caption(
+        "Below 0.6 a cluster is not repeatable; from 0.75 it is fairly so, and from 0.85 highly. This is no "
+        f"proof that the groups are real: slices of pure noise often come back too. {found.note}"
+    )
+
+
+def show_wavering() -> None:
+    with progress_bar() as progress:
+        found = sensitivity(result, progress)
+    count, wavering = len(result.labels), found.wavering
+    st.markdown(
+        f"**{len(wavering):,} of {count:,} rows ({len(wavering) / count:.1%}) change cluster** "
+        "when the seed, the scaling or the distance is changed."
+    )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        chart(ringed_plot(result, wavering, 320), "The clusters, with a ring round each row that wavers.")
+        show_notes(["Ringed rows change cluster at least once.", *result.dataset.view().notes])
+    with right:
+        changes = {
+            "With": [each.label for each in found.variations],
+            "Rows that change": [len(each.rows) for each in found.variations],
+            "ARI": [f"{each.ari:.2f}" for each in found.variations],
+        }
+        st.dataframe(changes, hide_index=True, column_config={"ARI": {"help": tip("ari")}})
+        show_notes(found.notes)
+    if len(listed := wavering[:MOST_ROWS_LISTED]):
+        names = np.array([*result.names, "A new cluster", "Noise"], dtype=object)
+        rows = {"Row": prepared.row_names(listed), "Now in": names[result.labels[listed]]}
+        for each in found.variations:
+            if len(each.rows):
+                labels = each.labels_of(listed, result.labels)
+                rows[each.label] = np.where(
+                    labels == result.labels[listed], "", names[np.minimum(labels, result.k)]
+                )
+        st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(320, 35 * len(listed) + 38))
+        cut = f" The first {len(listed):,} are listed." * (len(listed) < len(wavering))
+        st.caption(f"Where each row goes instead, the least settled first. A blank means that it stays.{cut}")
+
+
+def show_known_groups() -> None:
+    if not (columns := group_columns(result)):
+        st.info("This needs a column that holds groups you already know, such as a species or a region.")
+        return
+    column = choice(st.selectbox, "Known groups", "known_column", columns[0], options=columns, width=320)
+    found = known_groups(result, column)
+    st.markdown(f"**{plain(found.sentence)}**", help=tip("ari"))
+    chart(
+        heatmap(found.counts, found.clusters, found.groups), "How many rows of each group each cluster has."
+    )
+    used = [f"{column} was clustered on, so a match is to be expected."] * (column in prepared.recipe.columns)
+    show_notes(
+        ["Each cell counts rows. ARI is 1 for a perfect match and near 0 by chance.", *used, found.note]
+    )
+
+
+for tab, show in (
+    (apart_tab, show_separation),
+    (again_tab, show_repeatability),
+    (waver_tab, show_wavering),
+    (known_tab, show_known_groups),
+):
+    if tab.open:
+        with tab:
+            show()
+
+st.page_link("pages/profiles.py", label="Next: who is in them?", icon=":material/arrow_forward:")
