@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
+from ..findings.centres import centres_of, distances_to
 from ..pipeline import Result
 from ..tables.headers import unique_names
 from ..tables.table import Table
-from .centres import centres_of
 from .spreadsheet import csv_bytes
 
 NOISE_REASON = "it is noise: it lies in no dense group"
@@ -90,7 +90,7 @@ def assignment_of(result: Result) -> Assignment:
         bare_names(result),
         distances_to_centres(result),
         {NOISE_REASON: noise} if len(noise) else {},
-        getattr(result.fit, "memberships", None),
+        None if result.sample else getattr(result.fit, "memberships", None),
     )
     return clustered.spread(result.prepared.rows, len(result.dataset.table.frame), result.prepared.reasons)
 
@@ -102,11 +102,8 @@ def bare_names(result: Result) -> tuple[str, ...]:
 
 
 def distances_to_centres(result: Result) -> Floats | None:
-    if (centres := centres_of(result)) is None:
-        return None
-    space, labels = result.dataset.space, result.labels
-    costs = space.own_costs(result.dataset.points, centres.points, np.maximum(labels, 0))
-    return np.where(labels < 0, np.nan, space.as_distances(costs))
+    centres = centres_of(result)
+    return None if centres is None else distances_to(result, centres.points)
 
 
 def beside_cells(table: Table, assignment: Assignment) -> pd.DataFrame:

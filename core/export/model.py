@@ -7,13 +7,13 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from ..findings.centres import centres_of
 from ..methods.method import Centres
 from ..metrics import Space
 from ..metrics.transforms import undefined_reason, undefined_rows
 from ..pipeline import Result
 from ..settings import Settings
 from ..tables.recipe import Recipe, without
-from .centres import centres_of
 from .labelled import Assignment, bare_names, beside, distances_to_centres
 
 LEAST_AGREEMENT = 0.9
