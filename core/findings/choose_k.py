@@ -85,7 +85,7 @@ def recommend_k(
 
 def _sweep(pipeline: Pipeline, plan: tuple[Settings, ...], progress: Progress) -> Sweep:
     method, notes = plan[0].chosen_method, []
-    if not _follows_k(pipeline, plan[0], part_of(progress, 0, 0.1)):
+    if not follows_k(pipeline, plan[0], part_of(progress, 0, 0.1)):
         stand_in = _FALLBACKS[plan[0].chosen_metric.centre is None]
         plan = tuple(replace(each, method=stand_in).essential() for each in plan)
         notes.append(
@@ -121,12 +121,12 @@ def _sweep(pipeline: Pipeline, plan: tuple[Settings, ...], progress: Progress) -
     return Sweep(tuple(candidates), tuple(flows), best, others[0] if others else None, tuple(notes))
 
 
-def _follows_k(pipeline: Pipeline, settings: Settings, progress: Progress) -> bool:
+def follows_k(pipeline: Pipeline, settings: Settings, progress: Progress) -> bool:
     """Density methods, and trees cut at a height, find their own number of clusters."""
     if settings.method in _FALLBACKS:
         return not settings.chosen_method.objection(settings.chosen_metric, settings.method_options)
     try:
-        return pipeline.run(settings, progress).k != pipeline.run(settings.with_k(3), progress).k
+        return pipeline.run(settings.with_k(2), progress).k != pipeline.run(settings.with_k(3), progress).k
     except InputError:
         return False
 
