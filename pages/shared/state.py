@@ -45,6 +45,22 @@ class Workspace:
 
 
 @dataclass
+class Batch:
+    """The new file and the saved model of "Label a new file". Neither disturbs the table being clustered."""
+
+    files: dict[str, Upload | None] = field(default_factory=dict)
+    _read: tuple[Upload, Table] | None = None
+
+    def keep(self, name: str, upload: Upload | None) -> None:
+        self.files[name], self._read = upload, None
+
+    def table(self, upload: Upload) -> Table:
+        if self._read is None or self._read[0] is not upload:
+            self._read = upload, read_bytes(upload.data, upload.name, upload.options)
+        return self._read[1]
+
+
+@dataclass
 class Visit:
     """Each source keeps its own workspace, so that a look at an example never costs the user their file."""
 
@@ -59,6 +75,7 @@ class Visit:
     awaited: Link | None = None
     """A link whose settings wait for their file."""
     presenting: bool = False
+    batch: Batch = field(default_factory=Batch)
     choices: dict[str, Any] = field(default_factory=dict)
 
 
