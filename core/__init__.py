@@ -9,11 +9,15 @@ from .examples import EXAMPLES
 from .export.labelled import labelled_table
 from .export.model import Model, make_model
 from .export.model_file import load_model, save_model
+from .methods.density import density_clusters
 from .methods.fuzzy_cmeans import fuzzy_cmeans
+from .methods.fuzzy_equivalence import fuzzy_equivalence
+from .methods.hierarchical import hierarchical
 from .methods.kmeans import kmeans
 from .methods.kmedoids import kmedoids
 from .methods.mixture import gaussian_mixture
 from .methods.ordered import ordered_partition
+from .methods.spanning_tree import spanning_tree
 from .metrics import minkowski, pairwise
 from .pipeline import run
 from .settings import Settings
@@ -31,10 +35,13 @@ __all__ = [
     "Settings",
     "between_clusters",
     "covariances",
+    "density_clusters",
     "diameters",
     "fuzzy_cmeans",
+    "fuzzy_equivalence",
     "gaussian_mixture",
     "generate",
+    "hierarchical",
     "kmeans",
     "kmedoids",
     "labelled_table",
@@ -48,5 +55,6 @@ __all__ = [
     "save_model",
     "scatter_matrices",
     "silhouette",
+    "spanning_tree",
     "table_from_frame",
 ]

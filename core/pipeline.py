@@ -254,6 +254,7 @@ def fit_dataset(data: Dataset, settings: Settings, progress: Progress = silent) 
         table_rows=prepared.rows,
         progress=progress,
         to_scaled=prepared.recipe.to_scaled,
+        from_similarities=data.table.found.matrix in ("similarity", "unsigned"),
         remember=data.remember,
     )
     return Result(data, settings, method.fit(job))

@@ -6,13 +6,13 @@ from typing import Any, Self
 
 from .arrays import as_count
 from .errors import InputError
+from .methods.labels import MOST_CLUSTERS
 from .methods.method import Method
 from .methods.registry import METHODS
 from .metrics import Metric, as_metric, minkowski
 from .tables.preparation import Preparation
 from .tables.table import Table
 
-MOST_CLUSTERS = 500
 COLUMN_METRICS = ("abs_correlation", "correlation", "cosine", "euclidean", "manhattan", "chebyshev", "lance")
 OPTIONS = {option.name: option for method in METHODS.values() for option in method.options}
 
@@ -87,8 +87,12 @@ class Settings:
         return replace(self, preparation=replace(self.preparation, **changes))
 
     def with_k(self, k: int) -> Self:
-        """Starts given one by one cannot serve another k, so they give way to the default."""
-        return self if k == self.k else replace(self.without_given_starts(), k=k)
+        """Starts given one by one cannot serve another k, so they give way to the default. So do cuts."""
+        return (self if k == self.k else replace(self.without_given_starts(), k=k)).without_cuts()
+
+    def without_cuts(self) -> Self:
+        """Without the options that decide the number of clusters in place of k, such as a height."""
+        return replace(self, options=tuple(pair for pair in self.options if not OPTIONS[pair[0]].replaces_k))
 
     def without_given_starts(self) -> Self:
         if self.option("start") not in ("rows", "placed"):

@@ -136,6 +136,8 @@ def _vary(result: Result, progress: Progress) -> Sensitivity:
 
 def _plans(result: Result) -> dict[str, Settings]:
     now = result.settings.without_given_starts()
+    if now != now.without_cuts():  # a height means something else under another scaling or distance
+        now = now.with_k(result.k)
     plans = {
         f"Seed {seed}": replace(now, seed=seed) for seed in range(now.seed + 1, now.seed + 1 + _OTHER_SEEDS)
     }

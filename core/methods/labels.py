@@ -9,6 +9,7 @@ from ..compute import compiled, in_parallel, spans
 from ..errors import InputError
 from ..metrics import Space
 
+MOST_CLUSTERS = 500
 MOST_MEMBERSHIPS = 50_000_000
 
 

@@ -39,6 +39,8 @@ class Option:
     """Value -> plain words."""
     bounds: tuple[float, float] | None = None
     """For numbers. With a default of None, the option is a number that may be left unset."""
+    replaces_k: bool = False
+    """When set, it decides the number of clusters. Choosing a k unsets it."""
 
     def checked(self, value: Any) -> Any:
         """The value in its hashable form, or an InputError."""
@@ -96,6 +98,8 @@ class Job:
     progress: Progress = silent
     to_scaled: Callable[[Floats], Floats] = lambda values: values
     """For options that hold positions in the user's own units."""
+    from_similarities: bool = False
+    """The distances were made from a matrix of similarities."""
     remember: Callable[[Hashable, Callable[[], Any]], Any] = lambda key, compute: compute()
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:

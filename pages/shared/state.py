@@ -220,7 +220,7 @@ def _carried_over(earlier: Workspace | None) -> Settings:
         return Settings()
     if not earlier.settings.chosen_metric.has_coordinates:  # its method and metric were forced on it
         return Settings(k=earlier.settings.k)
-    return replace(earlier.settings.without_given_starts(), preparation=Preparation())
+    return replace(earlier.settings.without_given_starts().without_cuts(), preparation=Preparation())
 
 
 def _activate(source: Source, space: Workspace) -> None:
