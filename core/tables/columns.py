@@ -11,13 +11,30 @@ import pyarrow.compute as pc
 from ..arrays import Ints
 from ..compute import in_parallel
 from ..errors import AmbiguousFile
-from .dates import COMPACT, Dates, is_date, read_dates
-from .numbers import TEXT_BLANKS, Numbers, Texts, is_blank, is_number, matches, read_numbers, tidy_cell
+from .dates import COMPACT, Dates, is_date, read_dates, read_serial_dates
+from .numbers import (
+    TEXT_BLANKS,
+    Numbers,
+    Texts,
+    is_blank,
+    is_number,
+    matches,
+    read_numbers,
+    tidied,
+    tidy_cell,
+)
 from .table import ReadOptions
 
 DECIMALS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
-_MOST_SAMPLED, _MOST_CELLS_SAMPLED = 400, 40_000
+_MOST_SAMPLED, _MOST_CELLS_SAMPLED = 200, 40_000
 _LEAST_READABLE = 0.8
+_DATE_NAME = re.compile(
+    r"(?i)(?<![a-z])(?:date|datum|dob|birthday|joined|created)(?![a-z])|^day$|(?-i:Date$)|日期"
+)
+_UNIT = re.compile(
+    r"[0-9] ?([cmk]?m[23]?|[mk]?g|t|lbs?|oz|ft|in|mi|[mcd]?[lL]|ha|km/h|mph|°[CF]?|m?s|min|h|days|years|"
+    r"k?Wh?|k?cal|[KMG]B|岁|人|个|次|天|吨|米)$"
+)
 
 
 @dataclass(eq=False)
@@ -89,9 +106,22 @@ def _sample(texts: Texts, most: int) -> Texts:
 
 def _read(name: str, texts: Texts, sample: Texts, options: ReadOptions) -> Numbers | Dates | pd.Series:
     cells = [cell for cell in map(tidy_cell, sample.to_pylist()) if not is_blank(cell)]
-    named_date = re.search(r"(?i)date|day|time|日期|时间|^column", name)
-    if cells and named_date and all(re.match(COMPACT, cell) for cell in cells):
-        return read_dates(texts, options.day_first)
+    if cells and _DATE_NAME.search(name):
+        if all(re.match(COMPACT, cell) for cell in cells):
+            return read_dates(texts, options.day_first)
+        if all(re.fullmatch(r"[2-5][0-9]{4}(\.[0-9]+)?", cell) for cell in cells):
+            return read_serial_dates(read_numbers(texts, sample).by_decimal["."])
+    # A unit that every cell shares is dropped. Mixed units are never guessed at.
+    units = {found[1] if (found := _UNIT.search(cell)) else None for cell in cells}
+    if (
+        len(units) == 1
+        and (unit := units.pop())
+        and all(is_number(cell.removesuffix(unit).strip()) for cell in cells)
+    ):
+        cells = [cell.removesuffix(unit).strip() for cell in cells]
+        texts, sample = (
+            pc.replace_substring_regex(tidied(part), f" ?{unit}$", "") for part in (texts, sample)
+        )
     if _mostly(sum(map(is_number, cells)), len(cells), 0.6):
         numbers = read_numbers(texts, sample)
         wrong = 0 if numbers.unreadable is None else int(numbers.unreadable.sum())
@@ -124,8 +154,8 @@ def _decimal_from_file(name: str, column: Numbers, shown: set[str], separator: s
     place = int(np.flatnonzero(np.abs(column.by_decimal["."] - column.by_decimal[","]) > 0)[0])
     readings = {mark: f"{column.by_decimal[mark][place]:.12g}" for mark in DECIMALS}
     raise AmbiguousFile(
-        f"In the column “{name}”, {column.doubtful} could mean {readings['.']} or {readings[',']}, and nothing in "
-        "the file settles it. Say whether the decimal mark is a point or a comma.",
+        f"In the column “{name}”, {column.doubtful} could mean {readings['.']} or {readings[',']}, "
+        "and nothing in the file settles it. Say whether the decimal mark is a point or a comma.",
         "decimal",
         {mark: f"It means {reading}" for mark, reading in readings.items()},
     )

@@ -64,6 +64,12 @@ def read_dates(texts: Texts, day_first: bool | None) -> Dates:
     return Dates(pd.Series(moments[encoded.indices.to_numpy()]), in_doubt)
 
 
+def read_serial_dates(days: Floats) -> Dates:
+    """Days as a spreadsheet counts them, when the date format has been lost."""
+    plausible = np.where(np.abs(days) < 1e5, days, np.nan)
+    return Dates(pd.Series(pd.to_datetime(plausible, unit="D", origin="1899-12-30")), False)
+
+
 def _part(name: str, texts: Texts) -> Floats:
     if name == "half":
         return np.asarray(pc.fill_null(pc.index_in(texts, pc.cast(["am", "pm"], "string")), -1))

@@ -28,17 +28,20 @@ SEPARATORS = {
 }
 _ONE_COLUMN, _WIDE_GAPS = "\x1f", "  "
 _CANDIDATES = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
-_HEAD_CHARACTERS, _HEAD_ROWS, _HEAD_CELLS = 1_000_000, 150, 12_000
+_HEAD_CHARACTERS, _HEAD_ROWS, _HEAD_CELLS = 400_000, 100, 6_000
 _BATCH_CELLS = 200_000
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it was in."""
+    detected = encoding is None
     encoding = (
         encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_CANDIDATES)["encoding"]
     )
     if encoding is None:
         raise InputError("This file is not text or a spreadsheet. Save the table as CSV or xlsx.")
+    if detected and encoding in ("ascii", "utf-8"):  # needs no copy; the parse checks it
+        return data, encoding
     try:
         return data.decode(encoding).removeprefix("\ufeff").encode(), encoding
     except (UnicodeError, LookupError) as error:
@@ -97,11 +100,11 @@ def _split_even_lines(text: bytes, separator: str, width: int) -> list[Texts]:
     names = [str(place) for place in range(width)]
     return pyarrow.csv.read_csv(
         pa.BufferReader(text),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=4 << 20),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 20),
         pyarrow.csv.ParseOptions(
             delimiter=separator, newlines_in_values=b'"' in text, ignore_empty_lines=False
         ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     ).columns
 
 
@@ -126,9 +129,12 @@ def _rows(lines: Iterator[str], separator: str, padded_quotes: bool = True) -> I
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded_quotes)
     try:
         yield from reader
+    except UnicodeError:
+        raise InputError("The file is not valid UTF-8 text; it may be cut short. Save it again.") from None
     except csv.Error:
         raise InputError(
-            f'A cell that ends near line {reader.line_num:,} is far too long. A quotation mark (") above it may never be closed.'
+            f"A cell that ends near line {reader.line_num:,} is far too long. "
+            'A quotation mark (") above it may never be closed.'
         ) from None
 
 

@@ -14,15 +14,16 @@ from .dates import is_date
 from .headers import unique_names
 from .numbers import Texts, is_blank, is_number, tidy_cell
 
-_MOST_ROWS_READ, _MOST_CELLS_READ = 120, 20_000
+_MOST_ROWS_READ, _MOST_CELLS_READ = 80, 20_000
 _TOTAL = re.compile(
-    r"(?i)^(?:(?:grand |sub-? ?)?totals?(?: général| general| geral)?|totale|totaal|sum|summe|(?:ins)?gesamt|average|mean|"
+    r"(?i)^(?:(?:grand |sub-? ?)?totals?(?: général| general| geral)?|totale|totaal|"
+    r"sum|summe|(?:ins)?gesamt|average|mean|"
     r"[合总小共] *计|合計|总和|平均值?) *:?$"
 )
 _SUBTOTALS = ["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "小计"]
 _NOTE = re.compile(
-    r"(?i)^(?:[*#†©]|\(\d+ rows?|(?:notes?|sources?|quelle|fuente|fonte|data from|last updated|generated|exported|"
-    r"printed|end of|page \d)\b|注|备注|说明|数据来源|资料来源)|:(?: |$|[^\x00-\x7f])"
+    r"(?i)^(?:[*#†©]|\(\d+ rows?|(?:notes?|sources?|quelle|fuente|fonte|data from|last updated|"
+    r"generated|exported|printed|end of|page \d)\b|注|备注|说明|数据来源|资料来源)|:(?: |$|[^\x00-\x7f])"
 )
 
 
@@ -244,13 +245,10 @@ def _rows_to_set_aside(
 ) -> dict[int, str]:
     found = {}
     for line in top[:3] if header and numeric and len(body) > 3 else []:
-        if (
-            line.count("n", numeric)
-            or line.count("t", numeric) <= len(numeric) / 2
-            or any(map(is_date, line.cells))
-        ):
+        wordy = line.count("t", numeric) > len(numeric) / 2 and not line.count("n", numeric)
+        if not (wordy or line.kinds.isspace()) or any(map(is_date, line.cells)):
             break
-        found[line.number] = "it holds units or sub-headings"
+        found[line.number] = "it holds units or sub-headings, not values"
     firsts = [line.first for line in tail]
     for line in reversed(tail[1:][-4:]):
         if not _TOTAL.match(line.first) or firsts.count(line.first) > 1:

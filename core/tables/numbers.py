@@ -87,6 +87,8 @@ def is_blank(tidy: str) -> bool:
 
 
 def is_number(tidy: str) -> bool:
+    if tidy.isascii() and tidy.replace(".", "", 1).isdigit():
+        return True
     found = _CELL.match(tidy) if len(tidy) < 400 else None
     return bool(found and _CELL_DIGITS.match(found["digits"]) and tidy != "-") or tidy.lower() in (
         "inf",

@@ -1,6 +1,7 @@
 """A file, as its owner saved it, into a Table."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -11,6 +12,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ..arrays import Ints
+from ..compute import in_parallel
 from ..errors import AmbiguousFile, InputError
 from .columns import Columns, as_series, read_columns, read_words
 from .containers import Workbook, kind_of, read_parquet
@@ -44,10 +46,13 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Ta
     kind = kind_of(data)
     if kind == "parquet":
         return replace(table_from_frame(read_parquet(data), name), how_read="Read as Parquet.")
-    digest = digest_of(data, options)
     if kind == "workbook":
-        return _from_workbook(Workbook(data), name, digest, options)
-    text, encoding = to_utf8(data, options.encoding)
+        return _from_workbook(Workbook(data), name, digest_of(data, options), options)
+    jobs: list[Callable[[], Any]] = [
+        lambda: digest_of(data, options),
+        lambda: to_utf8(data, options.encoding),
+    ]
+    digest, (text, encoding) = in_parallel(lambda task: jobs[task](), 2)
     if matrix := read_matrix(text_grids(text, options), name, digest, replace(options, encoding=encoding)):
         return matrix
     found = replace(options, encoding=encoding, separator=options.separator or find_separator(text))

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from .numbers import tidy_cell
 
 Kind = Literal["number", "date", "level"]
 Log = Literal["none", "log", "signed log"]
@@ -164,7 +165,7 @@ def without(encoded: Encoded, mask: np.ndarray, reason: str) -> Encoded:
 
 def match_columns(wanted: list[str], frame: pd.DataFrame) -> dict[str, pd.Series]:
     def loose(name: object) -> str:
-        return " ".join(str(name).replace("_", " ").casefold().split())
+        return " ".join(tidy_cell(str(name)).replace("_", " ").casefold().split())
 
     exact, alike = {str(name): place for place, name in enumerate(frame.columns)}, dict[str, list[int]]()
     for place, name in enumerate(frame.columns):

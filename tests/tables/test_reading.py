@@ -46,6 +46,7 @@ def column(*cells, beside="1"):
         "# made by a script, version 2\n# 3 columns\n" + CLEAN,
         ",Sizes,\n" + CLEAN,
         CLEAN.replace("y\n", "y\n,cm,kg\n"),
+        CLEAN.replace("y\n", "y\n,-,-\n"),
         CLEAN + "\nFigures are provisional\nSource: the office, 2024\n",
         CLEAN + "注：数据来源于统计局,,\n",
         CLEAN + "Total,6.75,146\n",
@@ -130,6 +131,7 @@ def test_rows_that_are_blank_or_short_are_kept():
         (["−5", "１２．５", "+3", "1E3"], [-5, 12.5, 3, 1000]),
         (["1.5万", "2亿", "3"], [15_000, 2e8, 3]),
         (["1", "n/a", "?", "--", "-", "#N/A", "NULL", "..", "2"], [1, *[np.nan] * 7, 2]),
+        (["5.1 cm", "4cm", "n/a"], [5.1, 4, np.nan]),
         (["1e300", "inf", "1e-300"], [1e300, np.inf, 1e-300]),
     ],
 )
@@ -149,6 +151,16 @@ def test_a_true_ambiguity_is_asked_about():
     with pytest.raises(AmbiguousFile, match=r"“a”, 1,234 could mean 1234 or 1\.234"):
         read(text)
     assert [read(text, decimal=mark).frame["a"][0] for mark in ".,"] == [1234, 1.234]
+
+
+def test_mixed_units_are_not_taken_for_numbers():
+    assert column("5 cm", "2 m", "7 cm").guesses["v"].role != "feature"
+
+
+def test_dates_that_lost_their_format():
+    table = read("Order date,day,x\n45376,20240325,45376\n45293,20240102,45293\n")
+    assert table.features == ["x"]
+    assert table.frame.iloc[0, :2].tolist() == [pd.Timestamp(2024, 3, 25)] * 2
 
 
 def test_a_typo_among_numbers_is_named():
@@ -261,6 +273,7 @@ REFUSED = {
     "JSON": b'[{"a": 1}]',
     "not text": bytes(range(256)) * 9,
     "damaged": workbook(A={"A1": ["x"]})[:900],
+    "not valid UTF-8": ("x,town\n" + "1,北京\n" * 50).encode()[:-2],
     "not a workbook": zipped("word/document.xml", "hello"),
     "not Parquet": b"PAR1 nothing",
     "password": b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"),
