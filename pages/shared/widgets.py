@@ -15,7 +15,11 @@ def bound(
     widget: Callable[..., Any], label: str, key: str, value: Any, save: Callable[[Any], None], **more: Any
 ) -> Any:
     """Any Streamlit widget, showing `value` and calling `save` with a new one."""
-    if key not in st.session_state or st.session_state[key] != value:
+    # The browser remembers a choice by its words, and would send back the old ones once they change.
+    words = more["format_func"](value) if "format_func" in more and value in more.get("options", ()) else None
+    reworded = st.session_state.get(f"{key} words", words) != words
+    st.session_state[f"{key} words"] = words
+    if reworded or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return widget(
         label, key=key, on_change=lambda: state.attempt(lambda: save(st.session_state[key])), **more
