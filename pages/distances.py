@@ -26,7 +26,7 @@ from pages.shared.text import plain
 from pages.shared.two_rows import exponent, table_rulers, two_rows
 from pages.shared.widgets import choice
 
-MOST_DRAWN = 300
+MOST_DRAWN = 400
 NEIGHBOURS = 5
 EXPONENTS = [1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 10, 15, 25, MOST_P]
 
@@ -35,7 +35,8 @@ def unit_balls(data: Dataset) -> None:
     picture, side = st.columns([3, 2], gap="large", vertical_alignment="center")
     with side:
         st.markdown(
-            "Every spot on an outline is **at distance 1** from the centre. Only the straight line makes that a circle."
+            "Every spot on an outline is **at distance 1** from the centre. "
+            "Only the straight line makes that a circle."
         )
         options = sorted({*EXPONENTS, exponent()})
         p = choice(
@@ -75,8 +76,8 @@ def unit_balls(data: Dataset) -> None:
         else "two made-up columns with a correlation of 0.6"
     )
     st.caption(
-        f"The first two are fitted to {source}. Canberra's ball is Lance's at twice the radius. Correlation needs "
-        "three columns, so it has no flat picture."
+        f"The first two are fitted to {source}. Canberra's ball is Lance's at twice the radius. "
+        "Correlation needs three columns, so it has no flat picture."
     )
 
 
@@ -95,7 +96,8 @@ def all_pairs(data: Dataset) -> None:
         values = shown.similarities if alike else shown.distances
         colours = "Orange means alike, blue opposite" if values.min() < 0 else "Dark means alike"
         st.markdown(
-            f"Each cell compares two rows. **{colours}.** A frame marks each cluster: a good one is a solid block."
+            f"Each cell compares two rows. **{colours}.** "
+            "A frame marks each cluster: a good one is a solid block."
         )
         if alike:
             st.caption(
@@ -177,7 +179,8 @@ def nearest_rows(data: Dataset) -> None:
                 row_height=30,
             )
             st.caption(
-                "★ marks a row that the first rule does not pick. Each rule has the scaling it would have in a run."
+                "★ marks a row that the first rule does not pick. "
+                "Each rule has the scaling it would have in a run."
             )
         else:
             st.dataframe(
@@ -217,7 +220,8 @@ def axioms(data: Dataset) -> None:
             "No shortcuts",
             cut is None,
             tip("triangle"),
-            f"{found.pairs_with_shortcut:,} of {count * (count - 1) // 2:,} pairs are nearer through a third row: the triangle inequality fails.",
+            f"{found.pairs_with_shortcut:,} of {count * (count - 1) // 2:,} pairs are nearer through a "
+            "third row: the triangle inequality fails.",
         ),
     ]
     for place, (rule, holds, kept, broken) in zip(st.columns(4, border=True), verdicts, strict=True):

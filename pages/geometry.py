@@ -73,8 +73,8 @@ def definitions(result: Result, survey: PairSurvey, diameters: Diameters | None,
             "The clusters, with the rows that break the definition ringed.",
         )
         st.caption(
-            f"Red rings: the {len(breakers):,} row{'s' * (len(breakers) != 1)} beyond {'T' if found.V is None else 'V'}. "
-            "Blue rings: the rows that set each cluster's least threshold."
+            f"Red rings: the {len(breakers):,} row{'s' * (len(breakers) != 1)} beyond "
+            f"{'T' if found.V is None else 'V'}. Blue rings: the rows that set each least threshold."
         )
     with st.expander(
         "All four definitions, and the rows beyond the threshold", key="all_definitions", on_change="rerun"
@@ -155,7 +155,8 @@ def distances_between(result: Result, survey: PairSurvey, axes: Axes) -> None:
         )
         pairs = survey.least_pairs if linkage == "single" else survey.greatest_pairs
         source = {
-            "average": f"the mean over {len(survey.members[a]) * len(survey.members[b]):,} pairs, of which up to {SHOWN_PAIRS} are drawn",
+            "average": f"the mean over {len(survey.members[a]) * len(survey.members[b]):,} pairs, "
+            f"of which up to {SHOWN_PAIRS} are drawn",
             "centroid": "between their averages",
         }.get(linkage, f"between {plain(rows_named(result, pairs[a, b]))}")
         if np.isnan(tables[linkage][a, b]):
@@ -204,8 +205,9 @@ if clustered > most:
         choice(st.toggle, f"Use all {clustered:,} rows (slower)", "geometry_exact", False)
         if sampled:
             st.caption(
-                f"**Estimated from a random sample of about {most:,} rows.** Diameters and distances between averages "
-                "are exact. With every row, nearest pairs can only be nearer, and farthest pairs farther."
+                f"**Estimated from a random sample of about {most:,} rows.** Diameters and distances "
+                "between averages are exact. With every row, "
+                "nearest pairs can only be nearer, and farthest pairs farther."
             )
 with progress_bar() as progress:
     survey = result.remember(

@@ -138,7 +138,7 @@ def thresholds(survey: PairSurvey, definition: str, diameters: Diameters | None 
 
 
 def threshold_steps(needed: Floats) -> tuple[list[float], float]:
-    """Round thresholds from 0 to past the largest needed, and one of them that about half the clusters meet."""
+    """Round thresholds from 0 to past the largest needed, and one that about half the clusters meet."""
     top = float(needed.max()) or 1.0
     power = np.floor(np.log10(top / 100))
     step = next(size for size in (1, 2, 5, 10) if size * 10**power * 200 >= top)

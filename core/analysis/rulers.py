@@ -81,7 +81,7 @@ def with_exponent(rulers: list[Ruler], p: float) -> list[Ruler]:
 
 
 def original_values(prepared: Prepared, rows: Ints | slice) -> Floats:
-    """With blanks filled. Undoing the scaling instead would turn an exact 0 into 1e-17, which Lance counts."""
+    """With blanks filled. Undoing the scaling would turn an exact 0 into 1e-17, which Lance counts."""
     values = prepared.observed[rows]
     fills = [feature.fill for feature in prepared.recipe.features]
     return np.ascontiguousarray(np.where(np.isnan(values), fills, values))

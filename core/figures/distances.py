@@ -16,7 +16,7 @@ from .scatter_plot import LEGEND, positions, row_trace, view_layout
 from .theme import Spec
 
 MOST_COLUMNS = 20
-_LEGEND_ABOVE = LEGEND | {"legend": LEGEND["legend"] | {"orientation": "h", "y": 1.02, "yanchor": "bottom"}}  # type: ignore[operator]
+_LEGEND_ABOVE = LEGEND | {"legend": LEGEND["legend"] | {"orientation": "h", "y": 1.02, "yanchor": "bottom"}}
 
 
 def gaps_chart(pair: Floats, names: list[str], columns: list[str]) -> go.Figure:
@@ -113,7 +113,10 @@ def clustered_matrix(values: Floats, names: list[str], labels: Ints, is_similari
         for low, high in zip(edges[:-1].tolist(), edges[1:].tolist(), strict=True)
         if (cluster := int(labels[int(low + 0.5)])) >= 0
     ]
-    layout, ticks = plain["layout"], {"constrain": "domain", "dtick": -(-len(names) // 25)}
+    layout, ticks = (
+        plain["layout"],
+        {"constrain": "domain", "tickvals": list(range(0, len(names), -(-len(names) // 25)))},
+    )
     square = {"xaxis": layout["xaxis"] | ticks, "yaxis": layout["yaxis"] | ticks | {"scaleanchor": "x"}}
     return theme.figure([cells], layout | square | {"shapes": frames[:100]})
 

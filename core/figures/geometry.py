@@ -45,13 +45,13 @@ def linkage_plot(result: Result, axes: Axes, linkage: str, pairs: Ints, chosen: 
     if linkage == "centroid":
         means = view.place_centres(data.space.embed(cluster_means(data.prepared.X, result.labels, result.k)))
         ends = means[linked]
-        marks = marks(view, ends[0], [f"Average of {cluster + 1}" for cluster in chosen], "x")
+        named = marks(view, ends[0], [f"Average of {cluster + 1}" for cluster in chosen], "x")
     else:
         ends = _placed(view, pairs[linked[:, 0], linked[:, 1]])
-        marks = _named_rows(result, view, pairs[chosen])
+        named = _named_rows(result, view, pairs[chosen])
     others = _lines(view, ends[1:], "Other pairs", width=1.2, dash="dot", color=theme.GREY)
     return cluster_plot(
-        result, axes, [others, _lines(view, ends[:1], "Deciding pair", width=3), marks], _HEIGHT
+        result, axes, [others, _lines(view, ends[:1], "Deciding pair", width=3), named], _HEIGHT
     )
 
 
@@ -74,7 +74,9 @@ def marks(view: View, xy: Floats, names: list[str], symbol: str) -> Spec:
         "name": "Deciding rows",
         "mode": "markers+text" if len(names) <= _MOST_NAMED_ROWS else "markers",
         "text": [theme.literal(name, 24) for name in names],
-        "textposition": "top center",
+        "textposition": ["top center", "bottom center"][:: 1 if xy[0, 1] >= xy[-1, 1] else -1]
+        if len(xy) == 2
+        else "top center",
         "textfont": {"weight": 600},
         "hoverinfo": "text",
         "marker": {

@@ -20,7 +20,8 @@ def read_row(text: str, name: str) -> Floats:
         raise InputError(f"Type from 1 to {MOST_VALUES} numbers for {name}, such as 7, 5, 1.")
     if re.search(r",\s", text) and (odd := next((cell for cell in cells if "," in cell), None)):
         raise InputError(
-            f"In {name}, “{odd[:30]}” could be one number or two. Put a space after each comma, and write decimals with a point."
+            f"In {name}, “{odd[:30]}” could be one number or two. "
+            "Put a space after each comma, and write decimals with a point."
         )
     texts = pa.chunked_array([cells], pa.string())
     values = read_numbers(texts, texts).by_decimal["," if any("," in cell for cell in cells) else "."]

@@ -50,12 +50,14 @@ def two_rows(data: Dataset) -> None:
     with first:
         a = row_picker(prepared, "First row", "pair_first", 0)
     with second:
-        b = row_picker(prepared, "Second row", "pair_second", len(prepared.rows) - 1)
+        unlike = int(data.space.distances(data.points[:1], data.points[:20]).argmax())
+        b = row_picker(prepared, "Second row", "pair_second", unlike)
     names = prepared.row_names([a, b])
     if not data.space.metric.has_coordinates:
         st.metric(plain(data.space.metric.title), number(prepared.X[a, b]))
         st.info(
-            "Only distances are known here, so there are no values to put into a formula. Type two rows to see them all."
+            "Only distances are known here, so there are no values to put into a formula. "
+            "Type two rows to see them all."
         )
         return
     values = rulers.original_values(prepared, np.array([a, b]))
@@ -89,7 +91,7 @@ def _typed_rows(data: Dataset, first: str, second: str) -> None:
     readings = [
         rulers.measure(ruler, pair) for ruler in rulers.with_exponent(rulers.plain_rulers(len(a)), exponent())
     ]
-    note = "Used as typed. With no table behind them, Mahalanobis and oblique take the columns as unrelated (S = r = I)."
+    note = "Used as typed. Mahalanobis and oblique take the columns as unrelated, with S = r = I."
     _show(readings, pair, ["a", "b"], [f"Value {place + 1}" for place in range(len(a))], note)
 
 
@@ -122,6 +124,4 @@ def _show(readings: list[Reading], pair: np.ndarray, names: list[str], columns: 
                 working.caption(plain(reading.problem))
             else:
                 working.latex(filled_formula(reading), width="content")
-    st.caption(
-        "Numbers are shown rounded, and worked in full. For correlation, each row's own mean is taken off first."
-    )
+    st.caption("Shown rounded, but worked in full. For correlation, each row's own mean is taken off first.")
