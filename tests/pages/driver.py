@@ -3,9 +3,13 @@
 import json
 from pathlib import Path
 
+from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 APP = str(Path(__file__).parents[2] / "app.py")
+
+# AppTest ignores st.App and, seeing a pages folder, would run each page without the frame around it.
+PagesManager.is_pages_directory_enabled = False
 
 
 def open_app(page=None):
