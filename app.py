@@ -20,6 +20,7 @@ MENU = {
         ("trust", "Can I trust them?"),
         ("profiles", "Who is in them?"),
         ("geometry", "Geometry"),
+        ("take_away", "Take them away"),
     ],
     "More methods": [],
     "Learn": [],

@@ -1,5 +1,6 @@
 """CSV that a spreadsheet opens with every script intact, and with no text turned into a formula."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 
@@ -31,6 +32,11 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
         return BOM_UTF8
     parts = [[pa.array([str(name)]) for name in frame.columns], *batches(columns)]
     return b"".join([BOM_UTF8, *in_parallel(lambda part: _lines(parts[part]), len(parts))])
+
+
+def guards_anything(csv: bytes) -> bool:
+    """Whether FORMULA_NOTE may apply to this file."""
+    return b"'" in csv and re.search(rb"'[\t\r\n]*[=+\-@]", csv) is not None
 
 
 def _lines(columns: Sequence[pa.Array]) -> memoryview:

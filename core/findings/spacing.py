@@ -12,7 +12,7 @@ MOST_SURVEYED = MOST_CLUSTERS
 
 
 def pair_survey(result: Result, progress: Progress = silent, every_row: bool = False) -> PairSurvey:
-    """Of the first MOST_SURVEYED clusters, and of a sample of a large table unless `every_row` is asked for."""
+    """Of the first MOST_SURVEYED clusters. A large table is sampled, unless `every_row` is asked for."""
     data, k = result.dataset, min(result.k, MOST_SURVEYED)
     clustered = int(result.sizes[:k].sum())
     count = clustered if every_row else min(clustered, exact_rows(data.space, data.points))

@@ -59,7 +59,9 @@ def test_a_long_sheet_and_an_empty_one():
     frame = pd.DataFrame({"n": np.arange(count), "typed": np.arange(count).astype(str)})
     data = xlsx_bytes({"Long": Sheet(frame, {1: frame["n"]}), "Empty": Sheet(frame.head(0))})
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    assert book.get_sheet_by_name("Long", load_merged_cells=False).to_python()[1:] == [[n, n] for n in range(count)]
+    assert book.get_sheet_by_name("Long", load_merged_cells=False).to_python()[1:] == [
+        [n, n] for n in range(count)
+    ]
     assert book.get_sheet_by_name("Empty", load_merged_cells=False).to_python() == [["n", "typed"]]
 
 

@@ -1,0 +1,41 @@
+"""The `flockview` command: open the app, label a file, or label a new file with a saved model."""
+
+import runpy
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import AmbiguousFile, InputError
+from . import commands
+from .arguments import flag, parser
+from .terminal import say
+
+_APP = Path(__file__).parents[2] / "app.py"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    if not given or given[0].startswith(("--server.", "--browser.", "--theme.", "--logger.")):
+        sys.argv = ["streamlit", "run", str(_APP), *given]
+        runpy.run_module("streamlit", run_name="__main__")
+        return 0
+    asked = parser().parse_args(given)
+    try:
+        {"run": commands.run, "assign": commands.assign}[asked.command](asked)
+    except InputError as error:
+        say(f"flockview: {error}{_flags_that_answer(error)}", to_errors=True)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _flags_that_answer(error: InputError) -> str:
+    if not isinstance(error, AmbiguousFile):
+        return ""
+    forms = {True: flag(error.option), False: flag(f"no_{error.option}")}
+    flags = (
+        f"{forms.get(value, f'{flag(error.option)} {value!r}')} ({words})"
+        for value, words in error.choices.items()
+    )
+    return f" Add {' or '.join(flags)}."

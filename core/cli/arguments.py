@@ -1,0 +1,140 @@
+"""The command's arguments and help. Each is named after the setting that it fills."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from ..methods.method import Option
+from ..methods.registry import METHODS
+from ..metrics import METRICS
+from ..settings import COLUMN_METRICS, OPTIONS
+from ..tables.matrix import MATRIX_KINDS
+from ..tables.preparation import BLANKS
+from ..tables.scaling import SCALINGS
+
+OPTION_PREFIX = "option_"
+
+_ABOUT = """\
+Cluster analysis that you can watch. With no command, the app opens in your
+browser; flags such as --server.port=8600 are passed on to Streamlit."""
+_EXAMPLES = """\
+examples:
+  flockview
+  flockview run customers.csv --out labelled.csv --report report.html --model model.json
+  flockview run customers.csv --k 4 --columns Age Income --metric manhattan
+  flockview assign model.json next-month.csv --out labelled.csv"""
+_TABLE_HELP = "a CSV, text, Excel, ods or Parquet file"
+_OUT_HELP = "write the labelled table: .csv, or .xlsx for a workbook"
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        "flockview",
+        description=_ABOUT,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    commands = top.add_subparsers(dest="command", required=True, title="commands", metavar="{run,assign}")
+
+    def command(name: str, usage: str, about: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=about, description=about, usage=f"%(prog)s {usage} [options]", allow_abbrev=False
+        )
+
+    run = command("run", "FILE", "Cluster a file, exactly as the app does.")
+    run.add_argument("file", type=Path, metavar="FILE", help=_TABLE_HELP)
+    for add in (_add_outputs, _add_clustering, _add_preparation, _add_method_options, _add_reading):
+        add(run)
+
+    assign = command("assign", "MODEL FILE", "Label a new file with a saved model.")
+    assign.add_argument("model", type=Path, metavar="MODEL", help="from the app, or from run --model")
+    assign.add_argument("file", type=Path, metavar="FILE", help=f"{_TABLE_HELP}, with the model's columns")
+    assign.add_argument("--out", type=Path, metavar="PATH", help=_OUT_HELP)
+    _add_reading(assign)
+    return top
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _add_outputs(run: argparse.ArgumentParser) -> None:
+    add = run.add_argument_group("what to write").add_argument
+    add("--out", type=Path, metavar="PATH", help=_OUT_HELP)
+    add("--report", type=Path, metavar="PATH", help="write the HTML report")
+    add("--model", type=Path, metavar="PATH", help="write the model, as JSON, for the assign command")
+    add("--include-rows", action="store_true", help="allow a model whose centres are rows of the table")
+    add("--names", nargs="+", metavar="NAME", help="a name for each cluster, in order")
+
+
+def _add_clustering(run: argparse.ArgumentParser) -> None:
+    add = run.add_argument_group("how to cluster").add_argument
+    add("--k", type=int, help="the number of clusters (default: the recommended one, from 2 to 10)")
+    add("--method", metavar="NAME", help=_one_of(METHODS, "kmeans"))
+    add("--metric", metavar="NAME", help=_one_of(METRICS, "euclidean"))
+    add("--p", type=float, help="the exponent, with --metric minkowski (default: 3)")
+    add("--seed", type=int, help="for random starts and samples (default: 0)")
+    add("--cluster-columns", action="store_true", help="group the columns instead of the rows")
+    add("--column-metric", metavar="NAME", help=_one_of(COLUMN_METRICS, "abs_correlation"))
+
+
+def _add_preparation(run: argparse.ArgumentParser) -> None:
+    add = run.add_argument_group("columns").add_argument
+    names: dict[str, Any] = {"nargs": "+", "metavar": "COLUMN"}
+    add(
+        "--columns",
+        dest="features",
+        help="cluster on these (default: those that look like measurements)",
+        **names,
+    )
+    add("--log", dest="logs", help="compare these by ratio, through a logarithm", **names)
+    add("--weight", dest="weights", action="append", type=_weight, metavar="COLUMN=W", help="may be repeated")
+    add("--scaling", metavar="NAME", help=_one_of(SCALINGS, "auto"))
+    add("--blanks", metavar="NAME", help=f"{_one_of(BLANKS, 'fill')}: use the median, or leave the row out")
+    add("--known-groups", metavar="COLUMN", help="the report compares the clusters with these")
+    add("--order-by", metavar="COLUMN", help="for the ordered method")
+
+
+def _add_method_options(run: argparse.ArgumentParser) -> None:
+    add = run.add_argument_group("settings of one method").add_argument
+    for name, option in OPTIONS.items():
+        owners = ", ".join(method.name for method in METHODS.values() if option in method.options)
+        form, values = _form_of(option)
+        about = f"[{owners}] {option.label}{values}".replace("%", "%%")
+        add(flag(name), dest=OPTION_PREFIX + name, help=about, **form)
+
+
+def _form_of(option: Option) -> tuple[dict[str, Any], str]:
+    """How argparse should take the option, and what the help says of its values."""
+    if option.choices is not None:
+        return {"metavar": "NAME"}, f": {_one_of(option.choices, option.default)}"
+    if option.bounds is not None:
+        default = "" if option.default is None else f" (default: {option.default})"
+        return {"metavar": "N", "type": int if isinstance(option.default, int) else float}, default
+    if isinstance(option.default, tuple):
+        return {"metavar": "JSON", "type": json.loads}, ", as a JSON list (rows count from 0)"
+    return {"action": argparse.BooleanOptionalAction}, f" (default: {'yes' if option.default else 'no'})"
+
+
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("reading the file (each is worked out unless given)").add_argument
+    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--encoding", metavar="NAME", help="such as utf-8, gbk or cp1252")
+    add("--separator", metavar="MARK", type=lambda mark: "\t" if mark == "tab" else mark, help=", ; | or tab")
+    add("--decimal", metavar="MARK", help="a point or a comma")
+    add("--header-row", type=int, metavar="N", help="the line of the column names; 0 if there is none")
+    add("--day-first", action=argparse.BooleanOptionalAction, help="whether 03/04 is the 3rd of April")
+    add("--matrix", metavar="KIND", help=f"read as a matrix between things: {', '.join(MATRIX_KINDS)}")
+
+
+def _one_of(names: Any, default: str | None) -> str:
+    return ", ".join(names) + f" (default: {default})" * (default is not None)
+
+
+def _weight(text: str) -> tuple[str, float]:
+    name, _, weight = text.rpartition("=")
+    try:
+        return name, float(weight)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write a weight as Income=2, not {text!r}") from None

@@ -1,0 +1,164 @@
+"""`flockview run` and `flockview assign`.
+
+Charts and workbooks are imported only when asked for, so that a plain run starts fast.
+"""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+
+from ..compute import Progress
+from ..errors import InputError
+from ..export.labelled import labelled_csv
+from ..export.model import make_model
+from ..export.model_file import load_model, model_bytes
+from ..export.new_rows import label_new_rows
+from ..export.spreadsheet import FORMULA_NOTE, csv_bytes, guards_anything
+from ..findings.choose_k import Sweep, follows_k, recommend_k
+from ..findings.profiles import profiles
+from ..pipeline import Pipeline, Result
+from ..settings import Settings
+from ..tables.preparation import Preparation
+from ..tables.reading import read_table
+from ..tables.table import ReadOptions, Table
+from .arguments import OPTION_PREFIX, flag
+from .terminal import progress_line, say, say_clusters
+
+
+def run(asked: argparse.Namespace) -> None:
+    _check_outputs([asked.out, asked.report, asked.model], [asked.file])
+    pipeline = Pipeline(_read(asked))
+    settings, sweep = _settings(asked, pipeline.table), None
+    with progress_line() as progress:
+        if asked.k is None and follows_k(pipeline, settings, progress):
+            sweep = recommend_k(pipeline, settings, progress=progress)
+            settings = sweep.best.settings
+        result = pipeline.run(settings, progress)
+        if asked.names and len(asked.names) != result.k:
+            raise InputError(
+                f"--names needs a name for each of the {result.k} clusters, not {len(asked.names)}."
+            )
+        result = result.named(tuple(asked.names or ()))
+        # All are made before any is written, so that a refusal leaves no half of a set.
+        files = {path: make() for path, make in _makers(asked, result, sweep, progress) if path}
+    _write(files)
+    say(pipeline.table.how_read, sweep.sentence if sweep else "", result.summary)
+    columns = result.prepared.recipe.columns
+    say(f"Columns: {', '.join(columns[:30])}{', …' * (len(columns) > 30)}")
+    described = zip(result.names, result.sizes, profiles(result).descriptions, strict=True)
+    say_clusters([f"{name}: {size:,} rows. {description}" for name, size, description in described])
+    if noise := int((result.labels < 0).sum()):
+        say(f"  Noise: {noise:,} rows.")
+    say(*result.prepared.notes, make_model(result, asked.include_rows).rule if asked.model else "")
+    _say_written(files, asked.out)
+
+
+def _makers(
+    asked: argparse.Namespace, result: Result, sweep: Sweep | None, progress: Progress
+) -> list[tuple[Path | None, Callable[[], bytes]]]:
+    def table() -> bytes:
+        if not _is_workbook(asked.out):
+            return labelled_csv(result)
+        from ..export.workbook import workbook_bytes
+
+        return workbook_bytes(result, progress)
+
+    def report() -> bytes:
+        from ..export.report import report_html
+
+        return report_html(result, sweep, progress).encode()
+
+    def model() -> bytes:
+        return model_bytes(make_model(result, asked.include_rows))
+
+    return [(asked.model, model), (asked.out, table), (asked.report, report)]
+
+
+def assign(asked: argparse.Namespace) -> None:
+    _check_outputs([asked.out], [asked.model, asked.file])
+    model = load_model(asked.model)
+    new, files = label_new_rows(model, _read(asked)), {}
+    if asked.out and _is_workbook(asked.out):
+        from ..export.workbook import new_rows_workbook
+
+        with progress_line() as progress:
+            files[asked.out] = new_rows_workbook(new, progress)
+    elif asked.out:
+        files[asked.out] = csv_bytes(new.labelled())
+    _write(files)
+    say(new.table.how_read, model.rule, new.verdict)
+    say_clusters(
+        [
+            f"{number} · {name}: {rows:,} rows, {now:.1%} (originally {before:.1%}); {far:,} far away"
+            for number, name, rows, now, before, far in new.shares.itertuples(index=False)
+        ]
+    )
+    say(*new.notes)
+    _say_written(files, asked.out)
+
+
+def _read(asked: argparse.Namespace) -> Table:
+    return read_table(
+        asked.file, **{field.name: getattr(asked, field.name, None) for field in fields(ReadOptions)}
+    )
+
+
+def _settings(asked: argparse.Namespace, table: Table) -> Settings:
+    given = {name: value for name, value in vars(asked).items() if value is not None}
+    options = {
+        name.removeprefix(OPTION_PREFIX): given[name] for name in given if name.startswith(OPTION_PREFIX)
+    }
+    settings = (
+        Settings(
+            **{field.name: given[field.name] for field in fields(Settings) if field.name in given},
+            preparation=Preparation(
+                **{field.name: given[field.name] for field in fields(Preparation) if field.name in given}
+            ),
+        )
+        .with_options(**options)
+        .for_table(table)
+    )
+    settings = settings if asked.method else settings.for_distances_alone()
+    if idle := [name for name in options if name not in settings.method_options]:
+        raise InputError(
+            f"{flag(idle[0])} is no setting of {settings.chosen_method.label}. Choose a --method that has it."
+        )
+    if asked.p is not None and settings.metric != "minkowski":
+        raise InputError("--p is the exponent of the Minkowski distance. Add --metric minkowski.")
+    return settings
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
+    """Before any work is done."""
+    taken = [path.resolve() for path in inputs]
+    for path in filter(None, outputs):
+        if path.resolve() in taken or any(path.exists() and t.exists() and path.samefile(t) for t in taken):
+            raise InputError(
+                f"{path} is named twice, and would be overwritten. Choose another name to write to."
+            )
+        if path.is_dir() or not path.resolve().parent.is_dir():
+            raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
+        taken.append(path.resolve())
+    if outputs[0] and outputs[0].suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(f"--out must end in .csv or .xlsx, and {outputs[0].name} does not.")
+
+
+def _is_workbook(path: Path) -> bool:
+    return path.suffix.lower() == ".xlsx"
+
+
+def _write(files: dict[Path, bytes]) -> None:
+    for path, content in files.items():
+        try:
+            path.write_bytes(content)
+        except OSError as error:
+            raise InputError(
+                f"Cannot write {path}: {error.strerror}. Is it open in another program?"
+            ) from None
+
+
+def _say_written(files: dict[Path, bytes], table: Path | None) -> None:
+    say(f"Wrote {', '.join(map(str, files))}." if files else "Nothing was saved. Add --out labelled.csv.")
+    if table and not _is_workbook(table) and guards_anything(files[table]):
+        say(FORMULA_NOTE)

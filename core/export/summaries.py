@@ -1,0 +1,109 @@
+"""The small tables that describe a result, for the workbook and the report alike."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..analysis import geometry
+from ..compute import Progress, silent
+from ..findings.centres import centres_of
+from ..findings.spacing import MOST_SURVEYED, pair_survey, survey_note
+from ..pipeline import Result
+from ..tables.headers import unique_names
+from ..tables.preparation import BLANKS
+
+_MOST_LISTED = 200
+
+
+def centres_table(result: Result) -> pd.DataFrame:
+    """The points that `distance_to_centre` is measured from."""
+    table = pd.DataFrame({"Cluster": result.names, "Rows": result.sizes})
+    space, prepared, centres = result.dataset.space, result.prepared, centres_of(result)
+    if (medoids := getattr(result.fit, "medoids", None)) is not None:
+        table["Central row"] = result.fitted.prepared.row_names(medoids)
+    if centres is None or not space.metric.has_coordinates:
+        return table
+    values = space.restore(centres.points)
+    if space.metric.is_angle:
+        table["Given as"] = f"a direction of length 1, in {prepared.units}"
+    else:
+        table["Given as"], values = "a position in the table's own units", prepared.recipe.to_original(values)
+    return table.join(pd.DataFrame(values, columns=unique_names(prepared.features, table.columns)))
+
+
+def geometry_table(result: Result, progress: Progress = silent) -> pd.DataFrame:
+    diameters, prepared = result.diameters(progress), result.prepared
+    table = pd.DataFrame(
+        {
+            "Cluster": result.names,
+            "Rows": result.sizes,
+            "Diameter": diameters.lengths,
+            "Farthest apart": [" and ".join(dict.fromkeys(prepared.row_names(p))) for p in diameters.pairs],
+        }
+    )
+    if result.dataset.space.metric.has_coordinates:
+        table["Scatter (sum of squares)"] = result.scatter.within
+    return table.assign(Units=prepared.units)
+
+
+def between_table(result: Result, progress: Progress = silent) -> pd.DataFrame:
+    """A line for every two clusters. There must be a cluster."""
+    data, k = result.dataset, min(result.k, MOST_SURVEYED)
+    survey, pairs, names = pair_survey(result, progress), np.triu_indices(k, 1), np.array(result.names)
+    table = pd.DataFrame({"From": names[pairs[0]], "To": names[pairs[1]]})
+    for linkage, words in (
+        ("single", "Nearest pair"),
+        ("complete", "Farthest pair"),
+        ("average", "All pairs"),
+    ):
+        table[f"{words} ({linkage})"] = geometry.between(survey, linkage)[pairs]
+    if data.space.metric.has_coordinates:
+        labels = np.where(result.labels < k, result.labels, -1)
+        table["Averages (centroid)"] = geometry.between_means(data.space, data.prepared.X, labels, k)[pairs]
+    return table.assign(Note=survey_note(result)) if survey_note(result) else table
+
+
+def settings_table(result: Result) -> pd.DataFrame:
+    """Every setting in plain words, defaults included."""
+    settings, prepared, table = result.settings, result.prepared, result.dataset.table
+    preparation, recipe = settings.preparation, prepared.recipe
+    lines = {
+        "Data": f"{table.name}. {table.how_read}".strip(),
+        "Reading": _listed([f"{name} = {v!r}" for name, v in asdict(table.found).items() if v is not None]),
+        "Method": settings.chosen_method.label,
+        "Clusters": f"{result.k} found, with k set to {settings.k}",
+        "Distance": result.dataset.space.metric.title,
+        "Seed": str(settings.seed),
+        **{
+            option.label: _option_words(settings.option(option.name), option.choices)
+            for option in settings.chosen_method.options
+        },
+        "Clustered": f"{(result.labels >= 0).sum():,} {'columns' if settings.cluster_columns else 'rows'}",
+        "Columns": _listed(recipe.columns),
+        "Scaling": prepared.scaling_label,
+        "Logarithms": _listed(preparation.logs),
+        "Weights": _listed([f"{name} × {weight:g}" for name, weight in preparation.weights]),
+        "Blanks": BLANKS[preparation.blanks],
+        "Rows set aside": _listed([str(row + 1) for row in preparation.set_aside]),
+        "Ordered by": preparation.order_by or "none",
+        "Known groups": preparation.known_groups or "none",
+    }
+    notes = [("Note", note) for note in (result.sample_note, *prepared.notes) if note]
+    return pd.DataFrame([*lines.items(), *notes], columns=["Setting", "Value"])
+
+
+def _option_words(value: Any, choices: Any) -> str:
+    if choices:
+        return str(choices[value])
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):  # row numbers, which people count from 1, or positions
+        return _listed([repr(item + 1 if isinstance(item, int) else item) for item in value])
+    return "not set" if value is None else str(value)
+
+
+def _listed(items: list[str] | tuple[str, ...]) -> str:
+    more = f", and {len(items) - _MOST_LISTED:,} more" * (len(items) > _MOST_LISTED)
+    return ", ".join(item[:120] for item in items[:_MOST_LISTED]) + more or "none"

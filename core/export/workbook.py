@@ -1,0 +1,50 @@
+"""The Excel workbook: the labelled table, then centres, profiles, geometry and settings."""
+
+import numpy as np
+import pandas as pd
+
+from ..compute import Progress, part_of, silent
+from ..findings.profiles import profile_table
+from ..pipeline import Result
+from ..tables.table import Table
+from .labelled import frame_places, labelled_table
+from .new_rows import NewRows
+from .summaries import between_table, centres_table, geometry_table, settings_table
+from .xlsx import Sheet, check_fits, xlsx_bytes
+
+
+def workbook_bytes(result: Result, progress: Progress = silent) -> bytes:
+    table = result.dataset.table
+    check_fits(*table.frame.shape)
+    others = {
+        "Centres": centres_table(result),
+        "Profiles": profile_table(result),
+        "Geometry": geometry_table(result, part_of(progress, 0, 0.1)),
+    }
+    if result.k > 1:
+        others["Between clusters"] = between_table(result, part_of(progress, 0.1, 0.5))
+    others["Settings"] = settings_table(result)
+    sheets = {"Rows": _rows_sheet(table, labelled_table(result))}
+    return xlsx_bytes(
+        sheets | {name: Sheet(frame) for name, frame in others.items()}, part_of(progress, 0.5, 1)
+    )
+
+
+def new_rows_workbook(new: NewRows, progress: Progress = silent) -> bytes:
+    notes = pd.DataFrame({"Note": [new.verdict, new.model.rule, *new.notes]})
+    sheets = {
+        "Rows": _rows_sheet(new.table, new.labelled()),
+        "Shares": Sheet(new.shares),
+        "Notes": Sheet(notes),
+    }
+    return xlsx_bytes(sheets, progress)
+
+
+def _rows_sheet(table: Table, labelled: pd.DataFrame) -> Sheet:
+    values, places = {}, frame_places(table)
+    for place, (_, column) in enumerate(table.frame.items()):
+        if column.dtype.kind == "f":
+            numbers = np.full(len(labelled), np.nan)
+            numbers[places] = column
+            values[place] = pd.Series(numbers, copy=False)
+    return Sheet(labelled, values)

@@ -1,0 +1,29 @@
+"""Any result's method at work, in its default view, for files that stand alone."""
+
+from collections.abc import Callable
+
+from ..compute import Progress, silent
+from ..pipeline import Result
+from .animation import Animation
+from .density_run import density_animation
+from .kmeans_run import kmeans_animation
+from .medoids_run import medoids_animation
+from .series import series_animation
+from .soft_run import cmeans_animation, mixture_animation
+
+_ANIMATIONS: dict[str, Callable[[Result, Progress], Animation]] = {
+    "kmeans": lambda result, progress: kmeans_animation(result, None, progress),
+    "fuzzy_cmeans": lambda result, progress: cmeans_animation(result, None, progress),
+    "mixture": lambda result, progress: mixture_animation(result, None, progress),
+    "kmedoids": lambda result, progress: medoids_animation(result, None, progress),
+    "density": lambda result, progress: density_animation(result),
+    "ordered": lambda result, progress: series_animation(
+        result, (0, 1, 2)[: len(result.prepared.features)], progress
+    ),
+}
+
+
+def run_animation(result: Result, progress: Progress = silent) -> Animation | None:
+    """None for a method that is not listed here."""
+    animate = _ANIMATIONS.get(result.settings.method)
+    return animate(result.fitted, progress) if animate else None

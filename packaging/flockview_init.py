@@ -1,0 +1,4 @@
+"""Flockview: cluster analysis that you can watch. The wheel installs this file as flockview/__init__.py."""
+
+from .core import *  # noqa: F403
+from .core import __all__ as __all__

@@ -1,0 +1,110 @@
+"""Take the clusters away: the labelled table, a report, a model for new rows, and code."""
+
+import streamlit as st
+
+from core import InputError
+from core.compute import Progress, part_of
+from core.export.labelled import labelled_csv
+from core.export.model import make_model, rows_given_away
+from core.export.model_file import model_bytes
+from core.export.report import report_html
+from core.export.snippet import python_snippet
+from core.export.spreadsheet import FORMULA_NOTE
+from core.export.workbook import workbook_bytes
+from core.findings.choose_k import follows_k, recommend_k
+from pages.shared import state
+from pages.shared.controls import current_result, heading
+from pages.shared.downloads import download, file_name
+from pages.shared.new_rows import label_a_new_file
+from pages.shared.text import plain
+from pages.shared.widgets import choice
+
+QUICK_ROWS, QUICK_CELLS = 2_000, 100_000
+MOST_ROWS_SWEPT_UNASKED = 100_000
+
+result = current_result()
+workspace, table = state.workspace(), result.dataset.table
+is_large = len(table.frame) > QUICK_ROWS or table.frame.size > QUICK_CELLS
+heading("Take the clusters away", result)
+
+table_card, report_card, model_card = st.columns(3, border=True)
+
+with table_card:
+    st.subheader("The table", anchor=False)
+    st.markdown("Every row as you typed it, with its cluster and name.")
+    with st.container(horizontal=True):
+        download("CSV", file_name(table, "clusters.csv"), lambda _: labelled_csv(result), primary=True)
+        download(
+            "Excel",
+            file_name(table, "clusters.xlsx"),
+            lambda progress: workbook_bytes(result, progress),
+            is_large,
+        )
+    st.caption(f"The workbook adds centres, profiles, geometry and settings. {plain(FORMULA_NOTE)}")
+
+with report_card:
+    st.subheader("A report", anchor=False)
+    st.markdown("Findings, charts and method in one file that opens offline and prints.")
+    place = st.container()
+    can_sweep = len(result.labels) > 3
+    compare_k = can_sweep and choice(
+        st.checkbox,
+        "Compare with other values of k",
+        "report_sweep",
+        len(result.labels) <= MOST_ROWS_SWEPT_UNASKED,
+    )
+    st.caption("Its charts hold the name and position of each row that they draw.")
+
+    def report(progress: Progress) -> bytes:
+        sweep, pipeline = None, workspace.pipeline
+        if compare_k and follows_k(pipeline, result.settings, part_of(progress, 0, 0.1)):
+            sweep = recommend_k(pipeline, result.settings, progress=part_of(progress, 0.1, 0.6))
+        return report_html(result, sweep, part_of(progress, 0.6 * compare_k, 1)).encode()
+
+    with place:
+        download("Report", file_name(table, "report.html"), report, is_large, primary=True)
+
+with model_card:
+    st.subheader("A model", anchor=False)
+    st.markdown("Keep it to put next month's rows into these same clusters.")
+    try:
+        model = make_model(result, include_rows=True)
+    except InputError as refusal:
+        model = None
+        st.info(plain(refusal))
+    else:
+        exposed = rows_given_away(result)
+        consent = f"Include {exposed} row{'s' * (exposed > 1)} of my table"
+        why = "These rows are centres, and the model cannot do without them."
+        # Consent is for this result alone.
+        allowed = not exposed or choice(
+            st.checkbox, consent, f"rows_{hash(result.settings)}", False, help=why
+        )
+        saved = model
+        download(
+            "Model",
+            file_name(table, "model.json"),
+            lambda _: model_bytes(saved),
+            primary=True,
+            disabled=not allowed,
+        )
+        st.caption(plain(model.rule) + " It holds none of your rows." * (not exposed))
+
+if result.k and not any(result.given_names):
+    st.page_link(
+        "pages/profiles.py",
+        label="Name the clusters first, and the names go into all three",
+        icon=":material/edit:",
+    )
+
+new_tab, python_tab = st.tabs(["Label a new file", "Do it in Python"], key="take_away_tab", on_change="rerun")
+if new_tab.open:
+    with new_tab:
+        label_a_new_file(model)
+if python_tab.open:
+    with python_tab:
+        origin = workspace.origin
+        source = (origin.name, origin.options) if isinstance(origin, state.Upload) else origin
+        where = " Run it in the folder that holds your file." * isinstance(origin, state.Upload)
+        st.markdown(f"This gives the same clusters again.{where}")
+        st.code(python_snippet(result, source), wrap_lines=True)
