@@ -109,7 +109,8 @@ class Settings:
         """Where there are no coordinates, a method that needs them gives way to one that does not."""
         if self.chosen_metric.has_coordinates:
             return self
-        others = (replace(self, method=name) for name in (self.method, *METHODS))
+        usable = self.with_options(linkage="auto") if replace(self, method="hierarchical").objection else self
+        others = (replace(usable, method=name) for name in (self.method, *METHODS))
         return next((other for other in others if not other.objection), self)
 
     @property

@@ -72,7 +72,8 @@ def test_what_needs_coordinates_refuses(two_factors):
         run(two_factors, Settings(cluster_columns=True))
     with pytest.raises(core.InputError, match="there is 1"):
         run(two_factors, COLUMNS.with_preparation(features=("a",)))
-    assert Settings(cluster_columns=True).for_distances_alone().objection is None
+    usable = Settings(cluster_columns=True).with_options(linkage="ward").for_distances_alone()
+    assert (usable.method, usable.objection) == ("hierarchical", None)
 
 
 @pytest.mark.parametrize("as_similarities", [False, True])
