@@ -7,8 +7,10 @@ import numpy as np
 import ruptures
 import skfuzzy
 from scipy.spatial.distance import cdist
-from sklearn.metrics import pairwise_distances
+from sklearn.cluster import HDBSCAN
+from sklearn.metrics import adjusted_rand_score, pairwise_distances
 
+from core.methods.density import density_clusters
 from core.methods.fuzzy_cmeans import iterate
 from core.methods.fuzzy_sweep import Sweeper, memberships_at
 from core.methods.kmedoids import kmedoids as our_kmedoids
@@ -51,6 +53,16 @@ def run() -> Iterator[Line]:
     took = best_time(lambda: our_kmedoids(X, 8), 1).seconds
     used = peak_megabytes(lambda: our_kmedoids(X, 8))
     yield Line("k-medoids, uniform 20,000 x 4, k = 8", f"{duration(took)}, {used:.0f} MB")
+    yield _density("separated", 10_000, 8)
+    yield _density("separated", 20_000, 2)
+
+
+def _density(kind: str, rows: int, features: int) -> Line:
+    X = make_rows(kind, rows, features)
+    ours = best_time(lambda: density_clusters(X, smallest=100, neighbours=8).labels)
+    peer = best_time(lambda: HDBSCAN(100, 8, copy=True).fit(X).labels_)
+    agree = adjusted_rand_score(ours.value, peer.value) > 0.99
+    return versus(f"HDBSCAN, {kind} {rows:,} x {features}", ours, "scikit-learn on the rows", peer, 2, agree)
 
 
 def _cmeans(kind: str, rows: int, features: int, k: int, m: float) -> Line:

@@ -16,6 +16,7 @@ from ..metrics import Metric, Space, embed
 from .kmeans import fit_kmeans
 from .labels import members_of, order_by_size, renumber, require_distinct, require_room_for_memberships
 from .method import Job, Method, Option
+from .rounding import rounding_steps
 from .search import QUICK
 
 SHAPES = {
@@ -78,12 +79,9 @@ class _Model:
     That width is a column's rounding error, so no cluster can win by shrinking onto equal values.
     """
 
-    def __init__(self, X: Floats, shape: str) -> None:
+    def __init__(self, X: Floats, steps: Floats, shape: str) -> None:
         self.shape, self._origin = shape, X.mean(axis=0)
-        gaps = np.diff(np.sort(X, axis=0), axis=0)
-        steps = np.where(gaps > 0, gaps, np.inf).min(axis=0, initial=np.inf)
-        widths = np.maximum(steps / np.sqrt(12), _LEAST_WIDTH * X.std(axis=0))
-        self._unit = np.where(np.isfinite(widths), widths, 1.0)
+        self._unit = np.where(steps > 0, np.maximum(steps / np.sqrt(12), _LEAST_WIDTH * X.std(axis=0)), 1.0)
 
     def scaled(self, X: Floats) -> Floats:
         return (X - self._origin) / self._unit
@@ -157,6 +155,8 @@ def fit_mixture(
 ) -> MixtureResult:
     """The metric's `points` serve the k-means starts. The mixture itself learns its own distances."""
     k, seed = as_count(k, "k"), as_count(seed, "seed", 0)
+    if len(X) < 2:
+        raise InputError("A Gaussian mixture needs at least two rows, to see how they spread.")
     require_distinct(space, points, k)
     require_room_for_memberships(len(X), k)
     if shape in ("full", "tied") and X.shape[1] > MOST_SLANTED_FEATURES:
@@ -209,9 +209,9 @@ def _best_start(
     if shape == "auto":
         slanted = features <= MOST_SLANTED_FEATURES and len(X) > features + k
         shapes = ["diag", *["tied"] * slanted, *["full"] * (slanted and len(X) >= k * needed["full"])]
-    starts = _hard_starts(X, space, points, k, seed, progress)
+    starts, steps = _hard_starts(X, space, points, k, seed, progress), rounding_steps(X)
     ranked: list[tuple[tuple[int, float], _Model, Bells]] = []
-    for model in (_Model(X, name) for name in shapes):
+    for model in (_Model(X, steps, name) for name in shapes):
         scaled = model.scaled(X[rows])
         for labels in starts:
             start = model.start(X, labels, k)

@@ -55,7 +55,7 @@ def test_no_cluster_shrinks_onto_one_survey_answer():
 @pytest.mark.parametrize(
     ("X", "sizes"),
     [
-        ([4], [1]),
+        ([4, 4], [2]),
         ([1, 2, 9], [1, 1, 1]),
         (1.7e9 + np.array([0, 1, 2, 10, 11, 12]), [3, 3]),
         ([[0, 7, 0], [1, 7, 2], [2, 7, 4], [10, 7, 20], [11, 7, 22]], [3, 2]),
@@ -69,6 +69,8 @@ def test_awkward_tables(X, sizes):
 
 
 def test_refusals_name_their_cause():
+    with pytest.raises(core.InputError, match="at least two rows"):
+        core.gaussian_mixture([4], 1)
     with pytest.raises(core.InputError, match="only 2 distinct rows"):
         core.gaussian_mixture([1, 1, 1, 5, 5], 3)
     with pytest.raises(core.InputError, match="one of auto, full"):

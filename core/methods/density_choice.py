@@ -1,0 +1,89 @@
+"""HDBSCAN with nothing to tune: try several least cluster sizes, and keep what stands apart best."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..compute import Progress
+from .labels import members_of
+
+_SIZES_TRIED = (1.5, 1.0, 0.5, 0.25)  # times the root of the row count
+_CHANCE_GAPS = (2.0, 2.5, 3.0)  # times a cluster's median edge
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    labels: Ints
+    """All -1 if no two clusters stand apart."""
+    smallest: int
+    mended: bool = False
+
+
+def choose_clusters(edges: Ints, lengths: Floats, smallest: int, progress: Progress) -> Choice:
+    """From a tree of reach. Any `smallest` but 0 gives plain HDBSCAN with that least size."""
+    from sklearn.cluster import HDBSCAN
+
+    count = len(edges) + 1
+    least = 2 if count < 20 or smallest else 4
+    wanted = [smallest] if smallest else [round(share * count**0.5) for share in _SIZES_TRIED]
+    sizes = list(dict.fromkeys(max(least, size) for size in wanted))
+    best, best_score = Choice(np.full(count, -1), sizes[-1]), 0.0
+    if not lengths.any():
+        return best
+    # A sparse graph reads 0 as no edge. Lengths are relative, so that their inverses cannot overflow.
+    lengths = np.maximum(lengths / lengths.max(), 1e-30)
+    graph = _graph(edges, lengths, count)
+    # The widest of n random gaps grows as log n, so a small table gets less benefit of the doubt.
+    gaps = [gap for gap in _CHANCE_GAPS if gap <= np.log(count) / 2 and not smallest]
+    for done, size in enumerate(sizes):
+        progress(done / len(sizes), "Picking the clusters that last")
+        labels = (
+            HDBSCAN(size, min_samples=1, metric="precomputed", copy=True).fit(graph).labels_.astype(np.int64)
+        )
+        mended = (_mended(labels, edges, lengths, gap) for gap in gaps if labels.max() > 1)
+        for found in (labels, *(fewer for fewer in mended if 0 < fewer.max() < labels.max())):
+            if (score := _separation(found, edges, lengths)) > best_score:
+                best, best_score = Choice(found, size, found is not labels), score
+    return best
+
+
+def joined_by(edges: Ints, count: int) -> Ints:
+    """A number for each row, the same for rows that these edges connect."""
+    from scipy.sparse.csgraph import connected_components
+
+    return connected_components(_graph(edges, np.ones(len(edges)), count))[1]
+
+
+def _graph(edges: Ints, weights: Floats, count: int) -> Any:
+    from scipy.sparse import coo_array
+
+    graph = coo_array((weights, edges.T.astype(np.int32)), shape=(count, count))
+    return (graph + graph.T).tocsr()
+
+
+def _median_edges(labels: Ints, edges: Ints, lengths: Floats) -> Floats:
+    first, second = labels[edges.T]
+    inner = members_of(np.where(first == second, first, -1), int(labels.max()) + 1)
+    return np.array([np.median(lengths[own]) if len(own) else np.inf for own in inner])
+
+
+def _separation(labels: Ints, edges: Ints, lengths: Floats) -> float:
+    """Each clustered row scores 1 - (its cluster's median edge / the shortest edge out of it)."""
+    (first, second), k = labels[edges.T], int(labels.max()) + 1
+    ways_out, crossing = np.full(k + 1, np.inf), first != second
+    for side in (first, second):
+        np.minimum.at(ways_out, side[crossing], lengths[crossing])
+    scores = 1 - _median_edges(labels, edges, lengths) / ways_out[:k]
+    return float(np.bincount(labels + 1, minlength=k + 1)[1:] @ scores.clip(0))
+
+
+def _mended(labels: Ints, edges: Ints, lengths: Floats, gap: float) -> Ints:
+    """HDBSCAN breaks a thin, sparse shape at its chance gaps. This joins the pieces again."""
+    (first, second), medians = labels[edges.T], _median_edges(labels, edges, lengths)
+    limits = gap * np.append(medians, medians.max())  # the last is for noise
+    kept = ((first == second) & (first >= 0)) | (lengths <= np.minimum(limits[first], limits[second]))
+    parts = joined_by(edges[kept], len(labels))
+    clusters = np.unique(parts[labels >= 0])
+    return np.where(np.isin(parts, clusters), np.searchsorted(clusters, parts), -1)
