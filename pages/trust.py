@@ -112,7 +112,8 @@ def show_known_groups() -> None:
     found = known_groups(result, column)
     st.markdown(f"**{plain(found.sentence)}**", help=tip("ari"))
     chart(
-        heatmap(found.counts, found.clusters, found.groups), "How many rows of each group each cluster has."
+        heatmap(found.counts.astype(float), found.clusters, found.groups),
+        "How many rows of each group each cluster has.",
     )
     used = [f"{column} was clustered on, so a match is to be expected."] * (column in prepared.recipe.columns)
     show_notes(

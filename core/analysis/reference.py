@@ -35,7 +35,7 @@ class Lookalikes:
 
 
 class _Column:
-    """A quantile function with one peak of density. Values that repeat stay steps, as in a survey's 1 to 5."""
+    """A quantile function with one peak of density. Repeated values stay steps, like a survey's 1 to 5."""
 
     def __init__(self, values: Floats, rng: np.random.Generator) -> None:
         self._levels, places, counts = np.unique(values, return_inverse=True, return_counts=True)

@@ -58,7 +58,7 @@ def effect_bars(result: Result) -> go.Figure:
     found, shown = profiles(result), shown_columns(result)
     texts = [f"{effect:.0%} · {effect_words(effect)}" for effect in found.effects[shown]]
     across = theme.axis(
-        "Share of the column's variation that lies between clusters",
+        "Variation between clusters",
         range=[0, 1.2],
         tickvals=[0, 0.25, 0.5, 0.75, 1],
         tickformat=".0%",

@@ -42,7 +42,7 @@ class Candidate:
         return self.verdict.silhouette
 
     def applied_to(self, settings: Settings) -> Settings:
-        """The settings that were swept, at this k. Unlike `self.settings`, they keep other methods' options."""
+        """The swept settings at this k. Unlike `self.settings`, they keep other methods' options."""
         return replace(settings.with_k(self.k), method=self.settings.method)
 
 

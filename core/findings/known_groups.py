@@ -55,8 +55,8 @@ def _compare(result: Result, column: str) -> KnownGroups:
     codes, groups = pd.factorize(level_names(result.prepared.column(column)), sort=True)
     if not 0 < len(groups) <= MOST_GROUPS:
         raise InputError(
-            f"“{column}” has {len(groups):,} different values, and known groups can number 1 to {MOST_GROUPS}. "
-            "Pick another column."
+            f"“{column}” has {len(groups):,} different values, and known groups can number 1 to "
+            f"{MOST_GROUPS}. Pick another column."
         )
     labels, known = np.where(result.labels < 0, result.k, result.labels), codes >= 0
     counts, order = cross_table(labels, codes), np.argsort(matching(codes, labels))

@@ -32,9 +32,10 @@ def cluster_cards(result: Result) -> None:
 
 def _card(result: Result, cluster: int) -> None:
     found, size = profiles(result), result.sizes[cluster]
+    share = size / len(result.labels)
     st.html(
         f'<span style="color:{theme.colour(cluster)}">⬤</span> <b>Cluster {cluster + 1}</b> · '
-        f"{size:,} row{'s' * int(size > 1)} ({size / len(result.labels):.{int(size < len(result.labels) / 100)}%})"
+        f"{size:,} row{'s' * int(size > 1)} ({share:.{int(share < 0.01)}%})"
     )
     bound(
         st.text_input,

@@ -14,4 +14,4 @@ _STYLES = {
 
 def show_verdict(judged: Verdict, headline: str) -> None:
     banner, icon = _STYLES[judged.grade]
-    banner(f"**{headline}** {judged.meaning}", icon=icon)
+    banner(f"**{headline}**  \n{judged.meaning}", icon=icon)

@@ -1,10 +1,12 @@
-"""Seeded tables with a known answer. The benchmark draws from these too."""
+"""Seeded tables with a known answer."""
+
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
 
-from core.pipeline import Pipeline
+from core.pipeline import Pipeline, Result
 from core.tables.table import table_from_frame
 
 
@@ -42,3 +44,8 @@ def separated(rng, k, features, rows):
 def pipeline_of(X):
     frame = pd.DataFrame(np.asarray(X, dtype=float)).add_prefix("x")
     return Pipeline(table_from_frame(frame, roles=dict.fromkeys(frame.columns, "feature")))
+
+
+def with_labels(result, labels):
+    """A result as a method without centres would give it."""
+    return Result(result.dataset, result.settings, SimpleNamespace(labels=np.asarray(labels, dtype=np.int64)))

@@ -1,0 +1,141 @@
+"""The pages How many?, Can I trust them? and Who is in them?"""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.methods.registry import METHODS
+from core.pipeline import Pipeline
+
+from .driver import charts, current_result, errors, go_to, open_app, readable, text, upload, workspace
+
+TABS = {
+    "choose_k": ("Other scores", "All the figures"),
+    "trust": (
+        "Do they stand apart?",
+        "Do they come back?",
+        "Which rows waver?",
+        "Do they match known groups?",
+    ),
+    "profiles": ("Profile", "Distributions", "Categories", "Why is a row here?", "Outliers", "3D"),
+}
+
+
+def open_tab(app, page, tab):
+    app.session_state[f"{page}_tab"] = tab
+    return app.run()
+
+
+def every_panel(app):
+    for page, tabs in TABS.items():
+        go_to(app, page)
+        for tab in tabs:
+            yield open_tab(app, page, tab)
+
+
+def example(name, page):
+    return go_to(open_app().sidebar.selectbox(key="example").set_value(name).run(), page)
+
+
+def change(app, **changes):
+    workspace(app).settings = replace(workspace(app).settings.without_given_starts(), **changes)
+    return app
+
+
+def test_one_click_applies_the_recommendation_and_the_silhouette_stays_the_same():
+    app = change(example("wine", "choose_k"), k=7).run()
+    assert "3 clusters fit this table best" in app.info[0].value
+    swept = open_tab(app, "choose_k", "All the figures").dataframe[0].value.set_index("k")
+    app.button(key="use_best").click().run()
+    assert current_result(app).k == 3
+    assert app.button(key="use_best").disabled
+    assert f"Silhouette: {swept.loc[3, 'Silhouette']}" in text(go_to(app, "trust"))
+    assert swept.loc[3, "Silhouette"] == "0.285"  # scikit-learn's, for the best three clusters of wine
+    assert swept.loc[3, "Verdict"] in app.info[0].value
+
+
+def test_only_the_scores_that_hold_for_the_metric_are_drawn():
+    app = example("iris", "choose_k")
+    assert len(charts(app)) == 6
+    assert len(charts(change(app, metric="manhattan").run())) == 4
+    assert "Calinski-Harabasz, Davies-Bouldin." in text(app)
+
+
+def test_noise_is_called_slices_although_it_repeats():
+    rows = np.random.default_rng(5).random((1500, 2))
+    app = upload(open_app(), "a,b\n" + "\n".join(f"{a:.4f},{b:.4f}" for a, b in rows))
+    assert "slices of one cloud" in go_to(app, "choose_k").warning[0].value
+    assert "slices of one cloud" in go_to(change(app, k=4), "trust").warning[0].value
+    shown = text(open_tab(app, "trust", "Do they come back?"))
+    assert "Every cluster comes back" in shown
+    assert "no proof that the groups are real" in shown
+
+
+def test_known_groups():
+    app = open_tab(example("iris", "trust"), "trust", "Do they match known groups?")
+    assert "The clusters match Species well (ARI 0.73)" in text(app)
+
+
+def test_names_appear_elsewhere_and_stay_with_their_result():
+    app = example("iris", "profiles")
+    app.text_input(key="name_0").set_value("<b>Mid</b> $x$")
+    app.text_input(key="name_1").set_value("Small").run()
+    drawn = json.dumps(charts(go_to(app, "trust")), ensure_ascii=False)
+    assert "2 · Small" in drawn
+    assert "1 · &#60;b&#62;Mid" in drawn
+    assert go_to(change(app, k=4), "profiles").text_input(key="name_1").value == ""
+    assert change(app, k=3).run().text_input(key="name_1").value == "Small"
+
+
+def test_a_row_is_found_by_search_and_explained():
+    app = open_tab(example("countries", "profiles"), "profiles", "Why is a row here?")
+    app.text_input(key="row_search").set_value("norw").run()
+    result = current_result(app)
+    cluster = result.labels[result.prepared.column("Country").tolist().index("Norway")]
+    assert f"Norway is in Cluster {cluster + 1}, whose centre is nearest" in text(app)
+    assert "No clustered row matches" in text(app.text_input(key="row_search").set_value("Atlantis").run())
+
+
+def test_returning_to_a_panel_refits_nothing(monkeypatch):
+    app = example("iris", "trust")
+    list(every_panel(app))
+    monkeypatch.setattr(Pipeline, "_fit", None)
+    monkeypatch.setattr("core.findings.stability.fit_dataset", None)
+    monkeypatch.setattr("core.analysis.yardstick.fit_kmeans", None)
+    assert not any(errors(panel) for panel in every_panel(app))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method(method):
+    app = change(example("iris", "trust"), method=method)
+    assert not any(errors(panel) for panel in every_panel(app))
+
+
+@pytest.mark.parametrize(
+    ("content", "k"),
+    [
+        ("a,b\n1.5,2\n2.5,7\n", 2),
+        ("a\n1.5\n2.5\n9.5\n", 3),
+        ("a\n1.5\n1.5\n1.5\n5.5\n5.5\n", 2),
+        ("a,b\n1.5,2\n2.5,7\n4,1\n8,3\n", 1),
+        ("a,b\n1e300,1e-300\n2e300,3e-300\n8e300,9e-300\n9e300,8e-300\n8.5e300,\n", 2),
+        (",A,B,C,D\nA,0,1,5,6\nB,1,0,5,7\nC,5,5,0,2\nD,6,7,2,0\n", 2),
+    ],
+    ids=["two rows", "k = n", "two values", "k = 1", "extreme sizes", "distance matrix"],
+)
+def test_awkward_tables(content, k):
+    app = change(upload(open_app(), content), k=k)
+    allowed = ["Choosing k needs at least 3 rows, and there are 2."] * (content.count("\n") == 3)
+    assert all(errors(panel) in ([], allowed) for panel in every_panel(app))
+
+
+def test_markup_stays_text():
+    lines = [f"![r{row}](y.png),{row % 2 * 9 + row / 50},{row / 7 % 1:.2f},<i>{row % 2}" for row in range(30)]
+    app = change(upload(open_app(), "\n".join(["Name,![x](y.png),<b>x</b>,$g$ ![g](y.png)", *lines])), k=2)
+    for panel in every_panel(app):
+        assert not errors(panel)
+        assert not any("![" in part.value for part in [*panel.markdown, *panel.caption])
+        assert not any(tag in json.dumps(charts(panel)) for tag in ("<b>x", "<i>"))
+    assert any("High ![x](y.png)" in readable(part.value) for part in app.markdown)
