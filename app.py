@@ -22,7 +22,14 @@ MENU = {
         ("geometry", "Geometry"),
         ("take_away", "Take them away"),
     ],
-    "More methods": [],
+    "More methods": [
+        ("fuzzy_cmeans", "Fuzzy c-means"),
+        ("ordered", "Ordered partition"),
+        ("kmedoids", "K-medoids"),
+        ("density", "Density"),
+        ("mixture", "Gaussian mixture"),
+        ("compare", "Compare"),
+    ],
     "Learn": [],
 }
 

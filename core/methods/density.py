@@ -14,14 +14,13 @@ from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..metrics import MetricLike, Space, embed, kernel
 from .density_choice import choose_clusters, joined_by
-from .labels import numbered_by_size
+from .labels import MOST_CLUSTERS, numbered_by_size
 from .method import SAMPLE, Job, Method, Option
 from .reach import Reach, find_reach
 from .rounding import rounding_steps
 
 MOST_ROWS = 100_000
 MOST_NEIGHBOURS = 100
-MOST_CLUSTERS = 500
 _LEAST_GRID_VALUES = 5
 _ROUNDING = 1 + 1e-9
 

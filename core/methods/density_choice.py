@@ -29,7 +29,7 @@ def choose_clusters(edges: Ints, lengths: Floats, smallest: int, progress: Progr
     least = 2 if count < 20 or smallest else 4
     wanted = [smallest] if smallest else [round(share * count**0.5) for share in _SIZES_TRIED]
     sizes = list(dict.fromkeys(max(least, size) for size in wanted))
-    best, best_score = Choice(np.full(count, -1), sizes[-1]), 0.0
+    best, best_score = Choice(np.full(count, -1), sizes[-1]), -np.inf
     if not lengths.any():
         return best
     # A sparse graph reads 0 as no edge. Lengths are relative, so that their inverses cannot overflow.
@@ -44,7 +44,9 @@ def choose_clusters(edges: Ints, lengths: Floats, smallest: int, progress: Progr
         )
         mended = (_mended(labels, edges, lengths, gap) for gap in gaps if labels.max() > 1)
         for found in (labels, *(fewer for fewer in mended if 0 < fewer.max() < labels.max())):
-            if (score := _separation(found, edges, lengths)) > best_score:
+            # A small charge for each cluster keeps a few stray rows from counting as one.
+            score = _separation(found, edges, lengths) - np.log(count) / 2 * found.max()
+            if found.max() > 0 and score > best_score:
                 best, best_score = Choice(found, size, found is not labels), score
     return best
 

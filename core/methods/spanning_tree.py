@@ -40,18 +40,24 @@ def spanning_tree(
     return grow_tree(space, points, progress)
 
 
-def grow_tree(space: Space, points: Floats, progress: Progress = silent) -> SpanningTree:
+def grow_tree(
+    space: Space, points: Floats, progress: Progress = silent, floors: Floats | None = None
+) -> SpanningTree:
+    """With `floors`, an edge costs at least the floor of each of its rows, as density clustering needs."""
     total, largest = len(points) - 1, 0.0
     edges, costs = np.empty((total, 2), dtype=np.int64), np.empty(total)
     if total:
         waiting = np.arange(1, total + 1)
         tiles = measured_tiles(space, points, waiting)
         offers, sources = np.full(len(tiles) * TILE, np.inf), np.zeros(len(tiles) * TILE)
+        held = None if floors is None else np.resize(floors[waiting], len(offers))
         form, p, done = space.metric.form, space.metric.p, 0
         while done < total:
             progress(1 - (1 - done / total) ** 2, TASK)
             stop = min(total, done + steps_between_reports(space, tiles.shape[1], total - done))
-            seen = _grow(form, p, points, tiles, waiting, offers, sources, done, stop, edges, costs)
+            seen = _grow(
+                form, p, points, tiles, waiting, offers, sources, done, stop, edges, costs, floors, held
+            )
             done, largest = stop, max(largest, seen)
     turns = np.argsort(costs, kind="stable")
     edges = edges[turns]
@@ -77,6 +83,8 @@ def _grow(
     stop: int,
     edges: Ints,
     costs: Floats,
+    floors: Floats | None,
+    waiting_floors: Floats | None,
 ) -> float:
     """Add edges start to stop, and give the largest cost seen.
 
@@ -89,6 +97,8 @@ def _grow(
         for t in range((left + TILE - 1) // TILE):
             places, old = lane_numbers() + t * TILE, load(offers, t * TILE)
             new = tile_costs(form, p, points, newest, tiles, t)
+            if floors is not None and waiting_floors is not None:
+                new = greater(new, greater(load(waiting_floors, t * TILE), floors[newest]))
             highest = greater(new, highest)
             store(sources, t * TILE, if_less(new, old, newest, load(sources, t * TILE)))
             new = if_less(places, left, lesser(new, old), np.inf)
@@ -100,6 +110,8 @@ def _grow(
         edges[turn, 0], edges[turn, 1] = int(sources[taken]), waiting[taken]
         # The last waiting row fills the gap, so that the tiles stay full.
         waiting[taken], offers[taken], sources[taken] = waiting[last], offers[last], sources[last]
+        if waiting_floors is not None:
+            waiting_floors[taken] = waiting_floors[last]
         for f in range(tiles.shape[1]):
             tiles[taken // TILE, f, taken % TILE] = tiles[last // TILE, f, last % TILE]
     return most_of(highest)
