@@ -15,8 +15,9 @@ Progress = Callable[[float, str], None]
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 _POOL = ThreadPoolExecutor(THREADS, "flockview")
+_SHARED_KERNELS = ("kernel.py", "lanes.py", "power.py")
 _DISTANCE_KERNEL_VERSION = zlib.crc32(
-    b"".join((Path(__file__).parent / "metrics" / name).read_bytes() for name in ("kernel.py", "lanes.py"))
+    b"".join((Path(__file__).parent / "metrics" / name).read_bytes() for name in _SHARED_KERNELS)
 )
 
 
@@ -30,7 +31,7 @@ def part_of(progress: Progress, start: float, end: float, task: str | None = Non
 
 
 def compiled(function: Any = None, *, inline: bool = False) -> Any:
-    """Compile with Numba. A kernel may call kernels of its own file and of metrics/kernel.py only."""
+    """Compile with Numba. A kernel may call kernels of its own file and the shared ones in metrics only."""
 
     def compile_it(function: Any) -> Any:
         # Numba names its disk cache after this. Left alone, it would neither notice a change to the

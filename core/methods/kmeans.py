@@ -12,6 +12,7 @@ from ..compute import Progress, silent
 from ..errors import InputError
 from ..metrics import Metric, MetricLike, Space, embed
 from ..metrics.transforms import undefined_reason, undefined_rows
+from .centres import AlwaysMean, Mean, matching_rule
 from .labels import order_by_size, renumber, require_distinct
 from .lloyd import Ending, Lloyd, Step
 from .method import Centres, Job, Method, Option
@@ -52,7 +53,6 @@ def kmeans(
     `max_iter` caps the moves from each start, and again after each relocation.
     """
     space, points = embed(X, metric)
-    averaged = _averaged(space, as_rows(X), points) if always_mean else None
     if reason := _objection(space.metric, {}):
         raise InputError(reason)
     features = points.shape[1] if space.matrix is None else len(space.matrix)
@@ -65,7 +65,7 @@ def kmeans(
         seed,
         max_iter,
         effort=None if search else PLAIN,
-        averaged=averaged,
+        rule=AlwaysMean(space, points, as_rows(X)) if always_mean else None,
         progress=progress,
     )
 
@@ -79,12 +79,13 @@ def fit_kmeans(
     max_iter: int = 300,
     *,
     effort: Effort | None = None,
-    averaged: Floats | None = None,
+    rule: Mean | None = None,
     progress: Progress = silent,
 ) -> KMeansResult:
     """kmeans on points that are checked and embedded already. Sweeps may ask for less effort."""
     k, max_iter = as_count(k, "k"), as_count(max_iter, "max_iter")
     require_distinct(space, points, k)
+    rule = rule or matching_rule(space, points)
     if isinstance(start, str):
         if start not in STARTS:
             raise InputError(
@@ -94,26 +95,20 @@ def fit_kmeans(
             np.random.default_rng(as_count(seed, "seed", 0)),
             effort or default_effort(space, points, k),
         )
-        run, runs = best_run(space, points, k, start, effort, rng, max_iter, averaged, progress)
+        run, runs = best_run(rule, k, start, effort, rng, max_iter, progress)
         order = order_by_size(run.labels, k)
         labels = renumber(run.labels, order)
         history = tuple(Step(step.kind, step.points[order], step.changed) for step in run.history)
     else:
         if len(start) != k:
             raise InputError(f"k is {k}, but {len(start)} starting centres were given. Give exactly {k}.")
-        run, runs, order = Lloyd(space, points, start, averaged), 1, np.arange(k)
+        run, runs, order = Lloyd(rule, start), 1, np.arange(k)
         run.finish(max_iter, progress)
         labels, history = run.labels, tuple(run.history)
     centres = Centres(history[-1].points, np.argsort(order))
-    rule = "mean" if averaged is not None else str(space.metric.centre)
     return KMeansResult(
-        labels, space.restore(centres.points), run.loss, history, run.ending, runs, rule, space, centres
+        labels, space.restore(centres.points), run.loss, history, run.ending, runs, rule.name, space, centres
     )
-
-
-def _averaged(space: Space, X: Floats, points: Floats) -> Floats:
-    """What "always the mean" averages: for an angle, the rows before they are cut to length 1."""
-    return X if space.metric.is_angle else points
 
 
 def _given_centres(centres: ArrayLike, features: int) -> Floats:
@@ -146,7 +141,6 @@ def _fit(job: Job) -> KMeansResult:
     elif start == "placed":
         placed = _given_centres(job.options["start_centres"], job.X.shape[1])
         start = _as_points(job.space, as_rows(job.to_scaled(placed), "The list of starting centres"))
-    averaged = _averaged(job.space, job.X, job.points) if job.options["always_mean"] else None
     return fit_kmeans(
         job.space,
         job.points,
@@ -154,7 +148,7 @@ def _fit(job: Job) -> KMeansResult:
         start,
         job.seed,
         effort=None if job.options["search"] else PLAIN,
-        averaged=averaged,
+        rule=AlwaysMean(job.space, job.points, job.X) if job.options["always_mean"] else None,
         progress=job.progress,
     )
 

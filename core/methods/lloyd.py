@@ -14,10 +14,9 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..compute import Progress, compiled, in_parallel, silent, spans
 from ..errors import InputError
-from ..metrics import Space
 from ..metrics.kernel import TILE, empty_tiles, fetch_ahead, gather, length_of, pair_cost, rank_centres
 from ..metrics.lanes import store
-from .centres import directions, searched_centres
+from .centres import Mean
 from .labels import cluster_sums
 
 StepKind = Literal["start", "move", "reseed", "relocate"]
@@ -40,14 +39,11 @@ class Step:
 class Lloyd:
     """A run in progress. Its labels always match its centres, and no cluster is empty."""
 
-    def __init__(self, space: Space, points: Floats, start: Floats, averaged: Floats | None = None) -> None:
-        """With `averaged`, every centre is the plain mean of those rows, whatever the metric."""
-        self.space, self.points, self.centres = space, points, start
+    def __init__(self, rule: Mean, start: Floats) -> None:
+        self.rule, self.space, self.points, self.centres = rule, rule.space, rule.points, start
         self.history: list[Step] = []
         self.ending: Ending = "limit"
-        self._always_mean = averaged is not None
-        self._summed = points if averaged is None else averaged
-        (count, features), k = points.shape, len(start)
+        (count, features), k = self.points.shape, len(start)
         self.labels = np.full(count, k)  # k stands for "no cluster yet"
         self._safe_until = np.full(count, -np.inf)
         self._drift = np.zeros(k + 1)
@@ -103,7 +99,7 @@ class Lloyd:
                 self.ending = "settled"
             elif stir < least_stir:
                 self.ending = "slowed"
-            elif self._always_mean:  # the only rule under which the loss can rise
+            elif self.rule.may_raise_loss:
                 if (state := hash(self.labels.tobytes())) in seen:
                     self.ending = "cycle"
                 seen.add(state)
@@ -125,20 +121,16 @@ class Lloyd:
         running = self._tally[:, :_SIZE].copy()
         k = len(self.centres)
         self._tallies[:, :, :_TRAFFIC] = 0.0
-        self._tallies[0, :k, :_TRAFFIC] = cluster_sums(self._summed, self.labels, k)
+        self._tallies[0, :k, :_TRAFFIC] = cluster_sums(self.rule.summed, self.labels, k)
         self._tally = self._total_tally()
         sums = self._tally[:, :_SIZE]
         return bool((np.abs(running - sums) > 1e-11 * np.abs(sums).max(axis=1, keepdims=True)).any())
 
     def _moved_centres(self) -> Floats:
-        metric, means = self.space.metric, self._tally[:, :_SIZE] / self._tally[:, _SIZE:_TRAFFIC]
-        if metric.is_angle:
-            return directions(self.space.embed(means) if self._always_mean else means, self.centres)
-        if self._always_mean or metric.centre == "mean":
-            return means
-        changed = np.flatnonzero(self._tally[:, _TRAFFIC] != self._traffic_at_last_move)
-        self._traffic_at_last_move = self._tally[:, _TRAFFIC].copy()
-        return searched_centres(metric, self.points, self.labels, self.centres, means, changed)
+        traffic = self._tally[:, _TRAFFIC]
+        changed, self._traffic_at_last_move = traffic != self._traffic_at_last_move, traffic
+        means = self._tally[:, :_SIZE] / self._tally[:, _SIZE:_TRAFFIC]
+        return self.rule.move(self.centres, means, self.labels, changed)
 
     def _assign(self, centres: Floats, kind: StepKind) -> float:
         form, p = self.space.metric.form, self.space.metric.p
@@ -147,7 +139,7 @@ class Lloyd:
             jumped = (centres != self.centres).any(axis=1)
             self._traffic_at_last_move = np.where(jumped, -1.0, self._traffic_at_last_move)
         self.centres, self._costs, self.ending = centres, None, "limit"
-        shared = (form, p, self.points, self._summed, centres, self.labels, self._safe_until, self._drift)
+        shared = (form, p, self.points, self.rule.summed, centres, self.labels, self._safe_until, self._drift)
         parts, scratch, tallies = self._parts, self._scratch, self._tallies
         changed = in_parallel(
             lambda task: _reassign(*shared, *parts[task], *scratch[task], tallies[task]), len(parts)

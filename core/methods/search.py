@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..compute import Progress, part_of
 from ..metrics import Space, kernel
+from .centres import Mean
 from .lloyd import Lloyd
 from .relocation import improve
 from .starts import StartChooser
@@ -31,7 +32,7 @@ def default_effort(space: Space, points: Floats, k: int) -> Effort:
     """Small tables get all the search that is still instant; the largest get one run."""
     rows, features = points.shape
     slowness = (
-        40 if space.metric.form == kernel.POWER else 1 if space.metric.centre in ("mean", "direction") else 4
+        10 if space.metric.form == kernel.POWER else 1 if space.metric.centre in ("mean", "direction") else 3
     )
     work = rows * (features + 4) * (k + 4) * slowness
     if k == 1:
@@ -44,21 +45,19 @@ def default_effort(space: Space, points: Floats, k: int) -> Effort:
 
 
 def best_run(
-    space: Space,
-    points: Floats,
+    rule: Mean,
     k: int,
     start: str,
     effort: Effort,
     rng: np.random.Generator,
     most_moves: int,
-    averaged: Floats | None,
     progress: Progress,
 ) -> tuple[Lloyd, int]:
     """The run with the lowest loss, and how many were tried."""
 
     def one_run(number: int) -> Lloyd:
         report = part_of(progress, number / effort.most_runs, (number + 1) / effort.most_runs)
-        run = Lloyd(space, points, points[StartChooser(space, points).rows(start, k, rng)], averaged)
+        run = Lloyd(rule, rule.points[StartChooser(rule.space, rule.points).rows(start, k, rng)])
         run.finish(most_moves, part_of(report, 0, 0.5))
         return (
             improve(run, effort.patience, most_moves, rng, part_of(report, 0.5, 1))

@@ -25,6 +25,7 @@ from .lanes import (
     turn_square,
     with_lane,
 )
+from .power import power
 
 SQUARES = 0
 ANGLE = 1  # on unit rows, 1 - cosine is half the squared distance
@@ -33,7 +34,7 @@ ABSOLUTE = 3
 LARGEST = 4
 RATIO = 5
 MEAN_RATIO = 6
-WHOLE_POWER = 7  # up to MOST_WHOLE_POWER, by multiplication, which vectorises
+WHOLE_POWER = 7  # up to MOST_WHOLE_POWER, by multiplication
 POWER = 8
 LOOKUP = 9  # a row is its own index, then its line of a given distance matrix
 
@@ -56,11 +57,11 @@ def _fold(form: int, p: float, total: Lanes, a: float, b: Lanes) -> Lanes:
     if form <= MEAN_RATIO:
         return total + gap / greater(magnitude(a) + magnitude(b), _TINY)  # 0/0 counts as 0
     if form == POWER:
-        return total + gap**p
-    power = gap
+        return total + power(gap, p)
+    product = gap
     for _ in range(int(p) - 2):
-        power = power * gap
-    return total + power * gap
+        product = product * gap
+    return total + product * gap
 
 
 @compiled(inline=True)
@@ -123,17 +124,12 @@ def pair_cost(form: int, p: float, rows: Floats, i: int, others: Floats, j: int)
     return _close(form, total, rows.shape[1])
 
 
-@compiled
-def _pth_root(p: float, cost: Lanes) -> Lanes:
-    return cost ** (1 / p)
-
-
 @compiled(inline=True)
 def distance_of(form: int, p: float, cost: Lanes) -> Lanes:
     """For one cost or for lanes of them."""
     if form == SQUARES:
         return root(cost)
-    return _pth_root(p, cost) if WHOLE_POWER <= form <= POWER else cost
+    return power(cost, 1 / p) if WHOLE_POWER <= form <= POWER else cost
 
 
 @compiled(inline=True)

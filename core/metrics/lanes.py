@@ -132,6 +132,39 @@ def root(typing: Any, value: Any) -> Any:
     return _lanewise(lambda builder, value: _call(builder, "sqrt", value), value)
 
 
+@intrinsic
+def nearest_whole(typing: Any, value: Any) -> Any:
+    return _lanewise(lambda builder, value: _call(builder, "rint", value), value)
+
+
+def _integers_like(value: Any) -> Any:
+    return ir.VectorType(ir.IntType(64), LANES) if value.type == _VECTOR else ir.IntType(64)
+
+
+@intrinsic
+def binary_exponent(typing: Any, value: Any) -> Any:
+    """floor(log2(value)) of a positive value, read from its bits."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        whole = _integers_like(value)
+        stored = builder.lshr(builder.bitcast(value, whole), whole(52))
+        return builder.sitofp(builder.sub(stored, whole(1023)), value.type)
+
+    return _lanewise(emit, value)
+
+
+@intrinsic
+def two_to_the(typing: Any, exponent: Any) -> Any:
+    """For a whole exponent from -1023, which gives 0, to 1024, which gives infinity."""
+
+    def emit(builder: Any, exponent: Any) -> Any:
+        whole = _integers_like(exponent)
+        stored = builder.add(builder.fptosi(exponent, whole), whole(1023))
+        return builder.bitcast(builder.shl(stored, whole(52)), exponent.type)
+
+    return _lanewise(emit, exponent)
+
+
 def _across_lanes(combine: Callable[..., Any]) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector, width = values[0], LANES

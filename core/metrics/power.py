@@ -1,0 +1,32 @@
+"""Powers with any exponent, in operations that vectorise. `**` does not, and is ten times slower."""
+
+import math
+
+from ..compute import compiled
+from .lanes import Lanes, binary_exponent, greater, if_less, lesser, nearest_whole, two_to_the
+
+_LN_2 = math.log(2)
+_LEAST = 2.0**-1022
+# Series, highest term first, each long enough to leave an error below 1e-16.
+_LOG2_SERIES = tuple(2 / _LN_2 / (2 * n + 1) for n in range(10, -1, -1))
+_EXP2_SERIES = tuple(_LN_2**n / math.factorial(n) for n in range(13, -1, -1))
+
+
+@compiled
+def power(base: Lanes, exponent: float) -> Lanes:
+    """For base >= 0 and exponent > 0, to about 14 digits. Results below 1e-307 become 0."""
+    safe = lesser(greater(base, _LEAST), 1 / _LEAST)
+    doublings = binary_exponent(safe * math.sqrt(2))
+    near_one = safe * two_to_the(0.0 - doublings)
+    ratio = (near_one - 1.0) / (near_one + 1.0)
+    square, series = ratio * ratio, ratio * 0.0
+    for term in _LOG2_SERIES:
+        series = series * square + term
+    # The whole and the small part of the logarithm stay apart, so that neither rounds the other away.
+    large, small = doublings * exponent, series * ratio * exponent
+    whole = nearest_whole(large + small)
+    rest, series = large - whole + small, ratio * 0.0
+    for term in _EXP2_SERIES:
+        series = series * rest + term
+    result = series * two_to_the(lesser(greater(whole, -1023.0), 1024.0))
+    return if_less(base, _LEAST, 0.0, if_less(1 / _LEAST, base, math.inf, result))
