@@ -23,7 +23,10 @@ MENU = {
         ("take_away", "Take them away"),
     ],
     "More methods": [
+        ("hierarchical", "Hierarchical"),
+        ("spanning_tree", "Spanning tree"),
         ("fuzzy_cmeans", "Fuzzy c-means"),
+        ("fuzzy_equivalence", "Fuzzy equivalence"),
         ("ordered", "Ordered partition"),
         ("kmedoids", "K-medoids"),
         ("density", "Density"),

@@ -79,6 +79,81 @@ TERMS = {
         "A flat picture of many columns, taken from the side that shows most spread.",
         "主成分分析",
     ),
+    "hierarchical": Term(
+        "Hierarchical clustering",
+        "Merges the two nearest groups again and again, which makes a tree that can be cut at any height.",
+        "系统聚类法",
+    ),
+    "dendrogram": Term(
+        "Dendrogram", "The tree of merges: the lower two branches join, the more alike they are.", "谱系图"
+    ),
+    "cut_height": Term(
+        "Cut height", "Merges up to this height are made, so a higher cut leaves fewer clusters.", "阈值"
+    ),
+    "linkage": Term("Linkage", "The rule that says how far apart two groups of rows are.", "类间距离"),
+    "ward_linkage": Term(
+        "Ward linkage",
+        "Makes the merge that adds least scatter, which gives compact clusters.",
+        "离差平方和法",
+        r"\sqrt{\frac{2 n_A n_B}{n_A + n_B}}\,\|\bar x_A - \bar x_B\|",
+    ),
+    "average_linkage": Term(
+        "Average linkage", "Two groups are as far apart as their rows are on average.", "类平均法"
+    ),
+    "complete_linkage": Term(
+        "Complete linkage",
+        "Two groups are as far apart as their farthest rows, so clusters stay narrow.",
+        "最长距离法",
+    ),
+    "single_linkage": Term(
+        "Single linkage",
+        "Two groups are as near as their nearest rows, so clusters can follow long chains.",
+        "最短距离法",
+    ),
+    "weighted_linkage": Term(
+        "Weighted linkage", "Like average linkage, but the two halves of a merge count equally.", "简单平均法"
+    ),
+    "centroid_linkage": Term("Centroid linkage", "Two groups are as far apart as their averages.", "重心法"),
+    "median_linkage": Term(
+        "Median linkage",
+        "A merged group stands halfway between its two halves, whatever their sizes.",
+        "中间距离法",
+    ),
+    "direct_linkage": Term(
+        "Direct clustering",
+        "A group's first row stands for it and nothing is recomputed, so the order of the rows matters.",
+        "直接聚类法",
+    ),
+    "cophenetic": Term(
+        "Cophenetic correlation",
+        "How well the heights at which rows merge follow their real distances; 1 is a perfectly faithful tree.",
+        "共表型相关系数",
+    ),
+    "spanning_tree": Term(
+        "Minimum spanning tree",
+        "The shortest set of edges that connects every row; cutting the longest gives single linkage's clusters.",
+        "最小生成树, 图论聚类法",
+    ),
+    "longest_edge": Term(
+        "Edge threshold", "Edges longer than this are cut, so a smaller value leaves more clusters.", "阈值"
+    ),
+    "fuzzy_similarity": Term(
+        "Fuzzy similarity",
+        "How alike two rows are, from 0 (not at all) to 1 (the same).",
+        "模糊相似矩阵",
+        r"r_{ij} = 1 - c\, d_{ij}",
+    ),
+    "closure": Term(
+        "Transitive closure",
+        "How alike two rows are through their best chain of rows, where a chain is as strong as its weakest link.",
+        "传递闭包, 模糊等价矩阵",
+        r"(R \circ R)_{ij} = \max_k \min(r_{ik}, r_{kj})",
+    ),
+    "level": Term(
+        "Level λ",
+        "Rows share a cluster if their closure is at least λ, so a higher λ leaves more clusters.",
+        "截集水平",
+    ),
     "fuzzy_cmeans": Term(
         "Fuzzy c-means",
         "Like k-means, but every row belongs to every cluster to some degree.",
@@ -128,7 +203,9 @@ TERMS = {
         "轮廓系数",
         r"s = \frac{b - a}{\max(a, b)}",
     ),
-    "elbow": Term("Elbow", "The loss falls as k grows; the elbow is where it stops falling steeply.", "肘部法"),
+    "elbow": Term(
+        "Elbow", "The loss falls as k grows; the elbow is where it stops falling steeply.", "肘部法"
+    ),
     "calinski_harabasz": Term(
         "Calinski-Harabasz index",
         "The scatter between clusters over the scatter within them, allowing for k; higher is better.",
@@ -147,10 +224,12 @@ TERMS = {
         r"\overline{\log W^*_k} - \log W_k",
     ),
     "lookalike": Term(
-        "Look-alike table", "A made-up table with the same ranges, skew and correlations as yours, but no groups."
+        "Look-alike table",
+        "A made-up table with the same ranges, skew and correlations as yours, but no groups.",
     ),
     "mixing": Term(
-        "Mixing", "The share of rows' ten nearest neighbours that are in another cluster; it is low across a real gap."
+        "Mixing",
+        "The share of rows' ten nearest neighbours that are in another cluster; it is low across a real gap.",
     ),
     "jaccard": Term(
         "Jaccard similarity",

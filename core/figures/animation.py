@@ -26,6 +26,8 @@ class Animation:
     """What was sampled or left out."""
     narrow_layout: Spec = field(default_factory=dict)
     """Layout changes for a phone, as dotted paths."""
+    glides: bool = True
+    """False where lines come and go between frames: gliding would bend one into another."""
 
     @cached_property
     def identity(self) -> str:
@@ -40,4 +42,5 @@ class Animation:
     def player_data(self) -> Spec:
         axes = {name: axis for name, axis in self.figure.to_dict()["layout"].items() if name[1:5] == "axis"}
         wide = {f"{name}.domain": axis.get("domain", [0, 1]) for name, axis in axes.items()}
-        return {"captions": self.captions, "wideLayout": wide, "narrowLayout": self.narrow_layout}
+        layouts = {"wideLayout": wide, "narrowLayout": self.narrow_layout}
+        return {"captions": self.captions, "glides": self.glides} | layouts

@@ -1,6 +1,6 @@
 // Plays a Plotly figure's frames, in the app and in downloaded files alike.
 // `findPlot` gives the plot's element, or null while it is not drawn. Returns a function that ends the player.
-function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, autoplay = true }) {
+function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glides = true, autoplay = true }) {
   host.innerHTML = `
     <div class="fv-player">
       <p class="fv-caption" role="status"></p>
@@ -38,7 +38,7 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, auto
     label();
     clearTimeout(timer);
     if (!plot) return;
-    const duration = glide && !calm ? 0.55 * pace() : 0, began = performance.now(), shown = at;
+    const duration = glide && glides && !calm ? 0.55 * pace() : 0, began = performance.now(), shown = at;
     const timing = { mode: "immediate", transition: { duration, easing: "cubic-in-out" }, frame: { duration, redraw: true } };
     Plotly.animate(plot, [String(at)], timing).then(() => {
       clearTimeout(timer);

@@ -85,9 +85,18 @@ def line_styles(k: int, name: str, opacity: float = 1.0, **line: object) -> list
 
 def line_positions(paths: Floats) -> list[Spec]:
     """k x corners x 2, one path a cluster, dealt out to the traces of `line_styles`."""
-    broken = np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], axis=1)
+    return coloured_paths(paths, np.arange(len(paths)), len(paths))
+
+
+def coloured_paths(paths: Floats, clusters: Ints, k: int) -> list[Spec]:
+    """Like `line_positions`, for any number of paths a cluster."""
     colours = len(theme.PALETTE)
-    return [positions(broken[first::colours]) for first in range(min(len(paths), colours))]
+    return [path_positions(paths[clusters % colours == first]) for first in range(min(k, colours))]
+
+
+def path_positions(paths: Floats) -> Spec:
+    """paths x corners x 2, for one line trace, with a gap after each path."""
+    return positions(np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], axis=1))
 
 
 def view_layout(view: View) -> Spec:

@@ -1,0 +1,25 @@
+"""A fuzzy relation and its closure as two heatmaps, with the classes framed."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..pipeline import Result
+from .distances import clustered_matrix
+
+_MOST_ROWS = 200
+
+
+def closure_charts(result: Result) -> tuple[go.Figure, go.Figure, list[str]]:
+    """In the order of the tree, where every class is a block at every level."""
+    relation, rows, notes = result.fit.relation, result.fit.tree.order, []
+    if len(rows) > _MOST_ROWS:
+        shown = np.zeros(len(rows), dtype=bool)
+        shown[np.linspace(0, len(rows) - 1, _MOST_ROWS).astype(int)] = True
+        shown[np.unique(result.labels[rows], return_index=True)[1]] = True
+        notes.append(
+            f"{shown.sum()} of the {len(rows):,} rows are drawn, evenly spread and from every cluster."
+        )
+        rows = rows[shown]
+    names, labels = result.prepared.row_names(rows), result.labels[rows]
+    similarity = clustered_matrix(relation.similarity(rows), names, labels, True)
+    return similarity, clustered_matrix(relation.closure(rows), names, labels, True), notes

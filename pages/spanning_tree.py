@@ -1,0 +1,35 @@
+"""The minimum spanning tree: connect every row, then cut the longest edges."""
+
+import streamlit as st
+
+from core.analysis.merges import edge_table
+from core.figures.spanning_run import spanning_animation
+from core.glossary import tip
+from pages.shared.charts import axes_picker, play
+from pages.shared.controls import method_result, show_notes
+from pages.shared.trees import Cut, cut_notes, long_table
+
+METHOD = "spanning_tree"
+CUT = Cut(METHOD, "longest_edge", "longest_edge")
+
+whole = method_result(METHOD, lambda: CUT.field("Or cut edges longer than"))
+result = whole.fitted
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Connect the rows, cut the longest links", anchor=False, width="content")
+    CUT.height_slider(result)
+    axes = axes_picker(result.dataset)
+
+watch, edges = st.tabs(["Watch it grow", "The edges"], key="spanning_tab", on_change="rerun")
+with watch:
+    if watch.open:
+        animation = spanning_animation(result, axes)
+        play(animation, autoplay=CUT.value is None)
+        show_notes([tip("spanning_tree"), *animation.notes])
+with edges:
+    if edges.open:
+        long_table(
+            result.remember("edges", lambda: edge_table(result.prepared, result.fit.tree, result.k)), "edges"
+        )
+
+show_notes([*cut_notes(result), f"Lengths are in {result.prepared.units}.", *whole.prepared.notes])
