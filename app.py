@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.shared.frame import show
+from pages.shared.start import load_in_background, wait_until_loaded
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -46,11 +46,15 @@ def main() -> None:
         for section, entries in MENU.items()
         if entries
     }
-    show(st.navigation(sections, position="top"))
+    page = st.navigation(sections, position="top")
+    wait_until_loaded()
+    from pages.shared.frame import show
+
+    show(page)
 
 
 # Without st.App, a link to a page on a cold server would skip this file.
-app = st.App(main)
+app = st.App(main, lifespan=load_in_background)
 
 if __name__ == "__main__":
     main()

@@ -1,11 +1,11 @@
-"""Distances between clusters, beside SciPy's cdist on each pair of clusters."""
+"""Exact diameters, distance matrices and covariances, beside SciPy and NumPy."""
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
+from sklearn.cluster import KMeans
 
 import core
 from core.arrays import Floats, Ints
@@ -13,29 +13,62 @@ from core.arrays import Floats, Ints
 from .harness import Line, best_time, peak_megabytes, versus
 from .inputs import make_rows
 
-K = 8
+
+def by_pdist(X: Floats, labels: Ints) -> list[float]:
+    return [pdist(X[labels == cluster]).max() for cluster in range(labels.max() + 1)]
 
 
-def _with_cdist(X: Floats, labels: Ints, metric: str) -> Floats:
-    table, clusters = np.zeros((K, K)), [X[labels == cluster] for cluster in range(K)]
-    for a, b in combinations(range(K), 2):
-        table[a, b] = table[b, a] = cdist(clusters[a], clusters[b], metric).mean()
-    return table
+def on_sphere(rows: int, features: int) -> Floats:
+    X = np.random.default_rng(5).normal(size=(rows, features))
+    return X / np.linalg.norm(X, axis=1, keepdims=True)
 
 
 def run() -> Iterator[Line]:
-    for rows, features, metric, theirs in (
-        (20_000, 2, "euclidean", "euclidean"),
-        (20_000, 8, "euclidean", "euclidean"),
-        (20_000, 8, "manhattan", "cityblock"),
-        (5_000, 100, "cosine", "cosine"),
-    ):
-        X, labels = make_rows("overlapping", rows, features), np.arange(rows) % K
-        core.between_clusters(X[:50], labels[:50], "average", metric)
-        ours = best_time(partial(core.between_clusters, X, labels, "average", metric))
-        peer = best_time(partial(_with_cdist, X, labels, theirs))
-        work = f"average between {K} clusters, {rows:,} x {features}, {metric}"
-        yield versus(work, ours, "cdist", peer, 2, np.allclose(ours.value, peer.value))
-    X = make_rows("overlapping", 50_000, 8)
-    peak = peak_megabytes(partial(core.between_clusters, X, np.arange(len(X)) % K, "single"))
-    yield Line("memory, 50,000 x 8", f"{peak:.1f} MB, for an array of {X.nbytes / 1e6:.1f} MB")
+    X = make_rows("overlapping", 20_000, 8, groups=5, seed=5)
+    cases = [
+        ("20,000 x 8, five clusters", X, core.kmeans(X, 5).labels, 50),
+        ("a ring of 15,000", on_sphere(15_000, 2), np.zeros(15_000, int), 3),
+        ("a sphere of 15,000 x 8", on_sphere(15_000, 8), np.zeros(15_000, int), 3),
+        ("8,000 x 100", make_rows("uniform", 8_000, 100), np.zeros(8_000, int), 3),
+    ]
+    for name, rows, labels, least in cases:
+        ours, peer = (best_time(partial(find, rows, labels)) for find in (core.diameters, by_pdist))
+        yield versus(f"diameters, {name}", ours, "pdist", peer, least, np.allclose(ours.value, peer.value))
+    peaks = [
+        peak_megabytes(partial(core.diameters, on_sphere(n, 8), np.zeros(n, int))) for n in (5_000, 50_000)
+    ]
+    yield Line(
+        "diameters, memory at ten times the rows",
+        f"{peaks[1] / peaks[0]:.1f}x",
+        "linear",
+        peaks[1] <= 11 * peaks[0],
+    )
+
+    large = make_rows("overlapping", 1_000_000, 8, seed=5)
+    fit = best_time(partial(KMeans(8, random_state=0).fit, large), 2)
+    labels = fit.value.labels_
+    yield versus(
+        "diameters, 1,000,000 x 8",
+        best_time(partial(core.diameters, large, labels)),
+        "scikit-learn's fit",
+        fit,
+        1,
+        True,
+    )
+
+    ours = best_time(partial(core.covariances, large, labels))
+    peer = best_time(lambda: [np.cov(large[labels == cluster].T) for cluster in range(8)])
+    yield versus("covariances, 1,000,000 x 8", ours, "NumPy", peer, None, np.allclose(ours.value, peer.value))
+    ours = best_time(partial(core.scatter_matrices, large, labels))
+    same = np.allclose(ours.value, np.array(peer.value) * (np.bincount(labels) - 1)[:, None, None])
+    yield versus("scatter matrices, the same", ours, "NumPy", peer, None, same)
+    for rows in (X[:300], X[:5_000]):
+        ours, peer = best_time(partial(core.pairwise, rows)), best_time(partial(cdist, rows, rows))
+        yield versus(
+            f"pairwise, {len(rows):,} x 8", ours, "cdist", peer, None, np.allclose(ours.value, peer.value)
+        )
+    clusters = [X[cases[0][2] == cluster] for cluster in range(5)]
+    ours = best_time(partial(core.between_clusters, X, cases[0][2], "average"))
+    peer = best_time(lambda: [cdist(a, b).mean() for i, a in enumerate(clusters) for b in clusters[i + 1 :]])
+    same = np.allclose(ours.value[np.triu_indices(5, 1)], peer.value)
+    yield versus("between clusters, 20,000 x 8", ours, "cdist", peer, None, same)

@@ -1,9 +1,10 @@
 """Table + Settings -> the one Result that pages, report and command line share."""
 
+import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
@@ -34,16 +35,18 @@ class Memo(Generic[T]):
     """Keeps the values used most recently."""
 
     def __init__(self, most: int) -> None:
-        self.most = most
+        self.most, self._lock = most, threading.Lock()
         self._values: OrderedDict[Hashable, T] = OrderedDict()
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        value = self._values[key] if key in self._values else compute()
-        self._values[key] = value
-        self._values.move_to_end(key)
-        while len(self._values) > self.most:
-            self._values.popitem(last=False)
-        return value
+        value = self._values.get(key, self)
+        found = compute() if value is self else cast(T, value)
+        with self._lock:  # a run that is giving way, or a download, may be here at the same time
+            self._values[key] = found
+            self._values.move_to_end(key)
+            while len(self._values) > self.most:
+                self._values.popitem(last=False)
+        return found
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,14 +15,18 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     place = st.empty()
-    due = time.monotonic() + _QUIET_SECONDS
+    began = due = time.monotonic()
 
     def report(share: float, task: str) -> None:
         nonlocal due
-        if time.monotonic() >= due:
-            # Streamlit stops a stale run at its next call, so this is also where work gives way.
+        if (now := time.monotonic()) < due:
+            return
+        due = now + _SECONDS_BETWEEN_UPDATES
+        # Streamlit stops a stale run at its next call of either kind, so this is where work gives way.
+        if now - began < _QUIET_SECONDS:
+            st.session_state.get("visit")
+        else:
             place.progress(min(max(share, 0.0), 1.0), f"{task}…")
-            due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
 
     try:
         yield report

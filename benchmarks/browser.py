@@ -1,0 +1,161 @@
+"""The app in Chromium: start, a changed control, every page, and the size of an animation."""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+import pandas as pd
+import plotly.express as px
+import plotly.io
+import psutil
+
+from app import MENU
+from core.figures.kmeans_run import kmeans_animation, moments_of
+from core.links import Link, to_query
+from core.pipeline import run as run_pipeline
+from core.settings import Settings
+from core.tables.generators import Blueprint, generate
+from tests.browser.driver import chromium, go_to, new_page, serving, visit
+
+from .harness import Line, Timed, duration, versus
+
+BASELINE = {
+    "command": (sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("baseline_app.py")))
+}
+BASELINE_FLAGS = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
+# A new picture: a plot element that was not there before, with its traces drawn.
+_MARK_OLD = "document.querySelectorAll('.js-plotly-plot').forEach(plot => { plot.old = true })"
+_IS_NEW = (
+    "[...document.querySelectorAll('.js-plotly-plot')].some(p => !p.old && p._transitionData?._frames.length)"
+)
+
+
+def link(plan: Blueprint, k: int = 4) -> str:
+    return "/?" + urlencode(to_query(Link(plan, Settings(k=k).with_preparation(scaling="none"))))
+
+
+def redraw_seconds(page: Any, change: Any) -> float:
+    page.wait_for_timeout(1500)
+    page.evaluate(_MARK_OLD)
+    began = time.perf_counter()
+    change()
+    page.wait_for_function(_IS_NEW, polling=20)
+    return time.perf_counter() - began
+
+
+def changing_k(page: Any, address: str) -> Timed:
+    page.goto(address)
+    page.wait_for_function(_IS_NEW)
+    field, times = page.get_by_role("spinbutton", name="Number of clusters"), []
+    for k in (5, 6, 3, 7, 8):
+        field.fill(str(k))
+        times.append(redraw_seconds(page, lambda: field.press("Enter")))
+    return Timed(statistics.median(times), None)
+
+
+def first_chart(browser: Any, *flags: str, **server: Any) -> Timed:
+    page, began = new_page(browser), time.perf_counter()
+    with serving(*flags, **server) as (address, _):
+        page.goto(address)
+        page.locator(".js-plotly-plot .point").first.wait_for(state="attached")
+        seconds = time.perf_counter() - began
+    page.context.close()
+    return Timed(seconds, None)
+
+
+def animation_size() -> Line:
+    result = run_pipeline(generate(Blueprint("uniform", 20_000)), Settings(k=6))
+    xy, moments = result.dataset.view().xy, moments_of(result)
+    frames = pd.concat(
+        pd.DataFrame(
+            {"x": xy[:, 0], "y": xy[:, 1], "cluster": moment.grouping.labels.astype(str), "step": step}
+        )
+        for step, moment in enumerate(moments)
+        if moment.grouping
+    )
+    theirs = len(px.scatter(frames, x="x", y="y", color="cluster", animation_frame="step").to_json())
+    ours = len(plotly.io.to_json(kmeans_animation(result).figure.to_dict(), validate=False))
+    measured = f"{theirs / ours:.1f}x smaller than plotly.express ({ours / 1e6:.2f} MB against {theirs / 1e6:.1f} MB)"
+    return Line(f"animation of 20,000 points, {len(moments)} frames", measured, "8x", theirs >= 8 * ours)
+
+
+def starting(browser: Any) -> Iterator[Line]:
+    with tempfile.TemporaryDirectory() as cache:
+        cold = first_chart(browser, env=os.environ | {"NUMBA_CACHE_DIR": cache})
+    yield Line("first chart, very first start", duration(cold.seconds), "under 10 s", cold.seconds < 10)
+    ours = min((first_chart(browser) for _ in range(3)), key=lambda timed: timed.seconds)
+    peer = min(
+        (first_chart(browser, *BASELINE_FLAGS, **BASELINE) for _ in range(3)), key=lambda timed: timed.seconds
+    )
+    yield versus("first chart, later starts", ours, "a one-chart app", peer, 1 / 1.5, True)
+
+
+def redrawing(browser: Any) -> Iterator[Line]:
+    with (
+        serving() as (ours, _),
+        serving(*BASELINE_FLAGS, **BASELINE) as (plain, _),
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        for rows, features, least in ((300, 2, 1), (20_000, 8, 3), (500_000, 8, 3)):
+            plan, path, page = (
+                Blueprint("blobs", rows, features, 6, noise=2.5),
+                Path(folder, f"{rows}.npy"),
+                new_page(browser),
+            )
+            np.save(path, np.ascontiguousarray(generate(plan).frame.iloc[:, :features]))
+            peer = changing_k(page, f"{plain}/?{urlencode({'rows': rows, 'path': path})}")
+            yield versus(
+                f"changing k, {rows:,} x {features}",
+                changing_k(page, ours + link(plan)),
+                "the plain app",
+                peer,
+                least,
+                True,
+            )
+            metrics = [
+                redraw_seconds(page, page.get_by_text(name).first.click)
+                for name in ("(Manhattan)", "(Chebyshev)", "(cosine)")
+            ]
+            yield Line("changing to Manhattan, Chebyshev, cosine", ", ".join(map(duration, metrics)))
+            page.context.close()
+
+
+def every_page(browser: Any) -> Iterator[Line]:
+    """First visits include the page's own work; a return must find it done."""
+    for rows in (300, 1_000_000):
+        with serving() as (address, process):
+            page, server, peak, times = (
+                new_page(browser, reduced_motion="reduce"),
+                psutil.Process(process.pid),
+                0,
+                {},
+            )
+            visit(page, address + link(Blueprint("blobs", rows, 8, 4)))
+            for section, entries in MENU.items():
+                for _, title in entries * 2:
+                    began = time.perf_counter()
+                    go_to(page, *filter(None, (section, title)))
+                    times.setdefault(title, []).append(
+                        max(0, time.perf_counter() - began - 0.5)
+                    )  # go_to idles for 0.5 s
+                    peak = max(peak, server.memory_info().rss)
+            page.context.close()
+        for title, (first, again) in times.items():
+            yield Line(f"{title}, {rows:,} x 8", f"{duration(first)}, and {duration(again)} on return")
+        yield Line(
+            f"server memory after every page, {rows:,} x 8", f"{peak / 1e9:.2f} GB", "under 2 GB", peak < 2e9
+        )
+
+
+def run() -> Iterator[Line]:
+    yield animation_size()
+    with chromium() as browser:
+        for part in (starting, redrawing, every_page):
+            yield from part(browser)

@@ -1,0 +1,36 @@
+"""Gets kernels compiled before anyone waits for them. `python -m core.warm_up` compiles them all."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from . import between_clusters, silhouette
+from .errors import InputError
+from .examples import EXAMPLES
+from .figures.kmeans_run import kmeans_animation
+from .methods import lloyd
+from .methods.registry import METHODS
+from .pipeline import Pipeline, run
+from .settings import Settings
+
+
+def first_page() -> bool:
+    """Whether anything had to be compiled, and so was not in the disk cache."""
+    example = next(iter(EXAMPLES.values()))
+    kmeans_animation(run(example.table, example.settings))
+    return bool(lloyd._reassign.stats.cache_misses)
+
+
+def the_rest() -> None:
+    pipeline = Pipeline(EXAMPLES["iris"].table)
+    for method in METHODS:
+        for metric in ("euclidean", "manhattan", "chebyshev"):
+            with suppress(InputError):  # not every method takes every metric
+                pipeline.run(replace(Settings(), method=method, metric=metric))
+        if method == "kmeans":  # the Results pages come next for most visitors
+            result = pipeline.run(Settings())
+            silhouette(result.prepared.X, result.labels)
+            between_clusters(result.prepared.X, result.labels, "single")
+
+
+if __name__ == "__main__":
+    the_rest()

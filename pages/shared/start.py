@@ -1,0 +1,53 @@
+"""Loads the mathematics while the browser is still loading the page. Importing this file must stay cheap."""
+
+import gc
+import subprocess
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import streamlit as st
+
+_LOADING = threading.Lock()
+
+
+@asynccontextmanager
+async def load_in_background(app: st.App) -> AsyncIterator[None]:
+    compilers: list[subprocess.Popen[bytes]] = []
+
+    def load() -> None:
+        try:
+            from core import warm_up
+
+            from . import frame  # noqa: F401
+
+            first_start = warm_up.first_page()
+            # Streamlit collects garbage after every run; this spares it the libraries' half a million objects.
+            gc.freeze()
+        finally:
+            _LOADING.release()
+        if first_start:  # another process, since compiling holds the GIL; the disk cache carries it over
+            compilers.append(
+                subprocess.Popen([sys.executable, "-m", "core.warm_up"], cwd=Path(__file__).parents[2])
+            )
+
+    _LOADING.acquire()
+    threading.Thread(target=load, daemon=True).start()
+    yield
+    for process in compilers:
+        process.terminate()
+
+
+def wait_until_loaded() -> None:
+    place = st.empty()
+    if _LOADING.locked():
+        with (
+            place,
+            st.spinner(
+                "Getting ready. The very first start takes a few seconds more, to tune the code to this computer."
+            ),
+            _LOADING,
+        ):
+            pass
