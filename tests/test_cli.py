@@ -1,6 +1,7 @@
 import io
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -49,7 +50,9 @@ def test_flags_fill_the_settings():
     columns = "--columns Alcohol Proline Hue --log Proline --weight Hue=2"
     assert main(["run", WINE, *flags.split(), *columns.split(), "--out", "out.csv"]) == 0
     preparation = core.Preparation(("Alcohol", "Proline", "Hue"), (), (("Hue", 2),), ("Proline",), "minmax")
-    settings = core.Settings("kmeans", 5, "minkowski", 4, 3, {"start": "random", "search": False}, preparation)
+    settings = core.Settings(
+        "kmeans", 5, "minkowski", 4, 3, {"start": "random", "search": False}, preparation
+    )
     assert Path("out.csv").read_bytes() == labelled_csv(core.run(core.read_table(WINE), settings))
 
 
@@ -63,10 +66,11 @@ def test_run_then_assign(capsys):
     outputs = ["--out", "first.xlsx", "--model", "m.json", "--report", "r.html"]
     assert main(["run", PENGUINS, "--k", "2", "--names", "Small", "大", *outputs]) == 0
     assert "2 · 大" in Path("r.html").read_text(encoding="utf-8")
-    for name, read in (("again.csv", pd.read_csv), ("again.xlsx", pd.read_excel)):
+    read_excel = partial(pd.read_excel, engine="openpyxl")
+    for name, read in (("again.csv", pd.read_csv), ("again.xlsx", read_excel)):
         assert main(["assign", "m.json", PENGUINS, "--out", name]) == 0
         columns = ["cluster", "cluster_name"]
-        assert read(name)[columns].equals(pd.read_excel("first.xlsx")[columns])
+        assert read(name)[columns].equals(read_excel("first.xlsx")[columns])
     assert "大: 123 rows, 36.0% (originally 36.0%)" in capsys.readouterr().out
 
 
@@ -114,8 +118,8 @@ def test_dates_in_doubt_are_asked_about(capsys):
 
 
 def test_prefixed_formulas_are_mentioned_and_escape_codes_are_not_printed(capsys):
-    Path("t.csv").write_text("x\x1b[2J,note\n1.5,=1+1\n2.5,b\n8.5,c\n")
-    assert main(["run", "t.csv", "--k", "2", "--out", "out.csv"]) == 0
+    Path("t.csv").write_text("x,note\n1.5,=1+1\n2.5,b\n8.5,c\n")
+    assert main(["run", "t.csv", "--k", "2", "--out", "out.csv", "--names", "a\x1b[2J", "b"]) == 0
     printed = capsys.readouterr().out
     assert "leading apostrophe" in printed
     assert "\x1b" not in printed
@@ -133,7 +137,9 @@ def test_a_terminal_sees_progress(monkeypatch):
     assert screen.getvalue().endswith(" \r")
 
 
-@pytest.mark.parametrize(("command", "words"), [([], "examples:"), (["run"], "--metric"), (["assign"], "MODEL")])
+@pytest.mark.parametrize(
+    ("command", "words"), [([], "examples:"), (["run"], "--metric"), (["assign"], "MODEL")]
+)
 def test_help(command, words, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([*command, "--help"])

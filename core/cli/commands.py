@@ -90,8 +90,10 @@ def assign(asked: argparse.Namespace) -> None:
     say(new.table.how_read, model.rule, new.verdict)
     say_clusters(
         [
-            f"{number} · {name}: {rows:,} rows, {now:.1%} (originally {before:.1%}); {far:,} far away"
-            for number, name, rows, now, before, far in new.shares.itertuples(index=False)
+            f"{name}: {rows:,} rows, {now:.1%} (originally {before:.1%}); {far:,} far away"
+            for name, (_, _, rows, now, before, far) in zip(
+                new.numbered_names, new.shares.to_numpy(), strict=True
+            )
         ]
     )
     say(*new.notes)

@@ -41,6 +41,12 @@ class NewRows:
         )
 
     @property
+    def numbered_names(self) -> list[str]:
+        """As a Result shows them."""
+        names = enumerate(self.model.names, 1)
+        return [name if name == f"Cluster {number}" else f"{number} · {name}" for number, name in names]
+
+    @property
     def looks_different(self) -> bool:
         """So many rows are far away that the units or the population have probably changed."""
         far, rows = self.shares[["Far away", "Rows"]].sum()

@@ -41,22 +41,19 @@ def report_html(result: Result, sweep: Sweep | None = None, progress: Progress =
     judged = verdict(result, part_of(progress, 0, 0.4))
     repeats = repeatability(result, part_of(progress, 0.4, 0.8)) if result.k > 1 else None
     animation = run_animation(result, part_of(progress, 0.8, 1))
-    grades = repeats.grades if repeats else None
+    findings, notes = list(_findings(result, sweep)), [*_left_out(result), result.silhouette().note]
+    notes += [f"The verdict: {judged.note}"] * bool(judged.note)
+    if repeats:
+        findings.append(f"{repeats.sentence} Coming back does not by itself make a cluster real.")
+        notes += [f"Resampling: {repeats.note}"] * bool(repeats.note)
     return render(
         "report.html",
         title=f"{result.k} cluster{'s' * (result.k != 1)} in {result.dataset.table.name}",
         summary=result.summary,
         verdict=judged,
-        findings=[
-            *_findings(result, sweep),
-            *([f"{repeats.sentence} That alone does not make them real."] if repeats else []),
-        ],
-        clusters=list(_clusters(result, grades)),
-        notes=[
-            note
-            for note in (*_left_out(result), judged.note, result.silhouette().note, repeats and repeats.note)
-            if note
-        ],
+        clusters=list(_clusters(result, repeats.grades if repeats else None)),
+        findings=findings,
+        notes=notes,
         charts=list(_charts(result, sweep)),
         animation=animation,
         settings=settings_table(result).to_numpy().tolist(),
@@ -69,7 +66,7 @@ def _findings(result: Result, sweep: Sweep | None) -> Iterator[str]:
         best = [f for f in found.ranking[:3] if effect_words(found.effects[f]) != "hardly"] or found.ranking[
             :1
         ]
-        listed = ", ".join(f"{found.features[f]} ({effect_words(found.effects[f])})" for f in best)
+        listed = ", ".join(found.features[f] for f in best)
         yield f"What separates them most: {listed}."
     if sweep:
         yield sweep.sentence + f" This report shows {result.k}." * (sweep.best.k != result.k)
@@ -93,7 +90,7 @@ def _clusters(result: Result, grades: list[str] | None) -> Iterator[dict[str, An
             "size": f"{result.sizes[cluster]:,}",
             "share": f"{result.sizes[cluster] / len(result.labels):.1%}",
             "description": descriptions[cluster],
-            "figures": [f"{t.words}: {t.figures}" for t in found.traits[cluster]],
+            "traits": found.traits[cluster],
             "repeatability": grades[cluster] if grades else "Not measured",
         }
 

@@ -90,9 +90,8 @@ def _show(new: NewRows) -> None:
     picture, figures = st.columns(2, gap="medium")
     with picture:
         shares = new.shares
-        names = [f"{number} · {name}" for number, name in zip(shares["Cluster"], shares["Name"], strict=True)]
         chart(
-            share_bars(names, shares["Share now"], shares["Share originally"]),
+            share_bars(new.numbered_names, shares["Share now"], shares["Share originally"]),
             "Each cluster's share, now and originally.",
         )
     with figures:

@@ -34,7 +34,7 @@ CASES = {name: (WINE, Settings(name)) for name in METHODS} | {
     "no centres": (WINE, Settings("hierarchical", metric="abs_correlation").with_options(linkage="average")),
     "a matrix": (MATRIX, Settings("kmedoids", 2)),
     "columns": (WINE, Settings("kmedoids", cluster_columns=True)),
-    "all noise": (WINE, Settings("density").with_options(radius=0.01)),
+    "mostly noise": (WINE, Settings("density").with_options(radius=1.6)),
 }
 
 

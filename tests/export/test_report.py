@@ -28,7 +28,14 @@ def test_findings_come_first_and_the_method_last():
     pipeline = Pipeline(example.table)
     result = pipeline.run(example.settings.with_k(4)).named(("Rich",))
     text = Page(report_html(result, recommend_k(pipeline, example.settings, 5))).text
-    order = ["Findings", "1 · Rich", "The clusters\n", "How the method got there", "Method and settings", "Seed0"]
+    order = [
+        "Findings",
+        "1 · Rich",
+        "The clusters\n",
+        "How the method got there",
+        "Method and settings",
+        "Seed0",
+    ]
     places = [text.index(words) for words in order]
     assert places == sorted(places)
     assert f"silhouette is {silhouette_score(result.prepared.X, result.labels):.3f}" in text
