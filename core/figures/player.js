@@ -37,7 +37,7 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
     playing = playing && at < last;
     label();
     clearTimeout(timer);
-    if (!plot) return;
+    if (!plot?._transitionData) return;
     const duration = glide && glides && !calm ? 0.55 * pace() : 0, began = performance.now(), shown = at;
     const timing = { mode: "immediate", transition: { duration, easing: "cubic-in-out" }, frame: { duration, redraw: true } };
     Plotly.animate(plot, [String(at)], timing).then(() => {

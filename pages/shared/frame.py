@@ -21,6 +21,7 @@ def show(page: st.Page) -> None:
     st.html(_HERE / "style.css")
     try:
         follow_link()
+        state.visit().page = page.title
         write_link()
         _presentation_switch()
         page.run()

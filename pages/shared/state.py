@@ -75,6 +75,7 @@ class Visit:
     awaited: Link | None = None
     """A link whose settings wait for their file."""
     presenting: bool = False
+    page: str = ""
     batch: Batch = field(default_factory=Batch)
     choices: dict[str, Any] = field(default_factory=dict)
 

@@ -15,12 +15,12 @@ def bound(
     widget: Callable[..., Any], label: str, key: str, value: Any, save: Callable[[Any], None], **more: Any
 ) -> Any:
     """Any Streamlit widget, showing `value` and calling `save` with a new one."""
-    # The browser remembers a choice by its words, and would send back the old ones once they change.
+    # The value is sent only when the browser lacks it, or it would wipe out what is being typed. The browser
+    # forgets it on a new page, and knows a choice only by its words.
     words = more["format_func"](value) if "format_func" in more and value in more.get("options", ()) else None
-    reworded = st.session_state.get(f"{key} words", words) != words
-    st.session_state[f"{key} words"] = words
-    if reworded or key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    held, known = st.session_state, (state.visit().page, words)
+    if key not in held or held[key] != value or held.get(f"{key} known") != known:
+        held[key], held[f"{key} known"] = value, known
     return widget(
         label, key=key, on_change=lambda: state.attempt(lambda: save(st.session_state[key])), **more
     )
