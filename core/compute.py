@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,15 +38,17 @@ def compiled(function: Any = None, *, inline: bool = False) -> Any:
         # Numba names its disk cache after this. Left alone, it would neither notice a change to the
         # distance kernel nor tell `core` from `flockview.core`.
         function.__qualname__ += f"_{zlib.crc32(function.__module__.encode(), _DISTANCE_KERNEL_VERSION):x}"
-        return numba.njit(  # type: ignore[call-overload]
+        kernel = numba.njit(  # type: ignore[call-overload]
             function,
-            cache=True,
             nogil=True,
             forceinline=inline,
             error_model="numpy",
             no_cfunc_wrapper=True,
             fastmath={"contract"},
         )
+        with suppress(RuntimeError):  # a read-only install and home leave nowhere to keep a cache
+            kernel.enable_caching()
+        return kernel
 
     return compile_it if function is None else compile_it(function)
 
