@@ -40,6 +40,10 @@ def fetch(page, label, folder):
     return path
 
 
+def points_in(svg):
+    return len(ElementTree.parse(svg).findall(".//{*}g[@class='points']/{*}path"))
+
+
 def open_offline(browser, path):
     page, faults = new_page(browser, offline=True), []
     page.on("request", lambda request: request.url.startswith("http") and faults.append(request.url))
@@ -75,7 +79,7 @@ def test_the_analysts_job(server, browser, page, tmp_path):
     assert (labelled["cluster_name"] == truth).mean() > 0.99
 
     page.get_by_role("button", name="Prepare Excel").click()
-    sheets = pd.read_excel(fetch(page, "Excel", tmp_path), ["Profiles", "Centres"], engine="calamine")
+    sheets = pd.read_excel(fetch(page, "Excel", tmp_path), ["Profiles", "Centres"], engine="openpyxl")
     assert np.allclose(sheets["Profiles"]["Average"], labelled.groupby("cluster")[FEATURES].mean().stack())
     assert sheets["Centres"]["Cluster"][3] == "4 · 老客户"
 
@@ -121,8 +125,7 @@ def test_a_chart_downloads_as_png_and_svg(server, browser, tmp_path, scheme, bac
     picture = Image.open(fetch(page, "Download as PNG", tmp_path)).convert("RGB")
     assert picture.getpixel((1, 1)) == background
     assert len(picture.getcolors(1 << 24)) > 100
-    drawing = ElementTree.parse(fetch(page, "Download as SVG", tmp_path))
-    assert len(drawing.findall(".//{*}path[@class='point']")) >= 342
+    assert points_in(fetch(page, "Download as SVG", tmp_path)) >= 342
     assert page.locator(".modebar-btn[data-title*='Share']").count() == 0
     page.context.close()
 
@@ -135,7 +138,6 @@ def test_an_animation_plays_offline_and_its_webgl_points_download_as_vectors(bro
     page.get_by_label("Speed").select_option("4")
     expect(page.locator(".fv-caption")).to_have_text(animation.captions[-1])
     page.locator(".js-plotly-plot").hover()
-    drawing = ElementTree.parse(fetch(page, "Download as SVG", tmp_path))
-    assert len(drawing.findall(".//{*}path[@class='point']")) >= 2_500
+    assert points_in(fetch(page, "Download as SVG", tmp_path)) >= 2_500
     assert faults == []
     page.context.close()
