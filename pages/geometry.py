@@ -13,6 +13,7 @@ from core.export.spreadsheet import csv_bytes
 from core.figures.geometry import SHOWN_PAIRS, definition_plot, linkage_plot
 from core.figures.heatmap import heatmap
 from core.figures.theme import number
+from core.findings.spacing import pair_survey
 from core.glossary import tip
 from core.pipeline import Result
 from core.settings import MOST_CLUSTERS
@@ -210,17 +211,7 @@ if clustered > most:
                 "nearest pairs can only be nearer, and farthest pairs farther."
             )
 with progress_bar() as progress:
-    survey = result.remember(
-        ("pair survey", sampled),
-        lambda: geometry.survey_sample(
-            data.space,
-            data.points,
-            np.where(result.labels < k, result.labels, -1),
-            k,
-            most if sampled else clustered,
-            progress,
-        ),
-    )
+    survey = pair_survey(result, progress, every_row=not sampled)
     exact = result.diameters(progress) if sampled else None
 
 tight, apart = st.tabs(
