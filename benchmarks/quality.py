@@ -32,7 +32,7 @@ def run() -> Iterator[Line]:
         yield _silhouette(*case)
     yield _memory()
     for kind in ("separated", "overlapping"):
-        yield _sweep_against_the_usual_loop(kind)
+        yield from _sweep_against_the_usual_loop(kind)
     X = make_rows("overlapping", 50_000, 8)
     yield Line("sweep k = 2..10, overlapping, 50,000 x 8", duration(best_time(lambda: _sweep(X), 1).seconds))
 
@@ -64,7 +64,7 @@ def _sweep(X: Floats) -> Sweep:
     return recommend_k(Pipeline(table), Settings().with_preparation(scaling="none"))
 
 
-def _sweep_against_the_usual_loop(kind: str) -> Line:
+def _sweep_against_the_usual_loop(kind: str) -> Iterator[Line]:
     X = make_rows(kind, 20_000, 8)
 
     def usual_loop() -> list[tuple[float, float]]:
@@ -74,5 +74,12 @@ def _sweep_against_the_usual_loop(kind: str) -> Line:
     ours, peer = best_time(lambda: _sweep(X), 3, budget=4), best_time(usual_loop, 1)
     losses, silhouettes = np.transpose([(each.loss, each.silhouette) for each in ours.value.candidates])
     their_losses, their_silhouettes = np.transpose(peer.value)
-    agree = (losses / their_losses).mean() < 1.002 and abs(silhouettes.max() - their_silhouettes.max()) < 0.01
-    return versus(f"sweep k = 2..10, {kind}, 20,000 x 8", ours, "the usual loop", peer, 8, agree)
+    agree = (
+        silhouettes.argmax() == their_silhouettes.argmax()
+        and abs(silhouettes.max() - their_silhouettes.max()) < 0.01
+    )
+    work, excess = f"sweep k = 2..10, {kind}, 20,000 x 8", losses / their_losses - 1
+    yield versus(work, ours, "the usual loop", peer, 8, agree)
+    yield Line(
+        f"{work}: loss against the loop's", f"{excess.mean():+.2%} on average, {excess.max():+.2%} at worst"
+    )

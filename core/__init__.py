@@ -9,6 +9,9 @@ from .examples import EXAMPLES
 from .export.labelled import labelled_table
 from .export.model import Model, make_model
 from .export.model_file import load_model, save_model
+from .findings.choose_k import recommend_k
+from .findings.profiles import profiles
+from .findings.verdict import verdict
 from .methods.density import density_clusters
 from .methods.fuzzy_cmeans import fuzzy_cmeans
 from .methods.fuzzy_equivalence import fuzzy_equivalence
@@ -19,7 +22,7 @@ from .methods.mixture import gaussian_mixture
 from .methods.ordered import ordered_partition
 from .methods.spanning_tree import spanning_tree
 from .metrics import minkowski, pairwise
-from .pipeline import run
+from .pipeline import Pipeline, run
 from .settings import Settings
 from .tables.generators import Blueprint, generate
 from .tables.preparation import Preparation
@@ -31,6 +34,7 @@ __all__ = [
     "Blueprint",
     "InputError",
     "Model",
+    "Pipeline",
     "Preparation",
     "Settings",
     "between_clusters",
@@ -50,11 +54,14 @@ __all__ = [
     "minkowski",
     "ordered_partition",
     "pairwise",
+    "profiles",
     "read_table",
+    "recommend_k",
     "run",
     "save_model",
     "scatter_matrices",
     "silhouette",
     "spanning_tree",
     "table_from_frame",
+    "verdict",
 ]

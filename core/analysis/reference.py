@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats
 
 _KNOTS = 120
+_STRAYS = 4
 _PEAKS_TRIED = 25
 _CALIBRATION_ROWS = 3_000
 
@@ -16,7 +17,7 @@ _CALIBRATION_ROWS = 3_000
 class Lookalikes:
     def __init__(self, X: Floats, rng: np.random.Generator) -> None:
         self._rng, self._count = rng, len(X)
-        self._columns = [_Column(values, rng) for values in X.T]
+        self._columns = [_Column(_without_strays(values), rng) for values in X.T]
         self._mixing = _normal_scores(X)
         if len(X) > X.shape[1]:
             wanted = latent = self._mixing.T @ self._mixing
@@ -57,6 +58,13 @@ class _Column:
         nearest = np.searchsorted((self._levels[1:] + self._levels[:-1]) / 2, values)
         on_step = np.abs(values - self._levels[nearest]) <= self._reach[nearest]
         return np.where(on_step, self._levels[nearest], values)
+
+
+def _without_strays(values: Floats) -> Floats:
+    """A few wild values are drawn in, or look-alikes would spend their clusters on a false tail."""
+    skipped = min(_STRAYS, len(values) // 20)
+    low, high = np.sort(values)[[skipped, -1 - skipped]]
+    return values.clip(2 * low - high, 2 * high - low) if high > low else values
 
 
 def _single_peaked(shares: Floats, quantiles: Floats) -> Floats:

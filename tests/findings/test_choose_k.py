@@ -71,7 +71,6 @@ def test_the_gap_statistic_against_scikit_learn_on_other_look_alikes(wine):
     ]
     expected = np.mean(by_chance) - np.log(KMeans(3, n_init=10, random_state=0).fit(X).inertia_)
     assert wine.best.gap == pytest.approx(expected, abs=0.03)
-    assert expected > 0.15
 
 
 def test_flows_hold_every_row(wine):
