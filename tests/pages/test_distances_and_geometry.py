@@ -1,7 +1,10 @@
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from app import MENU
 from core.analysis import geometry
 from core.methods.registry import METHODS
 from tests.pages.driver import charts, current_result, errors, go_to, open_app, text, upload, workspace
@@ -167,3 +170,12 @@ def test_every_panel_copes(name):
     for tab in GEOMETRY_TABS:
         show(app, geometry_tab=tab, all_definitions=True, all_linkages=True)
         assert charts(app) or (name, tab) == ("one cluster", GEOMETRY_TABS[1])
+
+
+@pytest.mark.parametrize("name", ["matrix", "columns"])
+def test_every_page_works_or_steps_aside_without_coordinates(name):
+    app = upload(open_app("clusters"), AWKWARD[name][0])
+    if name == "columns":
+        app.sidebar.toggle(key="cluster_columns").set_value(True).run()
+    for page, _ in chain.from_iterable(MENU.values()):
+        assert (page, errors(go_to(app, page))) == (page, [])
