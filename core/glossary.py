@@ -126,12 +126,12 @@ TERMS = {
     ),
     "cophenetic": Term(
         "Cophenetic correlation",
-        "How well the heights at which rows merge follow their real distances; 1 is a perfectly faithful tree.",
+        "How well the heights at which rows merge follow their distances; 1 is a faithful tree.",
         "共表型相关系数",
     ),
     "spanning_tree": Term(
         "Minimum spanning tree",
-        "The shortest set of edges that connects every row; cutting the longest gives single linkage's clusters.",
+        "The shortest set of edges that connects every row; its cuts are those of single linkage.",
         "最小生成树, 图论聚类法",
     ),
     "longest_edge": Term(
@@ -145,7 +145,7 @@ TERMS = {
     ),
     "closure": Term(
         "Transitive closure",
-        "How alike two rows are through their best chain of rows, where a chain is as strong as its weakest link.",
+        "How alike two rows are through their best chain, which is as strong as its weakest link.",
         "传递闭包, 模糊等价矩阵",
         r"(R \circ R)_{ij} = \max_k \min(r_{ik}, r_{kj})",
     ),

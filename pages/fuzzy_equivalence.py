@@ -57,7 +57,7 @@ with matrices:
             st.markdown("**Closure:** how alike they are through their best chain", help=tip("closure"))
             chart(closure, f"The closure as a heatmap, with {result.k} clusters framed.")
         show_notes(
-            [f"Dark means alike. Within each frame the closure is at least λ = {fit.level:.4g}.", *notes]
+            [f"Dark means alike. Within each frame the closure is at least λ = {fit.level:.12g}.", *notes]
         )
 with watch:
     if watch.open:

@@ -5,12 +5,14 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..methods.fuzzy_equivalence import LevelCut
 from ..methods.hierarchical import EUCLIDEAN_ONLY
+from ..methods.matrix_merging import FORMULAS, lance_williams
 from ..methods.tree import Tree, TreeCut
 from ..metrics import Space
 from ..tables.preparation import Prepared
 from .working import WorkedTable, all_row_names, scaled_data, worked
 
-NEW_DISTANCE = {
+_LONGEST_NAME = 26
+_NEW_DISTANCE = {
     "single": "the smaller of its two parts' distances",
     "complete": "the larger of its two parts' distances",
     "average": "the mean of its two parts' distances, weighted by their sizes",
@@ -29,42 +31,35 @@ def hierarchical_working(prepared: Prepared, space: Space, points: Floats, fit: 
     tables, origin = _opening(prepared, space), f"The distances between rows: {space.metric.title}."
     for step, pair in enumerate(tree.children.tolist()):
         first, second = sorted(map(nodes.index, pair))
-        # Books number a new cluster on from the rows. A user's own names could be taken for those.
-        merged = f"Step {step + 1} ({tree.sizes[count + step]} rows)"
-        sentence = f"{origin} The least entry is {tree.heights[step]:.5g}, so {names[first]} and {names[second]} merge."
+        least = f"{tree.heights[step]:.5g}"
+        sentence = f"{origin} The least entry is {least}, so “{names[first]}” and “{names[second]}” merge."
         lower = np.where(np.tri(len(matrix), dtype=bool), matrix, np.nan)
         tables.append(worked(f"Step {step + 1}", sentence, lower, names, names, [(second, first)]))
         matrix[first] = matrix[:, first] = _merged_line(tree, matrix, tree.sizes[nodes], first, second)
         matrix[first, first] = 0.0
         matrix = np.delete(np.delete(matrix, second, axis=0), second, axis=1)
         nodes[first] = count + step
-        names[first] = names[first] if tree.linkage == "direct" else merged
+        names[first] = _group_name(tree.rows_of(count + step), rows)
         del nodes[second], names[second]
-        origin = f"The new cluster's distance to each other one is {NEW_DISTANCE[tree.linkage]}."
+        origin = f"The new cluster's distance to each other one is {_NEW_DISTANCE[tree.linkage]}."
     k = int(fit.labels.max()) + 1
     return [*tables, _clusters(fit.labels, rows, f"Stopping after {count - k} merges leaves {k}.")]
 
 
 def _merged_line(tree: Tree, matrix: Floats, sizes: Ints, first: int, second: int) -> Floats:
-    """The Lance–Williams update, by which a student gets the next matrix from this one."""
+    """The merged cluster's line of the next matrix."""
     power = 2 if tree.linkage in EUCLIDEAN_ONLY else 1
-    a, b, gap = matrix[first] ** power, matrix[second] ** power, matrix[first, second] ** power
-    size_a, size_b = sizes[first], sizes[second]
-    share = 0.5 if tree.linkage in ("weighted", "median") else size_b / (size_a + size_b)
-    match tree.linkage:
-        case "direct":
-            line = a
-        case "single":
-            line = np.minimum(a, b)
-        case "complete":
-            line = np.maximum(a, b)
-        case "average" | "weighted":
-            line = a + share * (b - a)
-        case "centroid" | "median":
-            line = a + share * (b - a) - share * (1 - share) * gap
-        case _:
-            line = ((size_a + sizes) * a + (size_b + sizes) * b - sizes * gap) / (size_a + size_b + sizes)
+    cells, counts, formula = matrix**power, sizes.astype(np.float64), FORMULAS[tree.linkage]
+    line = [
+        lance_williams(formula, a, b, cells[first, second], counts[first], counts[second], size)
+        for a, b, size in zip(cells[first], cells[second], counts, strict=True)
+    ]
     return np.maximum(line, 0.0) ** (1 / power)
+
+
+def _group_name(rows: Ints, names: list[str]) -> str:
+    listed = " + ".join(names[row] for row in np.sort(rows))
+    return listed if len(listed) <= _LONGEST_NAME else f"{names[rows.min()]} + {len(rows) - 1} more"
 
 
 def equivalence_working(prepared: Prepared, fit: LevelCut) -> list[WorkedTable]:
@@ -89,7 +84,10 @@ def equivalence_working(prepared: Prepared, fit: LevelCut) -> list[WorkedTable]:
     sentence = f"Composing {_power(power)} with itself changes nothing, so it is the closure."
     tables.append(worked("The closure", sentence, relation.closure(), names, names))
     same = np.equal.outer(fit.labels, fit.labels)
-    title, sentence = f"The cut at λ = {fit.level:.5g}", "1 where the closure is at least λ, and 0 elsewhere."
+    title, sentence = (
+        f"The cut at λ = {fit.level:.12g}",
+        "1 where the closure is at least λ, and 0 elsewhere.",
+    )
     tables.append(worked(title, sentence, same.astype(np.int64), names, names, np.argwhere(same)))
     return [*tables, _clusters(fit.labels, names, "Rows with a 1 between them share a cluster.")]
 

@@ -4,9 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..pipeline import Result
+from . import theme
 from .distances import clustered_matrix
 
 _MOST_ROWS = 200
+_HEIGHT = 450
 
 
 def closure_charts(result: Result) -> tuple[go.Figure, go.Figure, list[str]]:
@@ -21,5 +23,12 @@ def closure_charts(result: Result) -> tuple[go.Figure, go.Figure, list[str]]:
         )
         rows = rows[shown]
     names, labels = result.prepared.row_names(rows), result.labels[rows]
-    similarity = clustered_matrix(relation.similarity(rows), names, labels, True)
-    return similarity, clustered_matrix(relation.closure(rows), names, labels, True), notes
+    similarity, closure = (
+        clustered_matrix(values, names, labels, True).to_dict()
+        for values in (relation.similarity(rows), relation.closure(rows))
+    )
+    for spec in (similarity, closure):
+        spec["layout"]["height"] = _HEIGHT
+        if not spec["data"][0].get("showscale", True):  # with no colour bars, both must use one scale
+            spec["data"][0] |= {"zmin": 0, "zmax": 1}
+    return theme.figure(**similarity), theme.figure(**closure), notes

@@ -60,8 +60,10 @@ class Dendrogram:
         line = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
         spots = {"type": "scatter", "mode": "markers", "hoverinfo": "text", "cliponaxis": False}
         told = [
-            f"Step {step + 1:,}: {tree.sizes[node]:,} rows, at {theme.number(float(self._shown(self._up[node])))}"
-            for step, node in zip(self._steps, merges, strict=True)
+            f"Step {step + 1:,}: {size:,} rows, at {theme.number(level)}"
+            for step, size, level in zip(
+                self._steps, tree.sizes[merges], self._shown(self._up[merges]), strict=True
+            )
         ]
         clusters = self.clusters_of(self.tips)
         tips = [
@@ -151,7 +153,8 @@ def tree_chart(result: Result, most_branches: int = USUAL_BRANCHES) -> tuple[go.
         }
         for cluster in range(result.k if result.k <= 40 else 0)
     ]
-    layout = {"xaxis": along, "yaxis": up, "annotations": names, "height": 450}
+    layout = {"xaxis": along, "yaxis": up, "annotations": names, "height": 430}
+    layout["margin"] = {"l": 60, "r": 10, "t": 24, "b": 10}
     return theme.figure(drawing.still(), layout), drawing.notes
 
 
@@ -180,11 +183,11 @@ def clustered_heatmap(result: Result, most_branches: int = USUAL_BRANCHES) -> tu
     scale = {"reversescale": not has_columns, "colorbar": {"thickness": 10, "outlinewidth": 0, "x": 1.12}}
     cells, heights = plain["data"][0] | scale, drawing.axes()[1]
     layout = plain["layout"] | {
-        "xaxis": plain["layout"]["xaxis"] | {"domain": [0.26, 1]},
+        "xaxis": plain["layout"]["xaxis"] | {"domain": [0.26, 1], "side": "top"},
         "xaxis2": heights | {"range": heights["range"][::-1], "domain": [0, 0.25], "showgrid": False},
         "yaxis": plain["layout"]["yaxis"]
         | {"side": "right", "autorange": False, "range": [count - 0.5, -0.5], "tickfont": {"size": 10}},
-        "height": int(np.clip(120 + 30 * count, 260, 760)),
+        "height": int(np.clip(120 + 30 * count, 260, 660)),
     }
     branches = [trace | {"xaxis": "x2"} for trace in drawing.still()]
     return theme.figure([cells, *branches], layout), [*notes, *drawing.notes]

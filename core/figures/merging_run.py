@@ -21,7 +21,8 @@ from .theme import Spec
 _MOST_SINGLE_STEPS = 30
 _LAST_STEPS, _LEAPS = 10, 7
 _MOST_OUTLINES = 120
-_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_MOST_NAMED = 20
+_ANGLES = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 _DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _MARGIN = 0.022  # of the picture's height
 
@@ -48,6 +49,18 @@ class _Outlines:
         return np.concatenate([corners, corners[:, :1]], axis=1) * self._unit + self._corner
 
 
+def named_rows(result: Result, view: View) -> Spec:
+    """Captions name rows, so in a small table the points do too."""
+    trace = row_trace(result.dataset, view, result.labels[view.drawn], result.k)
+    if len(view.drawn) > _MOST_NAMED:
+        return trace
+    at_spot: dict[bytes, list[str]] = {}
+    for xy, name in zip(view.xy, result.prepared.row_names(view.drawn), strict=True):
+        at_spot.setdefault(xy.tobytes(), []).append(name)
+    text = [theme.literal(", ".join(at_spot.pop(xy.tobytes(), [])), 18) for xy in view.xy]
+    return trace | {"mode": "markers+text", "text": text, "textposition": "top center", "cliponaxis": False}
+
+
 def merging_animation(result: Result, axes: Axes = None) -> Animation:
     """For a result whose fit is a TreeCut. The last frame is that result."""
     return result.remember(("merging", axes, result.names), lambda: _animate(result, axes))
@@ -61,7 +74,7 @@ def _counts_to_show(result: Result) -> list[int]:
         leaps = np.geomspace(k + _LAST_STEPS, tree.row_count, _LEAPS + 1).round().astype(int)
         counts = {*range(k, k + _LAST_STEPS), *leaps.tolist()}
     if isinstance(fit := result.fit, LevelCut):  # merges at one level happen together
-        counts = {tree.count_at(fit.relation.height_at(fit.relation.level_for(count))) for count in counts}
+        counts = {fit.relation.count_at(fit.relation.level_for(count)) for count in counts}
     return sorted({k, tree.row_count, *(count for count in counts if count > k)}, reverse=True)
 
 
@@ -97,10 +110,10 @@ def _animate(result: Result, axes: Axes) -> Animation:
     notes = [*view.notes, *drawing.notes]
     if rows - k + 1 > _MOST_SINGLE_STEPS:
         notes.append("Early merges are shown many at a time.")
-    if rows > 2 * _MOST_OUTLINES:
+    if any((tree.sizes[tree.branches(count)] > 1).sum() > _MOST_OUTLINES for count in counts):
         notes.append(f"At most the {_MOST_OUTLINES} largest groups are outlined.")
     animation = two_panels.animate(
-        [*bands, *newest, row_trace(result.dataset, view, labels, k), *branches],
+        [*bands, *newest, named_rows(result, view), *branches],
         frames,
         view_layout(view) | {"xaxis2": along, "yaxis2": up, "margin": {"l": 10, "r": 10, "t": 10, "b": 10}},
         0.48,

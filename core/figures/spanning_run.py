@@ -11,7 +11,8 @@ from ..pipeline import Result
 from . import theme, two_panels
 from .animation import Animation
 from .geometry import ALARM
-from .scatter_plot import path_positions, points_trace, row_trace, view_layout
+from .merging_run import named_rows
+from .scatter_plot import path_positions, points_trace, view_layout
 from .theme import Spec
 
 _MOST_GROWTH_STEPS = 14
@@ -69,7 +70,7 @@ def _animate(result: Result, axes: Axes) -> Animation:
         *(edge | lines(lasting[(start <= turns) & (turns < stop)]) for start, stop in pairwise(growth)),
         edge,
         edge | {"type": "scatter", "name": "Cut", "line": {"color": ALARM, "width": 2.5, "dash": "dot"}},
-        row_trace(result.dataset, view, result.labels[view.drawn], k),
+        named_rows(result, view),
         two_panels.RIGHT
         | {
             "type": "bar",

@@ -3,6 +3,7 @@
 The strongest chain between two rows runs along the spanning tree, so no matrix is needed to find the classes.
 """
 
+import math
 from dataclasses import dataclass, field
 from numbers import Real
 
@@ -51,6 +52,9 @@ class FuzzyRelation:
         """The classes at this λ."""
         return self.tree.cut_at(self.height_at(level))
 
+    def count_at(self, level: float) -> int:
+        return self.tree.count_at(self.height_at(level))
+
     def height_at(self, level: float) -> float:
         if not isinstance(level, Real) or not 0 <= level <= 1:
             raise InputError(f"The level λ must be a number from 0 to 1, not {level!r}.")
@@ -87,6 +91,12 @@ def _usual_c(tree: SpanningTree) -> float:
     return 1 / tree.largest_distance if tree.distinct > 1 else 1.0
 
 
+def _rounded_down(relation: FuzzyRelation, level: float) -> float:
+    """As few digits as leave the classes the same, so that typing the level that is shown repeats them."""
+    shorter = (math.floor((level + LEVEL_TOLERANCE / 2) * 10**digits) / 10**digits for digits in range(2, 12))
+    return next((short for short in shorter if relation.count_at(short) == relation.count_at(level)), level)
+
+
 def _fit(job: Job) -> LevelCut:
     tree, c, level = shared_tree(job), job.options["c"], job.options["level"]
     if c is None:  # similarities from 0 to 1 became distances as 1 - s, and c = 1 gives them back
@@ -94,7 +104,7 @@ def _fit(job: Job) -> LevelCut:
     relation = FuzzyRelation(tree, c, job.space, job.points)
     if level is None:
         tree.require_cuttable(job.k)
-        level = relation.level_for(job.k)
+        level = _rounded_down(relation, relation.level_for(job.k))
     cut = cut_tree(tree, job.k, relation.height_at(level))
     return LevelCut(cut.labels, tree, cut.height, relation, level)
 

@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..compute import Progress, compiled, in_parallel, part_of, silent, spans
+from ..compute import Progress, silent
 from ..errors import InputError
 from ..metrics import Metric, MetricLike, Space, embed
-from ..metrics.kernel import TILE, distance_of, tile_costs
-from ..metrics.lanes import store
-from .merging import RULES, TASK, measured_tiles, merge_points
+from .matrix_merging import merge_matrix
+from .merging import merge_points
 from .method import SAMPLE, Job, Method, Option
 from .spanning_tree import grow_tree, shared_tree
 from .tree import MOST_ROWS, Tree, TreeCut, cut_tree, require_rows
@@ -30,6 +28,7 @@ LINKAGES = {
 EUCLIDEAN_ONLY = ("ward", "centroid", "median")
 MOST_MATRIX_ROWS = 20_000
 _NEED_A_MATRIX = ("complete", "average", "weighted")
+_WIDE = 16  # rows per column, up to which a matrix saves much time and is at most eight times the data
 
 
 def hierarchical(
@@ -54,43 +53,10 @@ def linkage_for(metric: Metric, linkage: str) -> str:
 def build_tree(space: Space, points: Floats, linkage: str, progress: Progress = silent) -> Tree:
     if linkage == "single":
         return grow_tree(space, points, progress)
-    if linkage in RULES:
-        return Tree(merge_points(space, points, linkage, progress), linkage, space.metric)
-    import fastcluster
-
-    distances = _condensed(space, points, part_of(progress, 0, 0.3))
-    progress(0.3, TASK)
-    merges = (
-        fastcluster.linkage(distances, linkage, preserve_input=False) if len(distances) else np.empty((0, 4))
-    )
-    return Tree(merges, linkage, space.metric)
-
-
-def _condensed(space: Space, points: Floats, progress: Progress) -> Floats:
-    """The upper triangle of the distance matrix, row after row."""
-    count, form, p = len(points), space.metric.form, space.metric.p
-    tiles, distances = measured_tiles(space, points, np.arange(count)), np.empty(count * (count - 1) // 2)
-    parts = spans(count, count * (tiles.shape[1] + 8) / 2)
-    in_parallel(
-        lambda task: _fill(form, p, points, tiles, *parts[task], np.empty(len(tiles) * TILE), distances),
-        len(parts),
-        progress,
-        "Measuring distances",
-    )
-    return distances
-
-
-@compiled
-def _fill(
-    form: int, p: float, points: Floats, tiles: Floats, start: int, stop: int, line: Floats, distances: Floats
-) -> None:
-    count = len(points)
-    for i in range(start, stop):
-        for t in range(i // TILE, len(tiles)):
-            store(line, t * TILE, distance_of(form, p, tile_costs(form, p, points, i, tiles, t)))
-        offset = i * (2 * count - i - 3) // 2 - 1
-        for j in range(i + 1, count):
-            distances[np.uint64(offset + j)] = line[np.uint64(j)]
+    rows, features = points.shape
+    is_wide = linkage in EUCLIDEAN_ONLY and rows <= min(_WIDE * features, MOST_MATRIX_ROWS)
+    merge = merge_matrix if is_wide or linkage in _NEED_A_MATRIX else merge_points
+    return Tree(merge(space, points, linkage, progress), linkage, space.metric)
 
 
 def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:

@@ -13,6 +13,7 @@ from core.pipeline import Result
 from .text import plain
 
 _TABLES_AT_ONCE = 12
+_WIDEST_NAMES = 260
 _MARK = "background-color: rgba(230,159,0,0.45); font-weight: bold"
 
 Builder = Callable[[], Sequence[WorkedTable]]
@@ -73,6 +74,8 @@ def _show_cells(table: WorkedTable) -> None:
         )
         for place, name in enumerate([table.cells.index.name or " ", *table.cells.columns])
     }
+    # A pinned column is not sized to fit its text.
+    names["0"]["width"] = min(24 + 7 * int(cells["0"].str.len().max()), _WIDEST_NAMES)
     styled = cells.style.apply(lambda _: marks, axis=None)
     st.dataframe(
         styled, hide_index=True, column_config=names, width="content", height="content", row_height=28

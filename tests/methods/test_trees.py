@@ -77,7 +77,7 @@ def test_farm_regions_single(farms):
 
 
 @pytest.mark.parametrize("linkage", SEVEN)
-@pytest.mark.parametrize(("rows", "features"), [(2, 1), (33, 2), (64, 20), (900, 3)])
+@pytest.mark.parametrize(("rows", "features"), [(2, 1), (33, 2), (64, 20), (700, 40), (900, 3)])
 def test_the_linkage_matrix_is_scipys(linkage, rows, features):
     X = clumps(rows, rows, features)
     tree, expected = core.hierarchical(X, linkage), hierarchy.linkage(X, linkage)
