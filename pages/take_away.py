@@ -1,11 +1,13 @@
 """Take the clusters away: the labelled table, a report, a model for new rows, and code."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from core import InputError
 from core.compute import Progress, part_of
 from core.export.labelled import labelled_csv
-from core.export.model import make_model, rows_given_away
+from core.export.model import Model, make_model, rows_given_away
 from core.export.model_file import model_bytes
 from core.export.report import report_html
 from core.export.snippet import python_snippet
@@ -58,7 +60,8 @@ with report_card:
     def report(progress: Progress) -> bytes:
         sweep, pipeline = None, workspace.pipeline
         if compare_k and follows_k(pipeline, result.settings, part_of(progress, 0, 0.1)):
-            sweep = recommend_k(pipeline, result.settings, progress=part_of(progress, 0.1, 0.6))
+            with suppress(InputError):  # no other k can be fitted, so there is nothing to compare
+                sweep = recommend_k(pipeline, result.settings, progress=part_of(progress, 0.1, 0.6))
         return report_html(result, sweep, part_of(progress, 0.6 * compare_k, 1)).encode()
 
     with place:
@@ -67,10 +70,10 @@ with report_card:
 with model_card:
     st.subheader("A model", anchor=False)
     st.markdown("Keep it to put next month's rows into these same clusters.")
+    model: Model | None = None
     try:
         model = make_model(result, include_rows=True)
     except InputError as refusal:
-        model = None
         st.info(plain(refusal))
     else:
         exposed = rows_given_away(result)
@@ -105,6 +108,8 @@ if python_tab.open:
     with python_tab:
         origin = workspace.origin
         source = (origin.name, origin.options) if isinstance(origin, state.Upload) else origin
-        where = " Run it in the folder that holds your file." * isinstance(origin, state.Upload)
+        where = (
+            f" It reads your table from “{plain(origin.name)}”." if isinstance(origin, state.Upload) else ""
+        )
         st.markdown(f"This gives the same clusters again.{where}")
         st.code(python_snippet(result, source), wrap_lines=True)

@@ -26,11 +26,13 @@ def source_controls() -> None:
         state.show_source,
         required=True,
         width="stretch",
-        **worded(_SOURCES),
+        **worded(_SOURCES | ({"draw": "Drawn"} if "draw" in state.visit().workspaces else {})),
     )
     origin = state.workspace().origin
     if shown == "upload":
         _uploader()
+    elif shown == "draw":
+        st.caption(f"Your drawing from Hands on: {len(state.table().frame):,} points.")
     elif isinstance(origin, Blueprint):
         _generator(origin)
     else:

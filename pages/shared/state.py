@@ -1,6 +1,6 @@
 """The only owner of what a visitor has loaded and chosen. Widgets hold nothing that is not here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
@@ -13,6 +13,7 @@ from core.examples import EXAMPLES
 from core.links import Link
 from core.pipeline import Dataset, Pipeline, Result
 from core.settings import Settings
+from core.tables.drawing import COLUMNS, Drawing
 from core.tables.generators import Blueprint, generate
 from core.tables.preparation import Preparation
 from core.tables.reading import read_bytes
@@ -21,9 +22,10 @@ from core.tables.table import ReadOptions, Table
 from .progress import progress_bar
 
 T = TypeVar("T")
-Source = Literal["example", "upload", "generate"]
+Source = Literal["example", "upload", "generate", "draw"]
 
 FIRST_EXAMPLE = next(iter(EXAMPLES))
+_MOST_UNDOS = 30
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,8 @@ class Upload:
 class Workspace:
     """A table with its settings. The settings define the current result."""
 
-    origin: str | Blueprint | Upload
-    """An example's name, a generator's blueprint, or a file."""
+    origin: str | Blueprint | Upload | Drawing
+    """An example's name, a generator's blueprint, a file, or points drawn by hand."""
     pipeline: Pipeline
     settings: Settings
     names: dict[Settings, tuple[str, ...]] = field(default_factory=dict)
@@ -77,6 +79,7 @@ class Visit:
     presenting: bool = False
     page: str = ""
     batch: Batch = field(default_factory=Batch)
+    earlier_drawings: list[Drawing] = field(default_factory=list)
     choices: dict[str, Any] = field(default_factory=dict)
 
 
@@ -163,6 +166,32 @@ def open_generated(plan: Blueprint) -> None:
     _activate("generate", Workspace(plan, Pipeline(generate(plan)), chosen))
 
 
+def drawing() -> Drawing:
+    space = visit().workspaces.get("draw")
+    return space.origin if space and isinstance(space.origin, Drawing) else Drawing.of([])
+
+
+def draw(new: Drawing) -> None:
+    visit().earlier_drawings = [*visit().earlier_drawings, drawing()][-_MOST_UNDOS:]
+    _open_drawing(new)
+
+
+def undo_drawing() -> None:
+    if visit().earlier_drawings:
+        _open_drawing(visit().earlier_drawings.pop())
+
+
+def _open_drawing(new: Drawing) -> None:
+    """A blank sheet is no table, so the example takes its place."""
+    if len(new.points):
+        chosen = _carried_over(visit().workspaces.get("draw")).with_preparation(
+            features=COLUMNS, scaling="none"
+        )
+        _activate("draw", Workspace(new, Pipeline(new.table()), chosen))
+    elif visit().workspaces.pop("draw", None) and visit().active == "draw":
+        show_source("example")
+
+
 def open_upload(upload: Upload) -> None:
     link = visit().awaited
     if link and upload.options == ReadOptions():
@@ -195,6 +224,7 @@ def reread(upload: Upload) -> None:
 def open_link(link: Link) -> None:
     if isinstance(link.origin, ReadOptions):
         visit().shown_source, visit().awaited = "upload", link
+        visit().choices.update(_lasting(link.shown))  # a lesson needs no file
         return
     open_example(link.origin) if isinstance(link.origin, str) else open_generated(link.origin)
     _adopt(link)
@@ -230,4 +260,13 @@ def _activate(source: Source, space: Workspace) -> None:
     current.active = current.shown_source = source
     current.awaited = None
     apply(space.settings)
-    current.choices = {name: value for name, value in current.choices.items() if name.startswith("lesson")}
+    current.choices = _lasting(current.choices)
+
+
+def _lasting(choices: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that do not refer to a table."""
+    return {
+        name: value
+        for name, value in choices.items()
+        if name.startswith(("lesson", "hands_mode", "hands_tool"))
+    }
