@@ -33,7 +33,11 @@ MENU = {
         ("mixture", "Gaussian mixture"),
         ("compare", "Compare"),
     ],
-    "Learn": [],
+    "Learn": [
+        ("hands_on", "Hands on"),
+        ("race", "Race"),
+        ("glossary", "Glossary"),
+    ],
 }
 
 

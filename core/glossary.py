@@ -11,6 +11,12 @@ class Term:
     formula: str = ""
     """LaTeX."""
 
+    @property
+    def inline_formula(self) -> str:
+        """For a cell of a Markdown table, which a bar would end."""
+        barless = self.formula.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+        return barless and rf"$\displaystyle {barless.strip()}$"
+
 
 TERMS = {
     "cluster": Term("Cluster", "A group of rows that are nearer to each other than to the rest.", "类"),
@@ -376,6 +382,15 @@ TERMS = {
         "Distance matrix", "A table that already holds the distance between every two things.", "距离矩阵"
     ),
 }
+
+
+def find_terms(text: str = "") -> list[Term]:
+    """In alphabetical order, with those whose name holds the text ahead of those that only mention it."""
+    sought = text.strip().casefold()
+    found = [
+        term for term in TERMS.values() if sought in f"{term.name} {term.chinese} {term.meaning}".casefold()
+    ]
+    return sorted(found, key=lambda term: (sought not in term.name.casefold(), term.name.casefold()))
 
 
 def tip(term: str) -> str:

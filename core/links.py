@@ -20,6 +20,13 @@ _SHOWN = {
     "view_y": str,
     "lesson": (str, int),
     "lesson_step": int,
+    "lesson_try": int,
+    "race_on": str,
+    "race_metric": str,
+    "race_scaling": str,
+    "race_start": str,
+    "race_seed": int,
+    "race_k": int,
     "presenting": bool,
 }
 _SHOWN_COLUMNS = ("view_x", "view_y")
