@@ -8,8 +8,10 @@ from .animation import Animation
 from .density_run import density_animation
 from .kmeans_run import kmeans_animation
 from .medoids_run import medoids_animation
+from .merging_run import merging_animation
 from .series import series_animation
 from .soft_run import cmeans_animation, mixture_animation
+from .spanning_run import spanning_animation
 
 _ANIMATIONS: dict[str, Callable[[Result, Progress], Animation]] = {
     "kmeans": lambda result, progress: kmeans_animation(result, None, progress),
@@ -17,6 +19,9 @@ _ANIMATIONS: dict[str, Callable[[Result, Progress], Animation]] = {
     "mixture": lambda result, progress: mixture_animation(result, None, progress),
     "kmedoids": lambda result, progress: medoids_animation(result, None, progress),
     "density": lambda result, progress: density_animation(result),
+    "hierarchical": lambda result, progress: merging_animation(result),
+    "fuzzy_equivalence": lambda result, progress: merging_animation(result),
+    "spanning_tree": lambda result, progress: spanning_animation(result),
     "ordered": lambda result, progress: series_animation(
         result, (0, 1, 2)[: len(result.prepared.features)], progress
     ),

@@ -43,7 +43,7 @@ def label_a_new_file(current: Model | None) -> None:
         st.warning(plain(question), icon=":material/help:")
         with st.container(horizontal=True):
             for value, words in question.choices.items():
-                answered = replace(upload, options=replace(upload.options, **{question.option: value}))  # type: ignore[arg-type]
+                answered = replace(upload, options=replace(upload.options, **{question.option: value}))
                 st.button(
                     words, f"answer {value}", on_click=state.visit().batch.keep, args=("new_file", answered)
                 )
