@@ -39,19 +39,22 @@ else:
             )
     with advice if check else st.container():
         flags = check.flags if check else []
-        st.subheader("Worth a look" if flags else "Nothing looks misleading", anchor=False)
+        if check:
+            st.subheader("Worth a look" if flags else "Nothing looks misleading", anchor=False)
         for flag in flags:
             with st.container(border=True, gap="xsmall"):
                 st.markdown(plain(flag.text))
                 st.button(flag.remedy, key=f"mend_{flag.kind}", on_click=state.apply, args=(flag.mended,))
-        st.markdown(f"{len(prepared.rows):,} rows will be clustered. {plain(' '.join(prepared.notes))}")
+        things = "columns" if state.settings().cluster_columns else "rows"
+        st.markdown(f"{len(prepared.rows):,} {things} will be clustered. {plain(' '.join(prepared.notes))}")
         if (now := state.settings()).preparation.set_aside:
             st.button(
                 "Bring the extreme rows back",
                 on_click=state.apply,
                 args=(now.with_preparation(set_aside=()),),
             )
-        st.page_link("pages/kmeans.py", label="Next: watch k-means run", icon=":material/arrow_forward:")
+        page, step = ("kmeans", "watch k-means run") if check else ("hierarchical", "watch them merge")
+        st.page_link(f"pages/{page}.py", label=f"Next: {step}", icon=":material/arrow_forward:")
 
 table_tab, columns_tab = st.tabs(["The table", "What each column is for"], key="data_tab", on_change="rerun")
 with table_tab:
@@ -61,6 +64,8 @@ with table_tab:
         if len(shown) < len(table.frame):
             st.caption(f"The first {len(shown):,} of {len(table.frame):,} rows.")
 with columns_tab:
-    if columns_tab.open:
+    if table.is_matrix:
+        st.info("Each column of a matrix holds the distances to one thing, so there is nothing to choose.")
+    elif columns_tab.open:
         column_editor()
         blanks_and_groups()

@@ -69,11 +69,12 @@ def current_result() -> Result:
 
 def method_result(method: str, own_controls: Callable[[], None] | None = None, ask_k: bool = True) -> Result:
     """For a method's own page. Merely opening the page leaves the current result as it is."""
-    sidebar(method, own_controls, ask_k)
     now = state.settings()
     shown = replace(now, method=method)
     if shown.objection and not shown.chosen_metric.has_coordinates:
+        sidebar()
         _step_aside(shown)
+    sidebar(method, own_controls, ask_k)
     if now.method != method:
         st.sidebar.button(
             "Use this result", type="primary", width="stretch", on_click=state.apply, args=(shown,)
