@@ -63,7 +63,7 @@ def source_notices() -> None:
             st.warning(plain(f"{upload.name}: {question}"), icon=":material/help:")
             with st.container(horizontal=True):
                 for value, words in question.choices.items():
-                    answered = replace(upload, options=replace(upload.options, **{question.option: value}))  # type: ignore[arg-type]
+                    answered = replace(upload, options=replace(upload.options, **{question.option: value}))
                     st.button(words, on_click=state.attempt, args=(partial(state.open_upload, answered),))
         if visit.awaited:
             st.title("This link needs its file", anchor=False)
