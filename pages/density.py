@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -43,7 +44,7 @@ def controls() -> None:
         if radius is None:
             option(st.number_input, "smallest", METHOD, min_value=0, max_value=MOST_ROWS, step=5)
         else:
-            steps = {"min_value": 1e-300, "step": float(f"{radius / 10:.0e}"), "format": "%g"}
+            steps: dict[str, Any] = {"min_value": 1e-300, "step": float(f"{radius / 10:.0e}"), "format": "%g"}
             option(st.number_input, "radius", METHOD, help="In the scaled units that distances use.", **steps)
         option(st.number_input, "neighbours", METHOD, min_value=0, max_value=MOST_NEIGHBOURS)
 

@@ -21,7 +21,7 @@ METHOD = "ordered"
 
 
 def with_order(now: Settings, column: str) -> Settings:
-    """What orders the rows is not also measured, unless nothing else is: it would pull runs to equal lengths."""
+    """The ordering column is measured only if no other is: it would pull runs to equal lengths."""
     table, earlier = state.table(), now.preparation.order_by
     before = now.preparation.features_of(table)
     features = list(dict.fromkeys([*before, *(name for name in table.features if name == earlier)]))

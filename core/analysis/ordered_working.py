@@ -1,4 +1,4 @@
-"""The working of an ordered partition: the textbook's two triangular tables, then the way back to the cuts."""
+"""The working of an ordered partition: the textbook's triangular tables, then the way back to the cuts."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -33,7 +33,7 @@ def ordered_working(prepared: Prepared, fit: OrderedResult) -> list[WorkedTable]
         replace(data, title="The data, in order", cells=in_order),
         worked(
             "The loss of every run",
-            "The sum of squared gaps from the average of the run that starts at the column and ends at the row. "
+            "The sum of squared gaps from the average, for the run from the column to the row. "
             "Textbooks call it the run's diameter. The chosen runs are marked.",
             run_losses,
             names,
@@ -42,8 +42,8 @@ def ordered_working(prepared: Prepared, fit: OrderedResult) -> list[WorkedTable]
         ),
         worked(
             "The least loss in k runs",
-            "For the series up to each row: the least, over every start of the last run, of that run's loss plus "
-            "the entry one column to the left for the rows before it.",
+            "For the series up to each row: the least, over every start of the last run, of that run's "
+            "loss plus the entry one column to the left for the rows before it.",
             np.where(np.isfinite(least), least, np.nan),
             names,
             ks,
@@ -51,8 +51,8 @@ def ordered_working(prepared: Prepared, fit: OrderedResult) -> list[WorkedTable]
         ),
         worked(
             "Where the last run starts",
-            f"The start that gave each entry above. Begin in the last row at k = {k}, go to the row before that "
-            "start and one column to the left, and repeat.",
+            f"The start that gave each entry above. Begin in the last row at k = {k}, go to the row "
+            "before that start and one column to the left, and repeat.",
             last_starts,
             names,
             ks,

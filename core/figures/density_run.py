@@ -42,8 +42,8 @@ def _animate(result: Result, axes: Axes) -> Animation:
     captions = [
         f"Start: a spot is crowded if {fit.neighbours} rows lie within a radius of it. The radius now grows.",
         *(
-            f"Radius {theme.number(radius)}: {(joins_at <= radius).mean():.0%} of the rows have linked up with "
-            "crowded neighbours, in the colour of the cluster that they will form."
+            f"Radius {theme.number(radius)}: {(joins_at <= radius).mean():.0%} of the rows have "
+            "linked up with crowded neighbours, in the colour of the cluster that they will form."
             for radius in radii
         ),
         _ending(result),

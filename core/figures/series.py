@@ -123,4 +123,5 @@ def _caption(losses: Floats, runs: int, k: int) -> str:
     )
     if runs == 1:
         return f"One run: the loss, {loss}, is all the spread around the average."
-    return f"The best {runs} runs leave a loss of {loss}, or {losses[runs - 1] / losses[0]:.0%} of the spread.{ending}"
+    share = losses[runs - 1] / losses[0]
+    return f"The best {runs} runs leave a loss of {loss}, or {share:.0%} of the spread.{ending}"

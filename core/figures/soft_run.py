@@ -72,8 +72,8 @@ class _SoftPicture:
             layout,
             0.46,
             captions,
-            f"{result.settings.chosen_method.label} at work: the rows in blended colours, and in {result.k} hard "
-            "clusters.",
+            f"{result.settings.chosen_method.label} at work: the rows in blended colours, "
+            f"and in {result.k} hard clusters.",
             [*view.notes, *notes, *result.fit.notes],
         )
 
@@ -94,7 +94,7 @@ def cmeans_animation(result: Result, axes: Axes = None, progress: Progress = sil
             picture.add(memberships, paths[:, now], trails, step == steps[-1])
         start = "where k-means left them" if fit.from_kmeans else "on spread-out points"
         captions = [
-            f"Round {step}: each centre moves to a weighted average of all points, and they are shared out again."
+            f"Round {step}: each centre moves to a weighted average of all points, which are shared again."
             for step in steps
         ]
         captions[0] = f"Start: the centres stand {start}. Each point is shared, mostly with the nearest."
@@ -128,8 +128,7 @@ def mixture_animation(result: Result, axes: Axes = None, progress: Progress = si
             centres = view.place_centres(data.space.embed(fit.history[step].means))
             picture.add(memberships, centres, outlines, step == steps[-1])
         captions = [
-            f"Round {step}: each bell moves and stretches to fit its share of the points, and they are shared again."
-            for step in steps
+            f"Round {step}: each bell moves and stretches to fit its share of the points." for step in steps
         ]
         captions[0] = "Start: a bell shape is laid over each cluster of a quick k-means."
         captions[-1] = _ending(fit.settled, "bells")

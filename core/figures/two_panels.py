@@ -64,7 +64,7 @@ def animate(
     description: str,
     notes: list[str],
 ) -> Animation:
-    """Each frame holds what changes in each trace of `styles`. The first panel ends at `split` of the width."""
+    """Each frame holds what changes in each trace of `styles`. The first panel ends at `split`."""
     first = [
         style | values | {"marker": style.get("marker", {}) | values.get("marker", {})}
         for style, values in zip(styles, frames[0], strict=True)

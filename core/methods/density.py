@@ -4,7 +4,7 @@ scikit-learn's HDBSCAN picks the clusters. It is handed the tree from reach.py a
 every metric works, in linear memory and with progress.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -88,8 +88,12 @@ def _fit(job: Job) -> DensityResult:
         labels, smallest = _dbscan(job.space, job.points, reach, radius, neighbours), None
     else:
         lengths = np.maximum(reach.lengths, _grid_step(job.space, job.X))
-        choice = choose_clusters(reach.edges, lengths, job.options["smallest"], part_of(job.progress, 0.8, 1))
+        choice = choose_clusters(
+            replace(reach, lengths=lengths), job.options["smallest"], part_of(job.progress, 0.8, 1)
+        )
         labels, smallest = choice.labels, choice.smallest
+        if choice.weak:
+            notes.append("These clusters barely stand apart, and may be chance lumps in one cloud.")
         if choice.mended:
             notes.append("Pieces with only a chance gap between them were joined.")
         if labels.max() < 0:
@@ -99,16 +103,14 @@ def _fit(job: Job) -> DensityResult:
             )
     if labels.max() >= MOST_CLUSTERS:
         raise InputError(
-            f"These settings give {labels.max() + 1:,} tiny clusters, and at most {MOST_CLUSTERS} can be shown. "
+            f"These settings give {labels.max() + 1:,} tiny clusters, and the limit is {MOST_CLUSTERS}. "
             f"Raise the {'radius' if radius else 'size of the smallest cluster'}."
         )
-    if (labels < 0).mean() > 0.5 and radius is None:
-        notes.append("Most rows are noise, so this data may have no crowded groups.")
     return DensityResult(numbered_by_size(labels), neighbours, smallest, radius, tuple(notes), reach)
 
 
 def _grid_step(space: Space, X: Floats) -> float:
-    """The distance that rounding alone can put between rows. Finer detail would make a cluster of each value."""
+    """The distance that rounding alone can put between rows. Below it, each value would be a cluster."""
     if (
         not space.metric.has_coordinates
         or space.metric.is_angle

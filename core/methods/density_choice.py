@@ -8,9 +8,12 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..compute import Progress
 from .labels import members_of
+from .reach import Reach
 
 _SIZES_TRIED = (1.5, 1.0, 0.5, 0.25)  # times the root of the row count
-_CHANCE_GAPS = (2.0, 2.5, 3.0)  # times a cluster's median edge
+_WEAK = 0.3  # separation per row
+_THIN = 2.7  # see Reach.widening
+_CHANCE_GAPS = (0.35, 0.43, 0.48)  # times a cluster's median edge, times the log of the row count
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +22,14 @@ class Choice:
     """All -1 if no two clusters stand apart."""
     smallest: int
     mended: bool = False
+    weak: bool = False
 
 
-def choose_clusters(edges: Ints, lengths: Floats, smallest: int, progress: Progress) -> Choice:
-    """From a tree of reach. Any `smallest` but 0 gives plain HDBSCAN with that least size."""
+def choose_clusters(reach: Reach, smallest: int, progress: Progress) -> Choice:
+    """Any `smallest` but 0 gives plain HDBSCAN with that least size."""
     from sklearn.cluster import HDBSCAN
 
-    count = len(edges) + 1
+    edges, lengths, count = reach.edges, reach.lengths, len(reach.core_radii)
     least = 2 if count < 20 or smallest else 4
     wanted = [smallest] if smallest else [round(share * count**0.5) for share in _SIZES_TRIED]
     sizes = list(dict.fromkeys(max(least, size) for size in wanted))
@@ -36,18 +40,20 @@ def choose_clusters(edges: Ints, lengths: Floats, smallest: int, progress: Progr
     lengths = np.maximum(lengths / lengths.max(), 1e-30)
     graph = _graph(edges, lengths, count)
     # The widest of n random gaps grows as log n, so a small table gets less benefit of the doubt.
-    gaps = [gap for gap in _CHANCE_GAPS if gap <= np.log(count) / 2 and not smallest]
+    gaps = [] if smallest else [gap * np.log(count) for gap in _CHANCE_GAPS]
     for done, size in enumerate(sizes):
         progress(done / len(sizes), "Picking the clusters that last")
         labels = (
             HDBSCAN(size, min_samples=1, metric="precomputed", copy=True).fit(graph).labels_.astype(np.int64)
         )
-        mended = (_mended(labels, edges, lengths, gap) for gap in gaps if labels.max() > 1)
+        mended = (_mended(labels, reach, gap) for gap in gaps if labels.max() > 1)
         for found in (labels, *(fewer for fewer in mended if 0 < fewer.max() < labels.max())):
-            # A small charge for each cluster keeps a few stray rows from counting as one.
-            score = _separation(found, edges, lengths) - np.log(count) / 2 * found.max()
-            if found.max() > 0 and score > best_score:
-                best, best_score = Choice(found, size, found is not labels), score
+            # Each cluster but the best must pay its way, or a few stray rows would count as one.
+            scores = np.sort(_separations(found, edges, lengths))
+            earned = (scores[:-1] - (0 if smallest else np.log(count) / 2)).sum()
+            if len(scores) > 1 and (smallest or earned > 0) and earned + scores[-1] > best_score:
+                best = Choice(found, size, found is not labels, scores.sum() < _WEAK * count)
+                best_score = earned + scores[-1]
     return best
 
 
@@ -71,19 +77,21 @@ def _median_edges(labels: Ints, edges: Ints, lengths: Floats) -> Floats:
     return np.array([np.median(lengths[own]) if len(own) else np.inf for own in inner])
 
 
-def _separation(labels: Ints, edges: Ints, lengths: Floats) -> float:
-    """Each clustered row scores 1 - (its cluster's median edge / the shortest edge out of it)."""
+def _separations(labels: Ints, edges: Ints, lengths: Floats) -> Floats:
+    """For each cluster: its size x (1 - its median edge / the shortest edge out of it)."""
     (first, second), k = labels[edges.T], int(labels.max()) + 1
     ways_out, crossing = np.full(k + 1, np.inf), first != second
     for side in (first, second):
         np.minimum.at(ways_out, side[crossing], lengths[crossing])
     scores = 1 - _median_edges(labels, edges, lengths) / ways_out[:k]
-    return float(np.bincount(labels + 1, minlength=k + 1)[1:] @ scores.clip(0))
+    return np.bincount(labels + 1, minlength=k + 1)[1:] * scores.clip(0)
 
 
-def _mended(labels: Ints, edges: Ints, lengths: Floats, gap: float) -> Ints:
+def _mended(labels: Ints, reach: Reach, gap: float) -> Ints:
     """HDBSCAN breaks a thin, sparse shape at its chance gaps. This joins the pieces again."""
-    (first, second), medians = labels[edges.T], _median_edges(labels, edges, lengths)
+    edges, lengths = reach.edges, reach.lengths
+    thin = [np.median(reach.widening[own]) > _THIN for own in members_of(labels, int(labels.max()) + 1)]
+    (first, second), medians = labels[edges.T], np.where(thin, _median_edges(labels, edges, lengths), 0.0)
     limits = gap * np.append(medians, medians.max())  # the last is for noise
     kept = ((first == second) & (first >= 0)) | (lengths <= np.minimum(limits[first], limits[second]))
     parts = joined_by(edges[kept], len(labels))

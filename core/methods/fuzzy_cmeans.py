@@ -72,7 +72,7 @@ def fuzzy_cmeans(
     *,
     progress: Progress = silent,
 ) -> FuzzyResult:
-    """Minimise the sum of membership ** m x squared distance. `m=None` lowers m from 2 until no centres merge."""
+    """Minimise Σ membership ** m x squared distance. `m=None` picks an m that keeps centres apart."""
     space, points = embed(X, metric)
     if reason := _objection(space.metric, {}):
         raise InputError(reason)
@@ -115,8 +115,8 @@ def fit_fuzzy(
             used, run, safe_m = safe_m, safe_run, None
         else:
             collapse = (
-                f"At m = {used:g} some centres merge, so their clusters share the same rows equally. This happens "
-                "with many columns or weak groups. "
+                f"At m = {used:g} some centres merge, so their clusters share the same rows equally. "
+                "This happens with many columns or weak groups. "
                 + (f"With m = {safe_m:g} they stay apart." if safe_m else "Choose a smaller k.")
             )
     if not collapse:

@@ -1,4 +1,4 @@
-"""One pass of fuzzy c-means over the rows: memberships from centres, and the pull they put on those centres."""
+"""One pass of fuzzy c-means over the rows: memberships from centres, and their pull on those centres."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -57,7 +57,7 @@ def memberships_at(space: Space, points: Floats, centres: Floats, m: float) -> F
 
 @lru_cache(16)
 def _ladder(exponent: float) -> Floats:
-    """For `_raised`. Each line holds a rung 2 ** -s, its inverse and its power; s = 512, 256, ..., 1/2, 1/4, ..."""
+    """For `_raised`. A line holds a rung 2 ** -s, its inverse and its power; s halves from 512."""
     rungs = 2.0 ** -(2.0 ** np.arange(9, -8 - np.log2(max(exponent, 1)), -1))
     return np.column_stack([rungs, 1 / rungs, rungs**exponent])
 

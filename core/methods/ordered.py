@@ -44,7 +44,7 @@ class OrderedResult:
         return _run_losses(self.series, end)
 
     def edges(self, k: int, end: int | None = None) -> Ints:
-        """k + 1 places: run r of the best partition of the first `end` rows is series[edges[r]:edges[r + 1]]."""
+        """The k + 1 places that bound the best k runs of the first `end` rows."""
         if as_count(k, "k") >= len(self.least):
             raise InputError(f"The cuts were worked out up to k = {len(self.least) - 1}, not {k}.")
         return _trace_back(self.series, self.least, k, end or len(self.series))
@@ -62,7 +62,7 @@ def ordered_partition(
     most_k: int = USUAL_MOST_K,
     progress: Progress = silent,
 ) -> OrderedResult:
-    """Cut the rows of X, kept in order, into k runs. `.losses` goes up to `most_k`, or to k if that is more."""
+    """Cut the rows of X, kept in order, into k runs. `.losses` goes up to `most_k`, or k if larger."""
     space, points = embed(X, metric)
     if reason := _objection(space.metric, {}):
         raise InputError(reason)

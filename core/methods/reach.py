@@ -12,6 +12,8 @@ from ..metrics.lanes import greater, least_of, lesser, load, spread, store
 from .merging import measured_tiles
 from .spanning_tree import grow_tree
 
+_FEW, _MANY = 4, 16
+
 
 @dataclass(frozen=True, eq=False)
 class Reach:
@@ -19,6 +21,8 @@ class Reach:
 
     core_radii: Floats
     """For each row, the least radius that holds enough rows, counting itself."""
+    widening: Floats
+    """How much wider a radius holds 16 rows than 4: about 5 along a line, 2.3 on a plane, less in more."""
     edges: Ints
     lengths: Floats
     """Of the minimum spanning tree under reach. It holds all that HDBSCAN and DBSCAN need."""
@@ -27,7 +31,7 @@ class Reach:
 def find_reach(space: Space, points: Floats, neighbours: int, progress: Progress) -> Reach:
     form, p, count = space.metric.form, space.metric.p, len(points)
     tiles = measured_tiles(space, points, np.arange(count))
-    nearest = empty_tiles(len(tiles), neighbours)
+    nearest = empty_tiles(len(tiles), min(count, max(neighbours, _MANY)))
     parts = spans(len(tiles), TILE * count * (tiles.shape[1] + 2), most_work=1e9)
     in_parallel(
         lambda task: _keep_nearest(form, p, points, tiles, *parts[task], nearest),
@@ -35,9 +39,12 @@ def find_reach(space: Space, points: Floats, neighbours: int, progress: Progress
         part_of(progress, 0, 0.5),
         "Finding neighbours",
     )
-    floors = nearest[:, -1].reshape(-1)[:count].copy()
+    floors, few, many = (
+        nearest[:, min(rank, count) - 1].reshape(-1)[:count].copy() for rank in (neighbours, _FEW, _MANY)
+    )
+    widening = np.divide(space.lengths(many), space.lengths(few), out=np.ones(count), where=few > 0)
     tree = grow_tree(space, points, part_of(progress, 0.5, 1, "Joining crowded regions"), floors)
-    return Reach(space.as_distances(floors), tree.edges, tree.lengths)
+    return Reach(space.as_distances(floors), widening, tree.edges, tree.lengths)
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""FasterPAM's swap search (Schubert and Rousseeuw): one look at the rows prices a candidate against all k medoids.
+"""FasterPAM's swap search: one look at the rows prices a candidate against all k medoids.
 
 Candidates are tried a tile at a time, and a swap that helps is made at once. Distances are measured
 as they are needed, so memory is linear, unless they are slow to measure and few enough to keep.
@@ -74,7 +74,7 @@ class SwapSearch:
         return ranks[0].astype(np.int64), np.ascontiguousarray(ranks[1:])
 
     def _best_swaps(self, chosen: Ints, labels: Ints, reach: Floats, k: int) -> tuple[Floats, Ints]:
-        """For each medoid, the least change in the loss from a swap with a row of those tiles, and that row."""
+        """For each medoid, the best change in the loss from a row of those tiles, and that row."""
         metric, changes = self._space.metric, empty_tiles(len(chosen), k)
         shared = (metric.form, metric.p, self._points, self._tiles, self._kept, self._is_kept, labels, reach)
         tasks = min(2, len(chosen)) if len(self._points) > 8 * TILE else 1

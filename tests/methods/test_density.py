@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.sparse.csgraph import minimum_spanning_tree
@@ -53,6 +55,16 @@ def test_every_metric_agrees_with_scikit_learn_on_the_full_matrix(name):
     )
     assert ((labels < 0) == (peer.labels_ < 0)).all()
     assert adjusted_rand_score(peer.labels_[cores], labels[cores]) == 1
+
+
+def test_stray_rows_around_one_cloud_are_no_clusters():
+    fit = core.density_clusters(np.random.default_rng(3).normal(size=(600, 4)))
+    assert not fit.labels.any() and "all is one cluster" in fit.notes[0]
+
+
+def test_touching_blobs_are_not_mistaken_for_pieces_of_one_shape():
+    example = core.EXAMPLES["penguins"]
+    assert core.run(example.table, replace(example.settings, method="density")).k == 3
 
 
 def test_rounded_values_do_not_each_become_a_cluster():
