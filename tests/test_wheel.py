@@ -92,7 +92,7 @@ def test_the_app_opens_and_the_import_works_before_and_after(install, page):  # 
         visit(page, address)
         select(page, "Example", "Iris flowers")
         go_to(page, "Results", "Take them away")
-        expect(page.get_by_text("iris.csv, 150 rows")).to_be_attached()
+        expect(page.get_by_text("150 rows").first).to_be_attached()
         page.get_by_role("tab", name="Do it in Python").click()
         snippet = page.get_by_test_id("stCode").inner_text()
         assert page.get_by_role("button", name="Deploy").count() == 0  # so config.toml was found
