@@ -34,6 +34,7 @@ MENU = {
         ("compare", "Compare"),
     ],
     "Learn": [
+        ("lessons", "Lessons"),
         ("hands_on", "Hands on"),
         ("race", "Race"),
         ("glossary", "Glossary"),

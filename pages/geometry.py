@@ -215,7 +215,10 @@ with progress_bar() as progress:
     exact = result.diameters(progress) if sampled else None
 
 tight, apart = st.tabs(
-    ["Is each one a cluster?", "How far apart are they?"], key="geometry_tab", on_change="rerun"
+    ["Is each one a cluster?", "How far apart are they?"],
+    key="geometry_tab",
+    on_change="rerun",
+    default=state.choice("geometry_tab", None),
 )
 axes = axes_picker(data)
 if tight.open:

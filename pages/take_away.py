@@ -14,6 +14,7 @@ from core.export.snippet import python_snippet
 from core.export.spreadsheet import FORMULA_NOTE
 from core.export.workbook import workbook_bytes
 from core.findings.choose_k import follows_k, recommend_k
+from core.tables.drawing import Drawing
 from pages.shared import state
 from pages.shared.controls import current_result, heading
 from pages.shared.downloads import download, file_name
@@ -107,9 +108,7 @@ if new_tab.open:
 if python_tab.open:
     with python_tab:
         origin = workspace.origin
-        source = (origin.name, origin.options) if isinstance(origin, state.Upload) else origin
-        where = (
-            f" It reads your table from “{plain(origin.name)}”." if isinstance(origin, state.Upload) else ""
-        )
+        source = (origin.name, origin.options) if isinstance(origin, state.Upload | Drawing) else origin
+        where = f" It reads your table from “{plain(source[0])}”." if isinstance(source, tuple) else ""
         st.markdown(f"This gives the same clusters again.{where}")
         st.code(python_snippet(result, source), wrap_lines=True)

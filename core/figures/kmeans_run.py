@@ -13,6 +13,7 @@ from . import kmeans_panels as panels
 from . import theme
 from .animation import Animation
 from .kmeans_captions import captions
+from .names import name_traces
 from .scatter_plot import (
     Regions,
     centre_trace,
@@ -144,7 +145,7 @@ def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> 
     layout = panels.panel_layout(moments, view_layout(view)) | frames[0]["layout"] | {"height": height}
     layout["margin"] = {"l": 10, "r": 10, "t": 14, "b": 10}
     return Animation(
-        theme.figure(first, layout, frames),
+        theme.figure(first + name_traces(result.dataset, view), layout, frames),
         captions(result.fit, moments),
         f"K-means at work, ending with {result.k} clusters of {', '.join(map(str, result.sizes[:12]))} rows. "
         "Panels show each cluster's diameter and scatter, and the loss.",

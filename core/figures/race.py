@@ -122,7 +122,8 @@ def _heading(race: Race, side: int, moments: list[Moment], now: int) -> str:
     moment, title = moments[min(now, len(moments) - 1)], f"<b>{'AB'[side]} · {race.titles[side]}</b>"
     if not race.same_loss or moment.loss is None:
         return title
-    return f"{title}  loss {'≈' * bool(moment.grouping and moment.grouping.estimated)}{theme.number(moment.loss)}"
+    mark = "≈" * bool(moment.grouping and moment.grouping.estimated)
+    return f"{title}  loss {mark}{theme.number(moment.loss)}"
 
 
 def _doing(moments: list[Moment], now: int) -> str:

@@ -42,7 +42,7 @@ class Race:
 
     @property
     def same_loss(self) -> bool:
-        """Whether a lower loss means a better run. More clusters always lower it, and other units change it."""
+        """Whether the lower loss is the better run. More clusters always lower it; other units change it."""
         return self.difference == "start"
 
 
