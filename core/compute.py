@@ -19,6 +19,7 @@ _POOL = ThreadPoolExecutor(THREADS, "flockview")
 _SHARED_KERNELS = ("kernel.py", "lanes.py", "power.py")
 _DISTANCE_KERNEL_VERSION = zlib.crc32(
     b"".join((Path(__file__).parent / "metrics" / name).read_bytes() for name in _SHARED_KERNELS)
+    + Path(__file__).read_bytes()
 )
 
 
@@ -42,6 +43,9 @@ def compiled(function: Any = None, *, inline: bool = False) -> Any:
             function,
             nogil=True,
             forceinline=inline,
+            # Counting references to its arrays would cost an inlined kernel atomic operations on every
+            # call. Without the count, it cannot make or return an array.
+            _nrt=not inline,
             error_model="numpy",
             no_cfunc_wrapper=True,
             fastmath={"contract"},
