@@ -39,7 +39,7 @@ def _race(work: str, X: Floats, linkage: str) -> Line:
 
 
 def run() -> Iterator[Line]:
-    for linkage in ("single", "ward", "average"):
+    for linkage in ("single", "ward", "average"):  # compile first
         core.hierarchical(make_rows("uniform", 400, 2), linkage)
     for kind, rows, features in _SHAPES:
         X = make_rows(kind, rows, features)
@@ -51,7 +51,7 @@ def run() -> Iterator[Line]:
     agree = np.allclose(ours.value.lengths, peer.value[:, 2])
     yield versus("spanning tree, Manhattan, 10,000 x 8", ours, "fastcluster", peer, 2, agree)
 
-    for linkage, rows in (("single", 100_000), ("ward", 100_000), ("direct", 100_000), ("average", 20_000)):
+    for linkage, rows in (("single", 100_000), ("ward", 100_000), ("average", 20_000)):
         X = make_rows("overlapping", rows, 8)
         timed = best_time(partial(peak_megabytes, partial(core.hierarchical, X, linkage)), 1)
         measured = f"{duration(timed.seconds)}, {timed.value:,.0f} MB"

@@ -58,6 +58,8 @@ class Dataset:
     space: Space
     points: Floats
     _memo: Memo[Any] = field(default_factory=lambda: Memo(12), repr=False)
+    groundwork: Memo[Any] = field(default_factory=lambda: Memo(12), repr=False)
+    """Slow work that fits share, such as trees. It is kept apart, so that browsing cannot push it out."""
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self._memo.get(key, compute)  # type: ignore[no-any-return]
@@ -232,13 +234,13 @@ class Pipeline:
 
     def _fit_sample(self, data: Dataset, count: int, settings: Settings, progress: Progress) -> Result:
         rows, key = sample_rows(len(data.points), count, settings.seed), (count, settings.seed)
-        drawn = data.remember(("sample", key), lambda: data.subset(rows))
+        drawn = data.groundwork.get(("sample", key), lambda: data.subset(rows))
         inner = fit_dataset(drawn, settings, part_of(progress, 0, 0.5))
         if centres := inner.assigner:
             labels = data.space.nearest(data.points, centres.points, centres.tie_order).labels
         else:
             search = (data.space, data.points, inner.dataset.points, part_of(progress, 0.5, 1))
-            labels = inner.labels[data.remember(("nearest sampled", key), lambda: nearest_of(*search))]
+            labels = inner.labels[data.groundwork.get(("nearest sampled", key), lambda: nearest_of(*search))]
         labels[rows] = inner.labels
         return Result(data, settings, inner.fit, sample=Sample(rows, inner, labels))
 
@@ -258,7 +260,7 @@ def fit_dataset(data: Dataset, settings: Settings, progress: Progress = silent) 
         progress=progress,
         to_scaled=prepared.recipe.to_scaled,
         from_similarities=data.table.found.matrix in ("similarity", "unsigned"),
-        remember=data.remember,
+        remember=data.groundwork.get,
     )
     return Result(data, settings, method.fit(job))
 

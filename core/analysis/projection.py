@@ -179,7 +179,7 @@ def _column_view(
 def _slopes(scaled: Floats, original: Floats) -> Floats | None:
     """Scaled units per original unit on each axis; None if a logarithm bends either."""
     spans, scaled_spans = np.ptp(original, axis=0), np.ptp(scaled, axis=0)
-    if not (spans.all() and scaled_spans.all()):
+    if not (spans.all() and scaled_spans.all()) or np.ptp(np.log10(spans)) > 200:
         return None
     shares = (scaled - scaled.min(axis=0)) / scaled_spans, (original - original.min(axis=0)) / spans
     return scaled_spans / spans if np.allclose(*shares, atol=1e-4) else None

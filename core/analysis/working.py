@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,7 +62,7 @@ def scaled_data(prepared: Prepared) -> WorkedTable:
 
 def as_sheet(tables: Sequence[WorkedTable]) -> pd.DataFrame:
     """Every table, one below the other, as text with every digit. Marked cells are listed under each."""
-    lines: list[list[object]] = []
+    lines: list[list[Any]] = []
     for table in tables:
         cells = table.cells
         lines += [[table.title], [table.sentence], [None, *cells.columns]]
@@ -68,5 +70,6 @@ def as_sheet(tables: Sequence[WorkedTable]) -> pd.DataFrame:
         if table.marked:
             lines.append(["Marked", *(f"{cells.index[i]} × {cells.columns[j]}" for i, j in table.marked)])
         lines.append([])
-    sheet = pd.DataFrame([["" if pd.isna(cell) else str(cell) for cell in line] for line in lines])  # type: ignore[call-overload]
-    return sheet.fillna("").set_axis(["The working", *[""] * (sheet.shape[1] - 1)], axis=1)
+    columns = zip_longest(*lines)
+    sheet = pd.DataFrame([["" if pd.isna(cell) else str(cell) for cell in column] for column in columns]).T
+    return sheet.set_axis(["The working", *[""] * (sheet.shape[1] - 1)], axis=1)

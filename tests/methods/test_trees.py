@@ -11,10 +11,10 @@ import core
 from core.methods.hierarchical import EUCLIDEAN_ONLY, LINKAGES
 from tests.conftest import ROOT
 from tests.oracles import ALL_METRICS, clumps, distances
+from tests.runs import FIVE_ROWS
 
 SEVEN = [name for name in LINKAGES if name != "direct"]
 ANY_METRIC = [name for name in LINKAGES if name not in EUCLIDEAN_ONLY]
-FIVE_ROWS = np.array([(5, 5, 3, 2), (2, 3, 4, 5), (5, 5, 2, 3), (1, 5, 3, 1), (2, 4, 5, 1)])
 
 tied_tables = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=2, max_size=40).map(np.array)
 
