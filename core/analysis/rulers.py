@@ -13,6 +13,7 @@ from ..tables.preparation import Prepared, prepare
 from ..tables.recipe import Recipe
 
 _CELLS_AT_ONCE = 1_000_000
+_MOST_FITTED_COLUMNS = 500  # fitting S or r takes time that grows with the cube of this
 LEANING_ROWS = np.array([[2.0, 2], [-2, -2], [1, -1], [-1, 1]]) * 0.3**0.5
 """Two columns with variance 1 and correlation 0.6, for pictures where the data has none to offer."""
 
@@ -49,11 +50,17 @@ def every_metric(p: float) -> list[Metric]:
     ]
 
 
+def why_left_out(prepared: Prepared, metric: Metric) -> str:
+    if not metric.takes_categories and any(feature.kind == "level" for feature in prepared.recipe.features):
+        return "Rules that make no sense for a category are left out."
+    if metric.transform in ("whiten", "oblique") and len(prepared.features) > _MOST_FITTED_COLUMNS:
+        return f"Past {_MOST_FITTED_COLUMNS} columns, Mahalanobis and oblique are left out as too slow."
+    return ""
+
+
 def table_rulers(prepared: Prepared, progress: Progress = silent) -> list[Ruler]:
     """Minkowski's has p = 3: see `with_exponent`."""
-    metrics, rulers = every_metric(3), {}
-    if any(feature.kind == "level" for feature in prepared.recipe.features):
-        metrics = [metric for metric in metrics if metric.takes_categories]
+    metrics, rulers = [metric for metric in every_metric(3) if not why_left_out(prepared, metric)], {}
     wishes = list(dict.fromkeys(metric.auto_scaling for metric in metrics))
     scaled = prepared
     for done, wish in enumerate(wishes):

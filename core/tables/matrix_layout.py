@@ -66,14 +66,15 @@ def readings(grid: list[Texts], aligned: bool) -> Iterator[Reading]:
     while len(lines) > 2 and written[lines[-1]].sum() == 1 and _is_remark(first[lines[-1]]):
         lines = lines[:-1]
     for skip in range(min(MOST_TITLES, len(lines) - 1) + 1):
-        if skip and written[lines[skip - 1]].sum() > 1 and (aligned or filled[lines[skip - 1]].sum() == 0):
+        if skip and aligned and written[lines[skip - 1]].sum() > 1:
             return
         top = [cell for column in grid if (cell := column[int(lines[skip])].as_py().strip())]
         if skip and not _is_title(
             [column[int(lines[skip - 1])].as_py() for column in grid], len(lines) - skip
         ):
             return
-        for headed, named in sorted(product((False, True), repeat=2), key=lambda both: not all(both)):
+        found = []
+        for headed, named in product((False, True), repeat=2):
             rows = lines[skip + headed :]
             names = [first[row] for row in rows] if named else None
             if not len(rows) or len(grid) <= named or (names and not all(names)):
@@ -84,7 +85,8 @@ def readings(grid: list[Texts], aligned: bool) -> Iterator[Reading]:
                 top if headed else None, names, bool(corner), body, filled[rows, named:], rows + 1
             )
             if _labels_are_credible(reading, first, rows):
-                yield reading
+                found.append(reading)
+        yield from sorted(found, key=lambda reading: not reading.headed_alike)
 
 
 def _is_remark(cell: str) -> bool:

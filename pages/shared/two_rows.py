@@ -15,6 +15,7 @@ from core.tables.typed_row import read_row
 
 from . import state
 from .charts import chart
+from .controls import show_notes
 from .progress import progress_bar
 from .row_picker import row_picker
 from .text import plain
@@ -26,6 +27,9 @@ _SOURCES = ["Pick from the data", "Type my own"]
 def table_rulers(data: Dataset) -> list[Ruler]:
     with progress_bar() as progress:
         found = data.remember("rulers", lambda: rulers.table_rulers(data.prepared, progress))
+    show_notes(
+        sorted({rulers.why_left_out(data.prepared, metric) for metric in rulers.every_metric(3)} - {""})
+    )
     return rulers.with_exponent(found, exponent())
 
 

@@ -86,6 +86,12 @@ def test_neighbours_are_those_of_a_run_with_each_metric(monkeypatch):
         assert_allclose(lengths, expected[rows], atol=1e-12)
 
 
+def test_a_very_wide_table_leaves_out_what_is_slow_to_fit():
+    prepared = pipeline_of(oracles.clumps(0, 5, 501)).prepared(Settings())
+    names = {ruler.space.metric.name for ruler in rulers.table_rulers(prepared)}
+    assert len(names) == 9 and not names & {"mahalanobis", "oblique"}
+
+
 def test_a_duplicate_is_a_neighbour_but_the_row_itself_is_not():
     assert rulers.nearest_of(np.array([0, 3, 0, np.inf, 0.0]), 2, 4)[0].tolist() == [0, 4, 1]
 

@@ -89,6 +89,11 @@ def test_matrices_as_people_save_them(text, names):
         assert_allclose(values, D)
 
 
+def test_values_that_happen_to_count_are_not_names():
+    names, values = contents(read("a\tb\tc\n2\t\t\n3\t62\t", matrix="yes"))
+    assert (names, values[2].tolist()) == (["a", "b", "c"], [3, 62, 0])
+
+
 def test_a_workbook():
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as book:
