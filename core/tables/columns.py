@@ -122,7 +122,9 @@ def _read(name: str, texts: Texts, sample: Texts, options: ReadOptions) -> Numbe
         texts, sample = (
             pc.replace_substring_regex(tidied(part), f" ?{unit}$", "") for part in (texts, sample)
         )
-    if _mostly(sum(map(is_number, cells)), len(cells), 0.6):
+    others = [cell for cell in cells if not is_number(cell)]
+    codes = {cell for cell in others if re.search("[0-9]", cell)}  # many of these are no slips: "PC 17599"
+    if _mostly(len(cells) - len(others), len(cells), 0.6) and len(codes) <= max(2, 0.1 * len(cells)):
         numbers = read_numbers(texts, sample)
         wrong = 0 if numbers.unreadable is None else int(numbers.unreadable.sum())
         right = len(texts) - int(np.isnan(numbers.by_decimal["."]).sum())

@@ -16,7 +16,7 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY, _YEAR = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?", r"(?P<year>[0-9]{4}|[0-9]{2})"
 _TIME = (
     r"(?:(?:t|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))?"
-    r" ?(?P<half>am|pm)? ?(?:z|utc|gmt|(?P<zone>[-+][0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?$"
+    r" ?(?P<half>am|pm)? ?(?:z|utc|gmt)?(?:(?P<zone>[-+][0-9]{1,2}):?(?P<zone_minute>[0-9]{2})?)?)?$"
 )
 _EITHER_ORDER = rf"^(?P<day>[0-9]{{1,2}})[-/.](?P<month>[0-9]{{1,2}})[-/.]{_YEAR}{_TIME}"
 _SPELLINGS = [
@@ -78,7 +78,7 @@ def _part(name: str, texts: Texts) -> Floats:
             np.asarray(pc.index_in(pc.utf8_slice_codeunits(texts, 0, 3), pc.cast(list(_MONTHS), "string")))
             + 1.0
         )
-    return np.asarray(pc.cast(pc.if_else(pc.equal(texts, ""), "0", texts), "float64"))
+    return np.asarray(pc.cast(pc.if_else(pc.equal(texts, ""), "0", pc.utf8_ltrim(texts, "+")), "float64"))
 
 
 def _day_comes_first(first: Floats, second: Floats, dotted: bool) -> bool | None:

@@ -59,7 +59,7 @@ def find_separator(text: bytes) -> str:
     best = max(usual, key=usual.__getitem__, default=None)
     if best == "\t" and _has_doubled_tabs(rows[best]):
         return _WIDE_GAPS
-    if best and _has_header(rows[best]):
+    if best and scores[best] >= 1 and _has_header(rows[best]):
         return best
     # Spaces, or no separator at all, would also "fit" names with blanks in them and decimal commas.
     lines = _head_rows(head, _ONE_COLUMN)
@@ -70,6 +70,10 @@ def find_separator(text: bytes) -> str:
     for mark in (" ", _WIDE_GAPS):
         if scores.get(mark) and _has_header(rows[mark]):
             scores[mark] *= 1.01
+        if (
+            best and scores[best] < 1 and scores.get(mark, 0) < 3 * len(rows[best])
+        ):  # words, with a digit or two
+            scores[mark] = 0
     found = max(scores, key=scores.__getitem__, default=_ONE_COLUMN)
     return found if scores.get(found) else _ONE_COLUMN
 

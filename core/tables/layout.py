@@ -17,13 +17,13 @@ from .numbers import Texts, is_blank, is_number, tidy_cell
 _MOST_ROWS_READ, _MOST_CELLS_READ = 80, 20_000
 _TOTAL = re.compile(
     r"(?i)^(?:(?:grand |sub-? ?)?totals?(?: général| general| geral)?|totale|totaal|"
-    r"sum|summe|(?:ins)?gesamt|average|mean|"
+    r"sum|summe|(?:ins)?gesamt|average|mean|median|min(?:imum)?|max(?:imum)?|std|"
     r"[合总小共] *计|合計|总和|平均值?) *:?$"
 )
 _SUBTOTALS = ["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "小计"]
 _NOTE = re.compile(
     r"(?i)^(?:[*#†©]|\(\d+ rows?|(?:notes?|sources?|quelle|fuente|fonte|data from|last updated|"
-    r"generated|exported|printed|end of|page \d)\b|注|备注|说明|数据来源|资料来源)|:(?: |$|[^\x00-\x7f])"
+    r"generated|exported|printed|end of|(?:total |number of )?(?:rows|records)|page \d)\b|注|备注|说明|数据来源|资料来源)|:(?: |$|[^\x00-\x7f])"
 )
 
 
@@ -71,6 +71,7 @@ def find_layout(grid: list[Texts], header_row: int | None) -> Layout:
     head = _lines(grid, rows[rows >= (header_row or 1) - 1][:read])
     if not head:
         raise InputError(f"The header cannot be on line {header_row}: the table ends on line {rows[-1] + 1}.")
+    head = head if header_row is not None else _below_comments(head)
     numeric = _numeric_columns(head)
     header = _find_header(head, numeric) if header_row is None else head[0] if header_row else None
     if header is None:
@@ -133,6 +134,15 @@ def _lines(grid: list[Texts], numbers: Ints) -> list[_Line]:
     return lines
 
 
+def _below_comments(head: list[_Line]) -> list[_Line]:
+    """Programs put lines that start with # % or @ on top. The last of them may be the header."""
+    count = next((place for place, line in enumerate(head) if line.first[:1] not in ("#", "%", "@")), 0)
+    if not count or any(line.first[:1] in ("#", "%", "@") for line in head[count : count + 5]):
+        return head
+    last = head[count - 1]
+    return head[count - (last.filled >= head[count].filled and head[count].kinds.count("n") > 0) :]
+
+
 def _numeric_columns(head: list[_Line]) -> list[int]:
     """Judged on the lines that hold numbers, so that titles and footnotes have no say."""
     counts = [line.kinds.count("n") for line in head]
@@ -171,29 +181,26 @@ def _is_title(line: _Line, numeric: list[int]) -> bool:
 def _numbers_are_labels(line: _Line, below: list[_Line], numeric: list[int]) -> bool:
     """Years, or an even count such as 0, 1, 2, above values of another sort."""
     columns = [column for column in numeric if line.kinds[column] == "n"]
-    if (
-        len(columns) < 2
-        or not below
-        or not all(re.fullmatch(r"[0-9]{1,9}(\.0)?", line.cells[c]) for c in columns)
-    ):
+    labels = _plain_values([line], columns)
+    if not below or not labels or len(labels) < len(columns):
         return False
-    labels = [int(float(line.cells[column])) for column in columns]
-    steps = {b - a for a, b in pairwise(labels)}
-    values = [row.cells[column] for row in below for column in columns if row.kinds[column] == "n"]
-    alike = sum(
-        value.isdecimal() and min(labels) - 30 <= float(value) <= max(labels) + 30 for value in values
-    )
-    if values and alike > 0.5 * len(values):
+    values, steps = _plain_values(below, columns), {round(b - a, 6) for a, b in pairwise(labels)}
+    named = line.kinds[0] != "n"
+    years = all(label % 1 == 0 and 1800 <= label <= 2100 for label in labels)
+    if years and named and not any(200 < value < 20_000 for value in values):
+        return True
+    alike = sum(value % 1 == 0 and min(labels) - 30 <= value <= max(labels) + 30 for value in values)
+    if not steps or alike > 0.5 * len(values):
         return line.count("t", numeric) > 0 and len(columns) > 2 and steps == {1}
-    years = 1800 <= min(labels) <= max(labels) <= 2100 and (
-        all(0 < s <= 25 for s in steps) or all(-25 <= s < 0 for s in steps)
-    )
-    counted = (
-        len(steps) == 1
-        and min(steps) > 0
-        and (len(labels) > 4 or labels[:3] == [0, 1, 2] or not line.cells[0])
-    )
-    return years or counted
+    if years and (all(0 < step <= 25 for step in steps) or all(-25 <= step < 0 for step in steps)):
+        return True
+    even = len(steps) == 1 and min(steps) > 0
+    return even and (len(labels) + named > 4 or labels[:3] == [0, 1, 2] or not line.cells[0])
+
+
+def _plain_values(lines: list[_Line], columns: list[int]) -> list[float]:
+    cells = (line.cells[column] for line in lines for column in columns)
+    return [float(cell) for cell in cells if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", cell)]
 
 
 def _table_end(tail: list[_Line], top: list[_Line], numeric: list[int]) -> int:
@@ -250,7 +257,7 @@ def _rows_to_set_aside(
             break
         found[line.number] = "it holds units or sub-headings, not values"
     firsts = [line.first for line in tail]
-    for line in reversed(tail[1:][-4:]):
+    for line in reversed(tail[1:][-8:]):
         if not _TOTAL.match(line.first) or firsts.count(line.first) > 1:
             break
         found[line.number] = f"it is a summary row ({line.first})"

@@ -46,7 +46,7 @@ _IDENTIFIER = re.compile(
 _NUMBERING = _pattern(r"number|no|nr|num|#|n°|serial|mobile", "号|号码")
 _COUNTED = re.compile(
     r"\b(?:sample|row|case|record|serial|s|sl|sr|account|invoice|order|customer|employee|phone|mobile|card|ticket|"
-    r"id|item|part|roll|student|patient|subject|contact|reference|ref|code|stock|store|policy|member)\b"
+    r"id|item|part|roll|student|patient|subject|contact|reference|ref|code|iso|stock|store|policy|member)\b"
 )
 _CODE = _pattern(r"code|codes", "代码")
 _ANSWER = _pattern(
@@ -71,6 +71,7 @@ def guess_roles(frame: pd.DataFrame, coded: Collection[str] = ()) -> dict[str, G
             )
         else:
             guesses[name] = _text_role(name, values, sample[name])
+    _judge_unnamed_ends(guesses, sample)
     _drop_mostly_empty(guesses, sample)
     _keep_one_name(guesses, sample)
     if not any(guess.role == "feature" for guess in guesses.values()):
@@ -82,13 +83,14 @@ def guess_roles(frame: pd.DataFrame, coded: Collection[str] = ()) -> dict[str, G
 
 _COUNTS_ROWS = Guess("identifier", "It counts the rows, one by one.")
 _SORTED_CODES = Guess("category", "A few whole-number codes, in blocks.")
+_MANY_WORDS = Guess("ignored", "Text with too many different values to be a category.")
 _EMPTY = Guess("ignored", "It is empty.")
 _CONSTANT = Guess("ignored", "Every row has the same value.")
 
 
 def _words(name: str) -> str:
     """ "CustomerID" and "customer_id" both become "customer id"."""
-    return " ".join(re.sub(r"[_\-.:/]|(?<=[a-z])(?=[A-Z])", " ", name).lower().split())
+    return " ".join(re.sub(r"[_\-.:/]|(?<=[a-z])(?=[A-Z])|(?<=\w)(?=#)", " ", name).lower().split())
 
 
 def _number_role(name: str, values: Floats, sample: Floats, place: int, coded: bool) -> Guess:
@@ -116,7 +118,9 @@ def _whole_number_role(
     # "Phone" may hold yes and no, "key" a musical key, and "order number" is no "number of orders".
     named = _IDENTIFIER.search(words) and not (few and distinct[-1] < 100 and not words.endswith("id"))
     numbered = _NUMBERING.search(words) and (_COUNTED.search(words) or (unique and " " not in words))
-    if named or (numbered and not _CALENDAR.match(words)):
+    if named and few:
+        return Guess("category", "Its name says that the numbers are codes.")
+    if named or words == "#" or (numbered and not _CALENDAR.match(words)):
         return Guess("identifier", "Its name says that it identifies, not measures.")
     if _CODE.search(words):
         return Guess("category" if few else "identifier", "Its name says that the numbers are codes.")
@@ -160,7 +164,32 @@ def _text_role(name: str, values: pd.Series, sample: pd.Series) -> Guess:
         return Guess("identifier", "Its name says that it identifies.")
     if distinct > 0.6 * seen or seen == 1:
         return Guess("name", "Text that differs from row to row.")
-    return Guess("ignored", "Text with too many different values to be a category.")
+    return _MANY_WORDS
+
+
+def _judge_unnamed_ends(guesses: dict[str, Guess], sample: pd.DataFrame) -> None:
+    """Research data without a header often has an identifier first and the answer last."""
+    features = [name for name, guess in guesses.items() if guess.role == "feature"]
+    if (
+        len(features) < 3
+        or len(sample) < 30
+        or not all(re.fullmatch(r"Column \d+", name) for name in guesses)
+    ):
+        return
+    whole, distinct = (sample[features].fillna(0) % 1 == 0).all(), sample[features].nunique()
+    first, last = sample.columns[0], sample.columns[-1]
+    if last in features and whole[last] and sample[last].abs().max() <= 100:
+        others = distinct.drop(last).median()
+        if distinct[last] <= min(26, len(sample) / 10) and others >= 1.5 * distinct[last]:
+            guesses[last] = Guess(
+                "category", "A few whole-number codes, in the last column of a file with no header."
+            )
+    if first in features and whole[first] and distinct[first] > 0.9 * len(sample):
+        typical = sample[features].abs().median()
+        if typical[first] > max(10_000, 100 * typical.drop(first).max()):
+            guesses[first] = Guess(
+                "identifier", "Long whole numbers, in the first column of a file with no header."
+            )
 
 
 def _drop_mostly_empty(guesses: dict[str, Guess], sample: pd.DataFrame) -> None:
@@ -183,5 +212,7 @@ def _drop_mostly_empty(guesses: dict[str, Guess], sample: pd.DataFrame) -> None:
 def _keep_one_name(guesses: dict[str, Guess], sample: pd.DataFrame) -> None:
     names = [name for name, guess in guesses.items() if guess.role == "name"]
     names.sort(key=lambda name: sample[name].nunique() < 0.95 * len(sample))
+    if not names and (repeated := [name for name, guess in guesses.items() if guess == _MANY_WORDS]):
+        guesses[repeated[0]] = Guess("name", "Text with many different values.")
     for name in names[1:]:
         guesses[name] = Guess("identifier", "Text that differs from row to row, beside the row names.")

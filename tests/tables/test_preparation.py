@@ -163,3 +163,12 @@ def test_generators_are_seeded_and_give_what_was_asked(shape, features):
 def test_generated_blobs_are_the_groups_they_claim():
     table = generate(Blueprint(groups=6))
     assert adjusted_rand_score(table.frame["True group"], run(table, Settings(k=6)).labels) > 0.98
+
+
+def test_an_identifier_first_and_an_answer_last_in_a_file_with_no_header():
+    rng = np.random.default_rng(1)
+    columns = [rng.integers(10**5, 10**7, N), *rng.integers(1, 11, (3, N)), rng.choice([2, 4], N)]
+    text = pd.DataFrame(np.transpose(columns)).to_csv(index=False, header=False)
+    assert read_bytes(text.encode(), "t").features == ["Column 2", "Column 3", "Column 4"]
+    survey = pd.DataFrame(rng.integers(1, 6, (N, 5))).to_csv(index=False, header=False)
+    assert len(read_bytes(survey.encode(), "t").features) == 5
