@@ -91,6 +91,7 @@ def placing() -> None:
     with picture:
         description = f"The rows, coloured by the nearest of {len(centres)} starting centres placed by hand."
         board("centres", placing_board(data, centres), description, centres, "centre", MOST_PLACED, place)
+        spot_editor("Or type the centres", centres, data.prepared.features, place)
         show_notes([*data.view().notes, *data.prepared.notes])
     with side:
         st.markdown(
@@ -116,7 +117,6 @@ def placing() -> None:
                 st.caption(
                     "The shading shows which centre is nearest. Change the distance and watch it bend."
                 )
-        spot_editor("Type the centres", centres, data.prepared.features, place)
 
 
 def drawing() -> None:
@@ -131,7 +131,7 @@ def drawing() -> None:
     picture, side = st.columns(SPLIT, gap="medium")
     with side:
         st.markdown(
-            "**Press and hold** on the sheet to spray points. Draw a few clumps, or a ring to fool k-means."
+            "**Press and hold** on the sheet to spray points. Draw a few clumps, or try a ring."
         )
         tool = choice(st.radio, "Pen", "hands_tool", "spray", label_visibility="collapsed", **worded(TOOLS))
         count = len(drawn.points)
@@ -152,10 +152,10 @@ def drawing() -> None:
             f"{count:,} point{'s' * (count != 1)}{', which fills the sheet' * (count == MOST_POINTS)}."
             + f" Every page now uses this drawing, unscaled.{said}" * is_active
         )
-        spot_editor("Type the points", drawn.points, list(COLUMNS), draw)
     with picture:
         figure = drawing_board(drawn.points, labels)
         board("points", figure, f"A sheet with {count} points.", drawn.points, tool, MOST_POINTS, draw)
+        spot_editor("Or type the points", drawn.points, list(COLUMNS), draw)
 
 
 is_drawing = state.choice("hands_mode", "place") == "draw"

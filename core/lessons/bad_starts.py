@@ -41,9 +41,9 @@ def _luck(start: str) -> Slide:
     )
     good = losses <= best * _AS_GOOD
     return Slide(
-        f"Each bar is one run from another start, and lower is better. **{good.sum()} of {_TRIES}** reach the "
-        "best result. Centres that begin far apart are less likely to share a group, though on harder tables "
-        "no start is safe.",
+        f"Each bar is one run from another start, and lower is better. **{good.sum()} of {_TRIES}** reach "
+        "the best result. Centres that begin far apart are less likely to share a group, though on harder "
+        "tables no start is safe.",
         losses_plot(losses, good),
     )
 
@@ -59,8 +59,8 @@ def _escape(seed: int) -> Slide:
         else f"From this start no jump helps, as the loss is down to **{fit.loss:,.0f}** already."
     )
     return Slide(
-        "When a run comes to rest, Flockview takes the centre that is least needed and drops it where the fit "
-        f"is worst. It keeps this **relocation** only if the loss falls. {outcome}",
+        "When a run comes to rest, Flockview takes the centre that is least needed and drops it where the "
+        f"fit is worst. It keeps this **relocation** only if the loss falls. {outcome}",
         scene.animation,
         scene,
     )

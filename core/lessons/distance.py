@@ -31,8 +31,9 @@ def _two_spots(metric: str) -> Slide:
     nearer = data.space.distances(home, data.points)[0] < distance
     across, up = np.ptp(_SPOTS, axis=0)
     return Slide(
-        f"The shop is {across:g} across and {up:g} up from home. {_WAYS[metric].format(distance)} The outline "
-        f"runs through every spot that is just as far from home, and **{nearer.sum()}** points lie inside it.",
+        f"The shop is {across:g} across and {up:g} up from home. {_WAYS[metric].format(distance)} The "
+        f"outline runs through every spot that is just as far from home, and **{nearer.sum()}** points lie "
+        "inside it.",
         ruler_plot(data, _SPOTS, distance, nearer),
     )
 
@@ -58,9 +59,9 @@ def _borders(metric: str) -> Slide:
 def _race(metric: str) -> Slide:
     run, scene = Scene.example("countries").against("metric", metric)
     return Slide(
-        f"Here k-means sorts {run.compared} countries by income and life expectancy, twice. Only the distance "
-        f"differs, yet **{len(run.disputed[0])}** countries end up in another cluster. Neither run is wrong: "
-        "choose the distance that says what *you* mean by alike.",
+        f"Here k-means sorts {run.compared} countries by income and life expectancy, twice. Only the "
+        f"distance differs, yet **{len(run.disputed[0])}** countries end up in another cluster. Neither run "
+        "is wrong: choose the distance that says what *you* mean by alike.",
         race_animation(run),
         scene,
     )

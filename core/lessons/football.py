@@ -64,14 +64,14 @@ def _table(team: str) -> Slide:
     data, row = _BEST.data, _teams().index(team)
     ranks, scaled = data.prepared.observed[row], data.prepared.X[row]
     return Slide(
-        f"Here are {len(data.points)} Asian teams, each with its final rank in {len(ranks)} tournaments; lower is "
-        "better. We scale each tournament from 0 (the best team) to 1 (the worst), so that all count alike. "
-        f"{team}'s ranks of {listed([f'{rank:g}' for rank in ranks])} become "
+        f"Here are {len(data.points)} Asian teams, each with its final rank in {len(ranks)} tournaments; "
+        "lower is better. We scale each tournament from 0 (the best team) to 1 (the worst), so that all "
+        f"count alike. {team}'s ranks of {listed([f'{rank:g}' for rank in ranks])} become "
         f"**{listed([f'{value:.2f}' for value in scaled])}**.",
         groups_plot(data, ringed=row),
         notes=(
-            "In a World Cup, 40 means out in the last qualifying round, and 50 out earlier. In the Asian Cup, 5 "
-            "means the quarter-final, 9 the last sixteen, and 17 not qualified.",
+            "In a World Cup, 40 means out in the last qualifying round, and 50 out earlier. In the Asian "
+            "Cup, 5 means the quarter-final, 9 the last sixteen, and 17 not qualified.",
             *data.view().notes,
         ),
     )
@@ -84,7 +84,8 @@ def _first_round(team: str) -> Slide:
     across = theme.axis(f"Distance from {team}", range=[0, 1.6])
     return Slide(
         f"Like the well-known lecture, we look for {len(_STARTS)} tiers, and start the centres at "
-        f"{listed(list(_STARTS))}. {team} is {gaps}. So it joins **{_STARTS[distances.argmin()]}**, the nearest.",
+        f"{listed(list(_STARTS))}. {team} is {gaps}. So it joins **{_STARTS[distances.argmin()]}**, the "
+        "nearest.",
         bar_chart([bars(distances, cluster_colours(len(_STARTS)), texts)], _STARTS, across, each=80),
     )
 
@@ -93,9 +94,9 @@ def _to_rest(team: str) -> Slide:
     result = _worked().result
     first, second, _ = _tiers(result)
     return Slide(
-        f"After {counted(len(result.fit.history) - 1, 'move')} no team changes sides. Ranked by their average, the "
-        f"first tier is {listed(first)}; the second is {listed(second)}; the rest are the third. "
-        f"**{team} is in the {_tier_of(result, team)} tier.**",
+        f"After {counted(len(result.fit.history) - 1, 'move')} no team changes sides. Ranked by their "
+        f"average, the first tier is {listed(first)}; the second is {listed(second)}; the rest are the "
+        f"third. **{team} is in the {_tier_of(result, team)} tier.**",
         excerpt(result, 0, 2 * len(result.fit.history)),
     )
 
@@ -107,9 +108,9 @@ def _slip(view: str) -> Slide:
         exact = lecture.fit.centers
         worst = np.unravel_index(np.abs(exact - _LECTURE_CENTRES).argmax(), exact.shape)
         return Slide(
-            "If your centres differ a little from the sheet's, you have made no mistake. The lecture rounds the "
-            f"scaled table, and misprints one of its cells. And where it prints {_LECTURE_CENTRES[worst]:g}, the "
-            f"average of its own group is **{exact[worst]:.4f}**.",
+            "If your centres differ a little from the sheet's, you have made no mistake. The lecture "
+            "rounds the scaled table, and misprints one of its cells. And where it prints "
+            f"{_LECTURE_CENTRES[worst]:g}, the average of its own group is **{exact[worst]:.4f}**.",
             _tier_plot(lecture),
             notes=lecture.dataset.view().notes,
             table=pd.DataFrame(
@@ -118,7 +119,7 @@ def _slip(view: str) -> Slide:
                     "The lecture prints": [
                         ", ".join(f"{value:g}" for value in row) for row in _LECTURE_CENTRES
                     ],
-                    "Exact average": [", ".join(f"{value:.4f}" for value in row) for row in exact],
+                    "Exact average": [", ".join(f"{value:.5f}" for value in row) for row in exact],
                 }
             ),
         )
@@ -127,9 +128,9 @@ def _slip(view: str) -> Slide:
         for team in moved
     )
     return Slide(
-        f"If your answer sheet puts {listed(moved)} with Japan, it follows a small slip in the lecture, and an "
-        f"easy one to make. In the first round, {gaps}, so both join Bahrain. The lecture's groups are still a "
-        "true resting point of k-means, only not the one that these starts lead to.",
+        f"If your answer sheet puts {listed(moved)} with Japan, it follows a small slip in the lecture, and "
+        f"an easy one to make. In the first round, {gaps}, so both join Bahrain. The lecture's groups are "
+        "still a true resting point of k-means, only not the one that these starts lead to.",
         _tier_plot(lecture if view == "lecture" else worked),
         notes=lecture.dataset.view().notes,
     )
@@ -148,8 +149,8 @@ def _all_three(answer: str) -> Slide:
     levels, own = _levels(result), result.labels[_teams().index("China")]
     rival = np.argsort(np.abs(levels - levels[own]))[1]
     place = (
-        f"China's group and {listed(result.prepared.row_names(result.members[rival]))} are about level behind "
-        f"the leaders, with mean scaled ranks of **{levels[own]:.3f}** and **{levels[rival]:.3f}**"
+        f"China's group and {listed(result.prepared.row_names(result.members[rival]))} are about level "
+        f"behind the leaders, with mean scaled ranks of **{levels[own]:.3f}** and **{levels[rival]:.3f}**"
         if abs(levels[own] - levels[rival]) < _LEVEL
         else f"**China is in the {_tier_of(result, 'China')} tier**"
     )
@@ -162,9 +163,9 @@ def _all_three(answer: str) -> Slide:
         for name, one in results.items()
     ]
     return Slide(
-        "K-means can come to rest in more than one place, and the start decides which. This answer has a loss "
-        f"of **{result.fit.loss:.3f}**, and in it {place}. China is one of “the rest” in all three, and never "
-        "among the leaders.",
+        "K-means can come to rest in more than one place, and the start decides which. This answer has a "
+        f"loss of **{result.fit.loss:.3f}**, and in it {place}. China is one of “the rest” in all three, "
+        "and never among the leaders.",
         scene.animation,
         scene,
         table=pd.DataFrame(

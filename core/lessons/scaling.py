@@ -19,13 +19,14 @@ def _slices(true_to_scale: bool) -> Slide:
     result = _PENGUINS.result
     mass, bill = np.ptp(result.prepared.X, axis=0)
     seen = (
-        "Drawn with a gram as long as a millimetre, this is what k-means sees: a line, which it cuts by weight."
+        "With a gram drawn as long as a millimetre, they form a line, and k-means cuts it by weight."
         if true_to_scale
         else "So k-means cuts upright slices by weight alone, straight through the groups that you can see."
     )
     return Slide(
-        f"These penguins differ by up to **{mass:,.0f}** grams in weight, but by only **{bill:g}** millimetres "
-        f"in bill length. K-means knows nothing of units: it just sees big gaps and tiny ones. {seen}",
+        f"These penguins differ by up to **{mass:,.0f}** grams in weight, but by only **{bill:g}** "
+        "millimetres in bill length. K-means knows nothing of units: it just sees big gaps and tiny ones. "
+        f"{seen}",
         stretched_plot(result, true_to_scale),
     )
 
@@ -37,8 +38,8 @@ def _votes(scaling: str) -> Slide:
     loudest = max(shares, key=shares.__getitem__)
     return Slide(
         f"Think of each column as having a vote on how far apart two rows are. Of these {len(shares)} "
-        f"measurements of wine, {loudest} has the largest: **{shares[loudest]:.1%}**, where an equal share is "
-        f"{1 / len(shares):.1%}. **Scaling** stretches or shrinks each column so that all get a say.",
+        f"measurements of wine, {loudest} has the largest: **{shares[loudest]:.1%}**, where an equal share "
+        f"is {1 / len(shares):.1%}. **Scaling** stretches or shrinks each column so that all get a say.",
         share_bars(shares),
     )
 

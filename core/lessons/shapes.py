@@ -6,19 +6,27 @@ import pandas as pd
 
 from ..figures.race import excerpt
 from ..methods.registry import METHODS
+from ..pipeline import Result
 from ..tables.generators import GROUP_COLUMN, SHAPES, Blueprint
 from .lesson import Lesson, Slide, Step, counted
 from .scenes import Scene, share_right
 
 _GROUPS = {"moons": 2, "rings": 2, "stretched": 3, "blobs": 3}
 _IDEAS = {
-    "kmeans": "K-means gives each point to its nearest centre, so it cuts along straight borders. That suits "
-    "round clumps, and little else.",
-    "spanning_tree": "The **spanning tree** links all points by the shortest edges, then cuts the longest. It "
-    "follows any shape, but a stray point or a thin bridge fools it.",
-    "density": "**Density** clustering grows clusters through crowded places, and leaves lonely points as noise.",
-    "mixture": "A **Gaussian mixture** fits an oval to each cluster, so it copes with streaks but not with curves.",
+    "kmeans": "K-means gives each point to its nearest centre, so it cuts along straight borders. That "
+    "suits round clumps, and little else.",
+    "spanning_tree": "The **spanning tree** links all points by the shortest edges, then cuts the longest. "
+    "It follows any shape, but a stray point or a thin bridge fools it.",
+    "density": "**Density** clustering grows clusters through crowded places, whatever their shape. It "
+    "leaves lonely points out, as noise.",
+    "mixture": "A **Gaussian mixture** fits an oval to each cluster. So it copes with streaks, but not "
+    "with curves.",
 }
+
+
+def _score(result: Result) -> str:
+    share = share_right(result, GROUP_COLUMN)
+    return f"{share:.{int(0.99 < share < 1)}%}"  # nearly all must not read as all
 
 
 def _scene(shape: str, method: str) -> Scene:
@@ -29,8 +37,8 @@ def _slide(method: str, shape: str) -> Slide:
     scene = _scene(shape, method)
     result = scene.result
     noise = int((result.labels < 0).sum())
-    text = f"{_IDEAS[method]} Here it puts **{share_right(result, GROUP_COLUMN):.0%}** of the points in the right group"
-    text += f", and calls {counted(noise, 'point')} noise." if method == "density" else "."
+    text = f"{_IDEAS[method]} Here it puts **{_score(result)}** of the points in the right group"
+    text += f", and calls {counted(noise, 'point')} noise." if noise else "."
     if method == "kmeans":
         return Slide(text, excerpt(result, 0, 2 * len(result.fit.history)))
     return Slide(text, scene.animation, scene)
@@ -39,18 +47,18 @@ def _slide(method: str, shape: str) -> Slide:
 def _no_winner(method: str) -> Slide:
     shares = pd.DataFrame(
         {
-            SHAPES[shape][0]: [share_right(_scene(shape, name).result, GROUP_COLUMN) for name in _IDEAS]
+            SHAPES[shape][0]: [_score(_scene(shape, name).result) for name in _IDEAS]
             for shape in list(_GROUPS)[:3]
         },
         index=[METHODS[name].label for name in _IDEAS],
     )
     scene = _scene("stretched", method)
     return Slide(
-        f"{_IDEAS[method]} On these streaks it puts **{share_right(scene.result, GROUP_COLUMN):.0%}** of the "
+        f"{_IDEAS[method]} On these streaks it puts **{_score(scene.result)}** of the "
         "points in the right group; the table gives that share for each shape.",
         scene.animation,
         scene,
-        table=shares.map("{:.0%}".format).reset_index(names="Method"),
+        table=shares.reset_index(names="Method"),
     )
 
 

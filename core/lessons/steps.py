@@ -69,8 +69,8 @@ def _repeat(scene: Scene) -> Slide:
     result = scene.result
     return Slide(
         "Assign and move, again and again, until no penguin changes cluster. From this start that takes "
-        f"**{counted(len(result.fit.history) - 1, 'move')}**. Without ever seeing the species, k-means has put "
-        f"**{share_right(result, 'Species'):.0%}** of the penguins with their own kind.",
+        f"**{counted(len(result.fit.history) - 1, 'move')}**. Without ever seeing the species, k-means has "
+        f"put **{share_right(result, 'Species'):.0%}** of the penguins with their own kind.",
         scene.animation,
         scene,
     )

@@ -25,8 +25,9 @@ def _diameter(noise: float) -> Slide:
     widest, narrowest = found.lengths.argmax(), found.lengths.argmin()
     return Slide(
         "A cluster's **diameter** is the distance between its two farthest points, joined here by a dashed "
-        f"line. Cluster {widest + 1} is **{number(found.lengths[widest])}** wide, and cluster {narrowest + 1} "
-        f"only **{number(found.lengths[narrowest])}**. Just two points decide it, so one stray can stretch it.",
+        f"line. Cluster {widest + 1} is **{number(found.lengths[widest])}** wide, and cluster "
+        f"{narrowest + 1} only **{number(found.lengths[narrowest])}**. Just two points decide it, so one "
+        "stray can stretch it.",
         definition_plot(result, None, found.pairs, np.zeros(0, dtype=np.int64)),
     )
 
@@ -34,9 +35,10 @@ def _diameter(noise: float) -> Slide:
 def _scatter(noise: float) -> Slide:
     result = _clumps(noise).result
     return Slide(
-        "**Scatter** asks every point: square each line to the cluster's average, and add them up. That gives "
-        f"**{listed([number(value) for value in result.scatter.within])}** for these clusters. Of the whole "
-        f"table's scatter, **{result.scatter.between_share:.0%}** lies between clusters and the rest within them.",
+        "**Scatter** asks every point: square each line to the cluster's average, and add them up. That "
+        f"gives **{listed([number(value) for value in result.scatter.within])}** for these clusters. Of the "
+        f"whole table's scatter, **{result.scatter.between_share:.0%}** lies between clusters and the rest "
+        "within them.",
         spokes_plot(result),
     )
 
@@ -55,7 +57,8 @@ def _apart(linkage: str) -> Slide:
     meaning = tip(f"between_{linkage}")
     return Slide(
         f"A cluster has many points, so there are several ways to measure from one to another. This one is "
-        f"{meaning[0].lower()}{meaning[1:]} It puts clusters 1 and {pair[1] + 1} **{number(table[pair])}** apart.",
+        f"{meaning[0].lower()}{meaning[1:]} It puts clusters 1 and {pair[1] + 1} **{number(table[pair])}** "
+        "apart.",
         linkage_plot(result, None, linkage, deciders, pair),
         scene,
     )

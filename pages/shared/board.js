@@ -5,15 +5,21 @@ const GRAB_PIXELS = 18, SPRAY_PIXELS = 22, SPRAY_MS = 30, SPRAY_DOTS = 3;
 export default function ({ data, parentElement: root, setStateValue }) {
   const board = (root.board ??= { sent: 0, spots: [], gesture: null, canvas: document.createElement("canvas") });
   const holder = `.st-key-${data.holder}`;
-  const plot = () => document.querySelector(`${holder} .js-plotly-plot`);
-  const area = () => plot().querySelector(".nsewdrag").getBoundingClientRect();
-  const ranges = () => [plot()._fullLayout.xaxis.range, plot()._fullLayout.yaxis.range];
+  const area = () => board.area, ranges = () => board.ranges;
   const wipe = () => board.canvas.remove();
 
   // An answer to an older gesture must not undo a newer one.
   if (data.seen >= board.sent && !board.gesture) {
     board.spots = structuredClone(data.spots);
-    board.wiping = setTimeout(wipe, 250);
+    clearTimeout(board.wiping);
+    board.wiping = setTimeout(wipe, 400);
+  }
+
+  // The chart is gone for a moment whenever it is drawn anew. A press then goes by where it last stood.
+  function measure() {
+    const plot = document.querySelector(`${holder} .js-plotly-plot`), box = plot?.querySelector(".nsewdrag")?.getBoundingClientRect();
+    if (box?.width) Object.assign(board, { area: box, ranges: [plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range] });
+    return board.area;
   }
 
   function toSpot(x, y) {
@@ -31,15 +37,15 @@ export default function ({ data, parentElement: root, setStateValue }) {
   }
 
   function pen() {
-    const { canvas } = board, box = plot().getBoundingClientRect();
+    const { canvas } = board;
     clearTimeout(board.wiping);
     if (!canvas.isConnected) {
-      Object.assign(canvas, { width: box.width * devicePixelRatio, height: box.height * devicePixelRatio });
-      canvas.style.cssText = `position:absolute;left:0;top:0;width:${box.width}px;pointer-events:none`;
-      plot().append(canvas);
+      Object.assign(canvas, { width: innerWidth * devicePixelRatio, height: innerHeight * devicePixelRatio });
+      canvas.style.cssText = `position:fixed;left:0;top:0;width:${innerWidth}px;z-index:1000100;pointer-events:none`;
+      document.body.append(canvas);
     }
     const context = canvas.getContext("2d");
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, -box.left * devicePixelRatio, -box.top * devicePixelRatio);
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     return context;
   }
 
@@ -93,7 +99,8 @@ export default function ({ data, parentElement: root, setStateValue }) {
     },
   };
 
-  const isOnBoard = (event) => event.target.closest?.(`${holder} .draglayer`) && isInside(event.clientX, event.clientY);
+  const isOnBoard = (event) => event.target.closest?.(holder) && !event.target.closest("button, .modebar")
+    && measure() && isInside(event.clientX, event.clientY);
   function finish() {
     if (!board.gesture) return;
     clearInterval(board.gesture.timer);
@@ -122,5 +129,10 @@ export default function ({ data, parentElement: root, setStateValue }) {
   for (const [name, handler] of Object.entries(handlers)) {
     document.addEventListener(name, handler, { capture: true, signal: listening.signal });
   }
-  return () => listening.abort();
+  return () => {
+    listening.abort();
+    clearInterval(board.gesture?.timer);
+    board.gesture = null;
+    wipe();
+  };
 }
