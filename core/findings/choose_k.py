@@ -15,6 +15,7 @@ from ..settings import Settings
 from .verdict import Verdict, verdict, yardstick_of
 
 USUAL_MOST_K = 10
+_POCKET_SHARE, _POCKET_ROWS = 0.02, 30  # a cluster below both is a pocket of outliers
 _FALLBACKS = ("kmeans", "kmedoids")
 
 
@@ -164,13 +165,25 @@ def _score(result: Result, progress: Progress) -> Candidate:
 def _ranked(candidates: list[Candidate]) -> list[Candidate]:
     """Real groups first, by their gain over chance; then the rest, from the elbow outwards."""
     real = sorted((each for each in candidates if each.verdict.is_real), key=lambda each: -each.verdict.gain)
-    # The silhouette would sooner join two close groups than count both, even with a gap between them.
-    finer = [each for each in real if each.verdict.is_all_apart and each.k > real[0].k]
-    if finer:
-        real.sort(key=lambda each: each is not max(finer, key=lambda other: other.k))
+    if real:
+        best = _best_of(real)
+        real.sort(key=lambda each: each is not best)
     rest = [each for each in candidates if not each.verdict.is_real]
     losses = np.array([each.loss for each in candidates])
     if real or not np.isfinite(losses).all():
         return real + sorted(rest, key=lambda each: -each.silhouette)
     bend = candidates[elbow(losses)].k
     return sorted(rest, key=lambda each: (abs(each.k - bend), -each.silhouette))
+
+
+def _best_of(real: list[Candidate]) -> Candidate:
+    """Given the highest gain first."""
+
+    def groups(candidate: Candidate) -> int:
+        return int((candidate.sizes >= min(_POCKET_SHARE * candidate.sizes.sum(), _POCKET_ROWS)).sum())
+
+    # The silhouette would sooner join two close groups than count both, even with a gap between them.
+    finest = max([real[0], *(each for each in real if each.verdict.is_all_apart)], key=lambda each: each.k)
+    # It also rewards a cluster for each pocket of outliers, which adds no group.
+    as_good = (each for each in real if each.verdict.grade == finest.verdict.grade)
+    return min((each for each in as_good if groups(each) >= groups(finest)), key=lambda each: each.k)

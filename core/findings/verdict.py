@@ -22,8 +22,8 @@ _MEANINGS: dict[Grade, str] = {
     "clear": "These clusters stand apart far more than those of look-alike data with no groups.",
     "weak": "These clusters stand apart more than look-alike data with no groups does, but they touch or "
     "overlap, so rows near a border could go either way.",
-    "slices": "Look-alike data with no groups splits about as cleanly. The clusters can still be a useful "
-    "way to divide the rows, but their borders are not natural ones.",
+    "slices": "Look-alike data with no groups can split as cleanly by chance. The clusters can still be a "
+    "useful way to divide the rows, but nothing shows that their borders are natural ones.",
     "undefined": "A verdict needs at least two clusters, and fewer clusters than rows.",
 }
 _ONLY_STRAYS = "These are not groups: at most one cluster has more than a handful of the rows compared."

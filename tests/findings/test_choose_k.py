@@ -10,6 +10,7 @@ from core.examples import EXAMPLES
 from core.findings.choose_k import recommend_k
 from core.pipeline import Pipeline, run
 from core.settings import Settings
+from core.tables.generators import Blueprint, generate
 from tests.findings.tables import NOISE, pipeline_of, separated
 from tests.oracles import clumps
 
@@ -27,6 +28,10 @@ def test_the_true_k_of_separated_groups():
         best = recommend_k(pipeline_of(separated(rng, k, features, 500)), Settings()).best
         found.append(best.k == k and best.verdict.grade == "clear")
     assert sum(found) >= 18
+
+
+def test_pockets_of_outliers_do_not_raise_k():
+    assert recommend_k(Pipeline(generate(Blueprint("outliers", groups=4))), Settings()).best.k == 4
 
 
 def test_wine_has_three_real_groups(wine):

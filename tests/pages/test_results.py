@@ -110,7 +110,19 @@ def test_returning_to_a_panel_refits_nothing(monkeypatch):
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method(method):
     app = change(example("iris", "trust"), method=method)
+    app.session_state["visit"].choices["most_k"] = 4
     assert not any(errors(panel) for panel in every_panel(app))
+
+
+def test_clusters_of_columns():
+    app = change(example("wine", "trust"), method="hierarchical", cluster_columns=True)
+    assert not any(errors(panel) for panel in every_panel(app))
+
+
+def test_more_clusters_than_colours_or_cards():
+    app = change(example("wine", "trust"), k=30)
+    assert not any(errors(panel) for panel in every_panel(app))
+    assert app.selectbox(key="cards_from").set_value(24).run().text_input(key="name_29").value == ""
 
 
 @pytest.mark.parametrize(
