@@ -20,6 +20,7 @@ from .methods.labels import members_of
 from .methods.method import Centres, Job
 from .methods.sampling import nearest_of
 from .metrics import Space, as_metric, embed
+from .metrics.space import check_magnitude
 from .metrics.transforms import undefined_reason, undefined_rows
 from .settings import Settings
 from .tables.matrix import prepare_matrix
@@ -204,9 +205,10 @@ class Pipeline:
             levels = [feature.column for feature in prepared.recipe.features if feature.kind == "level"]
             if levels and not metric.takes_categories:
                 raise InputError(
-                    f"{metric.label} makes no sense for a category such as “{levels[0]}”. Choose the straight "
-                    "line or city blocks, or stop using that column as a feature."
+                    f"{metric.label} makes no sense for a category such as “{levels[0]}”. Choose the "
+                    "straight line or city blocks, or stop using that column as a feature."
                 )
+            check_magnitude(prepared.X, 2)  # every result reports scatter, whatever its metric
             undefined = undefined_rows(metric, prepared.X)
             if prepared.X.shape[1] >= metric.least_features and undefined.any():
                 if undefined.all():

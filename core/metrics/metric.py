@@ -55,10 +55,14 @@ class Metric:
         return self.form != kernel.LOOKUP
 
     @property
+    def cost_power(self) -> float:
+        """The power of the distance that the k-means loss adds up."""
+        return self.p if self.form in (kernel.WHOLE_POWER, kernel.POWER) else 1 + self.is_euclidean
+
+    @property
     def loss_name(self) -> str:
-        if self.form in (kernel.WHOLE_POWER, kernel.POWER):
-            return f"sum of distances to the power {self.p:g}"
-        return "sum of squared distances" if self.is_euclidean else "sum of distances"
+        named = {1.0: "sum of distances", 2.0: "sum of squared distances"}
+        return named.get(self.cost_power, f"sum of distances to the power {self.p:g}")
 
 
 MetricLike = Metric | str

@@ -130,7 +130,7 @@ def embed(X: ArrayLike, metric: MetricLike) -> tuple[Space, Floats]:
     rows = as_rows(X)
     space = fit_space(metric, rows)
     points = space.embed(rows)
-    _check_magnitude(space.metric, points)
+    check_magnitude(points, space.metric.cost_power)
     return space, points
 
 
@@ -144,16 +144,13 @@ def pairwise(X: ArrayLike, metric: MetricLike = "euclidean") -> Floats:
     return space.distances(points, points)
 
 
-def _check_magnitude(metric: Metric, points: Floats) -> None:
+def check_magnitude(values: Floats, power: float) -> None:
     """Refuse values whose powers float64 cannot hold, rather than return infinities or zeros."""
-    if metric.is_angle:
-        return
-    power = metric.p if metric.form in (kernel.WHOLE_POWER, kernel.POWER) else 1 + metric.is_euclidean
-    largest = largest_magnitude(points)
+    largest = largest_magnitude(values)
     if largest and not -270 < power * math.log10(largest) < 270:
         raise InputError(
-            f"Values near {largest:.0e} are too {'large' if largest > 1 else 'small'} to measure with "
-            f"{metric.title}. Scale the columns first, for instance to z-scores."
+            f"Values near {largest:.0e} are too {'large' if largest > 1 else 'small'} to work with. "
+            "Scale the columns first, for instance to z-scores."
         )
 
 

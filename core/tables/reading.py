@@ -178,11 +178,13 @@ def _unreadable_cells(wrong: dict[str, Ints], texts: dict[str, Texts], lines: In
 def _how_read(source: str, layout: Layout, columns: Columns, frame: pd.DataFrame) -> str:
     parts = [f"the header on line {layout.header_row}" if layout.header_row else "no header"]
     parts += ["decimal commas"] * (columns.decimal == ",")
-    skipped = [
-        f"{count} line{'s' * (count > 1)} {where}"
-        for count, where in ((layout.titles, "above"), (layout.footnotes, "below"))
-        if count
-    ]
+    gaps = int(layout.rows[-1] - layout.rows[0]) + 1 - len(layout.rows)
+    outside = (
+        (layout.titles, "line", "above"),
+        (gaps, "empty line", "in"),
+        (layout.footnotes, "line", "below"),
+    )
+    skipped = [f"{count:,} {line}{'s' * (count > 1)} {where}" for count, line, where in outside if count]
     return (
         f"Read {len(frame):,} rows and {frame.shape[1]:,} columns from {source}, with {' and '.join(parts)}."
         + f" Skipped {' and '.join(skipped)} the table." * bool(skipped)
