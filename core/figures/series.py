@@ -124,4 +124,4 @@ def _caption(losses: Floats, runs: int, k: int) -> str:
     if runs == 1:
         return f"One run: the loss, {loss}, is all the spread around the average."
     share = losses[runs - 1] / losses[0]
-    return f"The best {runs} runs leave a loss of {loss}, or {share:.0%} of the spread.{ending}"
+    return f"The best {runs} runs leave a loss of {loss}, or {share:.1%} of the spread.{ending}"

@@ -72,7 +72,8 @@ def animate(
     layout = layout | {
         "xaxis": layout["xaxis"] | {"domain": [0, split]},
         "xaxis2": layout["xaxis2"] | {"domain": [split + 0.08, 1], "anchor": "y2"},
-        "yaxis2": layout["yaxis2"] | {"anchor": "x2"},
+        # A narrow second panel starts lower, or the chart's buttons would cover its title.
+        "yaxis2": layout["yaxis2"] | {"anchor": "x2", "domain": [0, 0.92 if split > 0.5 else 1]},
         "height": HEIGHT,
     }
     named = [{"name": str(now), "data": traces} for now, traces in enumerate(frames)]

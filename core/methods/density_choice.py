@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..compute import Progress
 from .labels import members_of
 from .reach import Reach
 
 _SIZES_TRIED = (1.5, 1.0, 0.5, 0.25)  # times the root of the row count
-_WEAK = 0.3  # separation per row
+_WEAK, _PLAIN = 0.3, 0.75  # separations
+_LEAST_PLAIN_ROWS = 10
 _THIN = 2.7  # see Reach.widening
 _CHANCE_GAPS = (0.35, 0.43, 0.48)  # times a cluster's median edge, times the log of the row count
 
@@ -33,7 +34,7 @@ def choose_clusters(reach: Reach, smallest: int, progress: Progress) -> Choice:
     least = 2 if count < 20 or smallest else 4
     wanted = [smallest] if smallest else [round(share * count**0.5) for share in _SIZES_TRIED]
     sizes = list(dict.fromkeys(max(least, size) for size in wanted))
-    best, best_score = Choice(np.full(count, -1), sizes[-1]), -np.inf
+    best, best_merit = Choice(np.full(count, -1), sizes[-1]), (0, -np.inf)
     if not lengths.any():
         return best
     # A sparse graph reads 0 as no edge. Lengths are relative, so that their inverses cannot overflow.
@@ -48,12 +49,20 @@ def choose_clusters(reach: Reach, smallest: int, progress: Progress) -> Choice:
         )
         mended = (_mended(labels, reach, gap) for gap in gaps if labels.max() > 1)
         for found in (labels, *(fewer for fewer in mended if 0 < fewer.max() < labels.max())):
+            if found.max() < 1:
+                continue
+            members, apart = np.bincount(found + 1)[1:], _separations(found, edges, lengths)
+            scores = np.sort(members * apart)
             # Each cluster but the best must pay its way, or a few stray rows would count as one.
-            scores = np.sort(_separations(found, edges, lengths))
-            earned = (scores[:-1] - (0 if smallest else np.log(count) / 2)).sum()
-            if len(scores) > 1 and (smallest or earned > 0) and earned + scores[-1] > best_score:
-                best = Choice(found, size, found is not labels, scores.sum() < _WEAK * count)
-                best_score = earned + scores[-1]
+            earned = (scores[:-1] - np.log(count) / 2).sum()
+            # Lumping small plain clusters together would raise the score, so their number comes first.
+            plain = ((apart >= _PLAIN) & (members >= _LEAST_PLAIN_ROWS) & ~_thin(found, reach)).sum()
+            merit = (max(plain, 2), earned + scores[-1])  # any split in two can look plain
+            if (smallest or earned > 0) and merit > best_merit:
+                best, best_merit = (
+                    Choice(found, size, found is not labels, scores.sum() < _WEAK * count),
+                    merit,
+                )
     return best
 
 
@@ -78,19 +87,25 @@ def _median_edges(labels: Ints, edges: Ints, lengths: Floats) -> Floats:
 
 
 def _separations(labels: Ints, edges: Ints, lengths: Floats) -> Floats:
-    """For each cluster: its size x (1 - its median edge / the shortest edge out of it)."""
+    """For each cluster: 1 - its median edge / the shortest edge out of it."""
     (first, second), k = labels[edges.T], int(labels.max()) + 1
     ways_out, crossing = np.full(k + 1, np.inf), first != second
     for side in (first, second):
         np.minimum.at(ways_out, side[crossing], lengths[crossing])
     scores = 1 - _median_edges(labels, edges, lengths) / ways_out[:k]
-    return np.bincount(labels + 1, minlength=k + 1)[1:] * scores.clip(0)
+    return scores.clip(0)
+
+
+def _thin(labels: Ints, reach: Reach) -> Bools:
+    """Which clusters are more like a line than a patch."""
+    members = members_of(labels, int(labels.max()) + 1)
+    return np.array([np.median(reach.widening[own]) > _THIN for own in members])
 
 
 def _mended(labels: Ints, reach: Reach, gap: float) -> Ints:
     """HDBSCAN breaks a thin, sparse shape at its chance gaps. This joins the pieces again."""
     edges, lengths = reach.edges, reach.lengths
-    thin = [np.median(reach.widening[own]) > _THIN for own in members_of(labels, int(labels.max()) + 1)]
+    thin = _thin(labels, reach)
     (first, second), medians = labels[edges.T], np.where(thin, _median_edges(labels, edges, lengths), 0.0)
     limits = gap * np.append(medians, medians.max())  # the last is for noise
     kept = ((first == second) & (first >= 0)) | (lengths <= np.minimum(limits[first], limits[second]))

@@ -1,7 +1,6 @@
 """One pass of fuzzy c-means over the rows: memberships from centres, and their pull on those centres."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -9,10 +8,10 @@ from ..arrays import Floats
 from ..compute import compiled, in_parallel, spans
 from ..metrics import Space
 from ..metrics.kernel import TILE, empty_tiles, tile_costs, tiled
-from ..metrics.lanes import Lanes, if_less, lane_numbers, lesser, load, spread, store, sum_of
+from ..metrics.lanes import if_less, lane_numbers, lesser, load, spread, store, sum_of
+from ..metrics.power import power
 
 _BATCH = 16  # tiles whose weights are held at once
-_TERMS = 6
 _NO_MEMBERSHIPS = np.empty((0, 0))
 
 
@@ -33,8 +32,8 @@ class Sweeper:
 
     def pull(self, centres: Floats, m: float, memberships: Floats = _NO_MEMBERSHIPS) -> Pull:
         """Also fills `memberships`, if given."""
-        ladders, parts = (_ladder(1 / (m - 1)), _ladder(m)), self._parts
-        shared = (self.space.metric.form, m, ladders, centres, self._tiles, self._count)
+        parts = self._parts
+        shared = (self.space.metric.form, m, centres, self._tiles, self._count)
 
         def sweep(task: int) -> Floats:
             sums = np.zeros((self._k, centres.shape[1] + 2))
@@ -55,34 +54,10 @@ def memberships_at(space: Space, points: Floats, centres: Floats, m: float) -> F
     return memberships
 
 
-@lru_cache(16)
-def _ladder(exponent: float) -> Floats:
-    """For `_raised`. A line holds a rung 2 ** -s, its inverse and its power; s halves from 512."""
-    rungs = 2.0 ** -(2.0 ** np.arange(9, -8 - np.log2(max(exponent, 1)), -1))
-    return np.column_stack([rungs, 1 / rungs, rungs**exponent])
-
-
-@compiled(inline=True)
-def _raised(base: Lanes, exponent: float, ladder: Floats) -> Lanes:
-    """base ** exponent for a base in [0, 1], in operations that vectorise, which `**` does not.
-
-    Rungs whose powers are known are divided out, and the binomial series covers the rest, which is near 1.
-    """
-    power = if_less(0.0, base, 1.0, 0.0)
-    for step in range(len(ladder)):
-        power = if_less(base, ladder[step, 0], power * ladder[step, 2], power)
-        base = if_less(base, ladder[step, 0], base * ladder[step, 1], base)
-    rest, series = if_less(0.5, base, base - 1.0, 0.0), spread(1.0)
-    for term in range(_TERMS, 0, -1):
-        series = 1.0 + series * rest * ((exponent - term + 1) * (1 / term))
-    return power * series
-
-
 @compiled
 def _sweep(
     form: int,
     m: float,
-    ladders: tuple[Floats, Floats],
     centres: Floats,
     tiles: Floats,
     count: int,
@@ -106,11 +81,11 @@ def _sweep(
                 # Costs are taken against the least, so no power overflows, and a row on a centre gets 1.
                 costs = load(weights, costs_at + c * TILE)
                 ratio = if_less(least, costs, least / costs, 1.0)
-                share = ratio if m == 2 else _raised(ratio, 1 / (m - 1), ladders[0])
+                share = ratio if m == 2 else power(ratio, 1 / (m - 1))
                 store(weights, shares_at + c * TILE, share)
                 store(weights, (b * k + c) * TILE, share * ratio)  # share ** m
                 total = total + share
-            scale = 1.0 / (total * total) if m == 2 else _raised(1.0 / total, m, ladders[1])
+            scale = 1.0 / (total * total) if m == 2 else power(1.0 / total, m)
             scale = if_less(lane_numbers(), count - t * TILE, scale, 0.0)
             loss = loss + least * total * scale
             for c in range(k):

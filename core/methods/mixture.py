@@ -1,7 +1,7 @@
 """Gaussian mixtures, by scikit-learn's EM. The starts, and the choice of shape, are made here."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,8 +13,9 @@ from ..arrays import Floats, Ints, as_count, as_rows, sample_rows
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..metrics import Metric, Space, embed
+from .bells import BellModel, Bells
 from .kmeans import fit_kmeans
-from .labels import members_of, order_by_size, renumber, require_distinct, require_room_for_memberships
+from .labels import order_by_size, renumber, require_distinct, require_room_for_memberships
 from .method import Job, Method, Option
 from .rounding import rounding_steps
 from .search import QUICK
@@ -27,25 +28,8 @@ SHAPES = {
 MOST_ROWS = 1_000_000
 MOST_SLANTED_FEATURES = 100
 _MOST_ROUNDS = 300
-_SETTLED = 1e-4  # gain in log-likelihood per row
+_ROUNDS_A_TURN, _MOST_TRIAL_TURNS = 12, 8
 _SEARCH_ROWS = 2_000
-_LEAST_WIDTH = 1e-3  # of a column's deviation
-
-
-@dataclass(frozen=True, eq=False)
-class Bells:
-    """A mixture of Gaussians, in the columns of X."""
-
-    weights: Floats
-    means: Floats
-    spreads: Floats
-    """Covariances: k x m x m, or k x m variances for the upright shape."""
-
-    def covariances(self) -> Iterator[Floats]:
-        return (np.diag(spread) if spread.ndim == 1 else spread for spread in self.spreads)
-
-    def in_order(self, order: Ints) -> "Bells":
-        return Bells(self.weights[order], self.means[order], self.spreads[order])
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +46,7 @@ class MixtureResult:
     """The winning run, in the final numbering. The last is the fitted mixture."""
     settled: bool
     notes: tuple[str, ...]
-    _model: "_Model" = field(repr=False)
+    _model: BellModel = field(repr=False)
 
     @property
     def centers(self) -> Floats:
@@ -71,74 +55,6 @@ class MixtureResult:
     def memberships_at(self, step: int, X: Floats) -> Floats:
         """The probabilities that the mixture gave these rows at one step of its history."""
         return self._model.probabilities(self.history[step], X)
-
-
-class _Model:
-    """scikit-learn's estimator, on columns in units of the narrowest width that a cluster may have.
-
-    That width is a column's rounding error, so no cluster can win by shrinking onto equal values.
-    """
-
-    def __init__(self, X: Floats, steps: Floats, shape: str) -> None:
-        self.shape, self._origin = shape, X.mean(axis=0)
-        self._unit = np.where(steps > 0, np.maximum(steps / np.sqrt(12), _LEAST_WIDTH * X.std(axis=0)), 1.0)
-
-    def scaled(self, X: Floats) -> Floats:
-        return (X - self._origin) / self._unit
-
-    def start(self, X: Floats, labels: Ints, k: int) -> Bells:
-        """The weights, means and spreads of hard clusters."""
-        groups = [X[rows] for rows in members_of(labels, k)]
-        weights, means = np.bincount(labels) / len(X), np.array([own.mean(axis=0) for own in groups])
-        centred = [own - mean for own, mean in zip(groups, means, strict=True)]
-        if self.shape == "diag":
-            return Bells(
-                weights, means, np.array([np.square(own).mean(axis=0) for own in centred]) + self._unit**2
-            )
-        spreads = np.array([own.T @ own / len(own) for own in centred]) + np.diag(self._unit**2)
-        if self.shape == "tied":
-            spreads[:] = np.tensordot(weights, spreads, 1)
-        return Bells(weights, means, spreads)
-
-    def estimator(self, bells: Bells, rounds: int) -> Any:
-        """Ready to go on from these bells, and to score rows by them."""
-        from sklearn.mixture import GaussianMixture
-
-        spreads = bells.spreads / self._spread_unit
-        model = GaussianMixture(
-            len(spreads),
-            covariance_type=self.shape,
-            tol=_SETTLED,
-            reg_covar=1.0,
-            max_iter=rounds,
-            warm_start=True,
-        )
-        model.weights_, model.means_ = bells.weights, self.scaled(bells.means)
-        model.covariances_ = spreads[0] if self.shape == "tied" else spreads
-        model.precisions_cholesky_ = (
-            spreads**-0.5
-            if self.shape == "diag"
-            else np.linalg.inv(np.linalg.cholesky(model.covariances_)).mT
-        )
-        model.converged_, model.lower_bound_ = False, -np.inf
-        return model
-
-    def bells(self, model: Any) -> Bells:
-        spreads = model.covariances_ * self._spread_unit
-        if self.shape == "tied":
-            spreads = np.broadcast_to(spreads, (model.n_components, *spreads.shape))
-        return Bells(model.weights_, model.means_ * self._unit + self._origin, spreads)
-
-    def probabilities(self, bells: Bells, X: Floats) -> Floats:
-        return self.estimator(bells, 1).predict_proba(self.scaled(X))
-
-    @property
-    def log_volume(self) -> float:
-        return float(np.log(self._unit).sum())
-
-    @property
-    def _spread_unit(self) -> Floats:
-        return self._unit**2 if self.shape == "diag" else np.outer(self._unit, self._unit)
 
 
 def gaussian_mixture(
@@ -201,33 +117,57 @@ def _search_size(X: Floats, k: int) -> int:
 
 def _best_start(
     X: Floats, space: Space, points: Floats, k: int, shape: str, seed: int, progress: Progress
-) -> tuple[_Model, Bells]:
-    """The shape and start whose run ends at the lowest BIC, among runs with enough rows in every cluster."""
+) -> tuple[BellModel, Bells]:
+    """For each shape, the most promising start runs on. The one that ranks best wins."""
     features, rows = X.shape[1], sample_rows(len(X), _search_size(X, k), seed)
-    needed = {"full": features + 2, "tied": 1, "diag": 3}
     shapes = [shape]
     if shape == "auto":
         slanted = features <= MOST_SLANTED_FEATURES and len(X) > features + k
-        shapes = ["diag", *["tied"] * slanted, *["full"] * (slanted and len(X) >= k * needed["full"])]
+        shapes = [
+            "diag",
+            *["tied"] * slanted,
+            *["full"] * (slanted and len(X) >= k * _rows_needed("full", features)),
+        ]
     starts, steps = _hard_starts(X, space, points, k, seed, progress), rounding_steps(X)
-    ranked: list[tuple[tuple[int, float], _Model, Bells]] = []
-    for model in (_Model(X, steps, name) for name in shapes):
-        scaled = model.scaled(X[rows])
-        for labels in starts:
-            start = model.start(X, labels, k)
-            estimator = model.estimator(start, 20)
-            for _ in range(_MOST_ROUNDS // 20):
-                progress(len(ranked) / (len(shapes) * len(starts)), "Trying shapes and starts")
-                smallest = np.bincount(estimator.fit_predict(scaled), minlength=k).min()
-                if estimator.converged_:
-                    break
-            faults = int(smallest == 0) + int(smallest < needed[model.shape])
-            # BIC for the whole table, with the sample's likelihood standing for the rest.
-            fit = -2 * estimator.score(scaled)
-            parameters = (estimator.bic(scaled) - fit * len(rows)) / np.log(max(len(rows), 2))
-            bic = fit * len(X) + parameters * np.log(len(X))
-            ranked.append(((faults, round(bic, 1)), model, start))
-    return min(ranked, key=lambda entry: entry[0])[1:]
+    finalists = []
+    for done, name in enumerate(shapes):
+        model = BellModel(X, steps, name)
+        trials = [_Trial(model, model.start(X, labels, k), X[rows], len(X)) for labels in starts]
+        for trial in trials:
+            progress(done / len(shapes), "Trying shapes and starts")
+            trial.advance()
+        best = min(trials, key=lambda trial: trial.rank)
+        for _ in range(_MOST_TRIAL_TURNS):
+            progress((done + 0.5) / len(shapes), "Trying shapes and starts")
+            best.advance()
+        finalists.append(best)
+    winner = min(finalists, key=lambda trial: trial.rank)
+    return winner.model, winner.start
+
+
+class _Trial:
+    """A run on the sample, a few rounds at a time."""
+
+    def __init__(self, model: BellModel, start: Bells, sample: Floats, rows: int) -> None:
+        self.model, self.start, self._scaled, self._rows = model, start, model.scaled(sample), rows
+        self._estimator = model.estimator(start, _ROUNDS_A_TURN)
+        self.rank = (0, np.inf)
+        """Lowest first: runs with enough rows in every cluster, then by BIC."""
+
+    def advance(self) -> None:
+        estimator, scaled = self._estimator, self._scaled
+        if estimator.converged_:
+            return
+        smallest = np.bincount(estimator.fit_predict(scaled), minlength=estimator.n_components).min()
+        faults = int(smallest == 0) + int(smallest < _rows_needed(self.model.shape, scaled.shape[1]))
+        # BIC for the whole table, with the sample's likelihood standing for the rest.
+        misfit = -2 * estimator.score(scaled)
+        parameters = (estimator.bic(scaled) - misfit * len(scaled)) / np.log(len(scaled))
+        self.rank = (faults, round(misfit * self._rows + parameters * np.log(self._rows), 1))
+
+
+def _rows_needed(shape: str, features: int) -> int:
+    return {"full": features + 2, "tied": 1, "diag": 3}[shape]
 
 
 def _hard_starts(

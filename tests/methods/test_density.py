@@ -58,13 +58,22 @@ def test_every_metric_agrees_with_scikit_learn_on_the_full_matrix(name):
 
 
 def test_stray_rows_around_one_cloud_are_no_clusters():
-    fit = core.density_clusters(np.random.default_rng(3).normal(size=(600, 4)))
-    assert not fit.labels.any() and "all is one cluster" in fit.notes[0]
+    fits = [core.density_clusters(np.random.default_rng(seed).normal(size=(600, 4))) for seed in range(8)]
+    assert sum(not fit.labels.any() for fit in fits) >= 6
+    for fit in fits:
+        assert ("barely stand apart" if fit.labels.any() else "all is one cluster") in fit.notes[0]
 
 
 def test_touching_blobs_are_not_mistaken_for_pieces_of_one_shape():
     example = core.EXAMPLES["penguins"]
     assert core.run(example.table, replace(example.settings, method="density")).k == 3
+
+
+def test_small_plain_groups_are_kept_apart_beside_large_ones():
+    places = [(0, 0), (12, 0), (60, 0), (74, 0), (60, 14), (74, 14)]
+    X, groups = make_blobs([2000, 2000, 60, 60, 60, 60], centers=places, random_state=0)
+    labels = core.density_clusters(X).labels
+    assert adjusted_rand_score(groups[groups > 1], labels[groups > 1]) > 0.95
 
 
 def test_rounded_values_do_not_each_become_a_cluster():
