@@ -153,41 +153,38 @@ def nearest_rows(data: Dataset) -> None:
         st.markdown(
             f"**{shared[drawn[1]]} of its {len(own[0])} nearest rows** stay the same under {drawn[1]}."
         )
-    picture, table = st.columns([2, 3], gap="medium")
-    with picture:
-        chart(
-            figures.neighbours_plot(data, row, {title: found[title][0] for title in drawn}),
-            "The row and its nearest rows.",
+    chart(
+        figures.neighbours_plot(data, row, {title: found[title][0] for title in drawn}),
+        "The row and its nearest rows.",
+    )
+    if rivals:
+        lines = [
+            (
+                title,
+                shared[title],
+                ", ".join(
+                    name + " ★" * (near not in own[0])
+                    for near, name in zip(rows, prepared.row_names(rows), strict=True)
+                ),
+            )
+            for title, (rows, _) in found.items()
+        ]
+        st.dataframe(
+            pd.DataFrame(lines, columns=["Rule", "Same", "Nearest first"]),
+            hide_index=True,
+            height=38 + 30 * len(lines),
+            row_height=30,
         )
-    with table:
-        if rivals:
-            lines = [
-                (
-                    title,
-                    shared[title],
-                    ", ".join(
-                        name + " ★" * (near not in own[0])
-                        for near, name in zip(rows, prepared.row_names(rows), strict=True)
-                    ),
-                )
-                for title, (rows, _) in found.items()
-            ]
-            st.dataframe(
-                pd.DataFrame(lines, columns=["Rule", "Same", "Nearest first"]),
-                hide_index=True,
-                height=38 + 30 * len(lines),
-                row_height=30,
-            )
-            st.caption(
-                "★ marks a row that the first rule does not pick. "
-                "Each rule has the scaling it would have in a run."
-            )
-        else:
-            st.dataframe(
-                pd.DataFrame({"Nearest first": prepared.row_names(own[0]), "Distance": own[1]}),
-                hide_index=True,
-            )
-            st.caption("Only these distances are known, so there is no other rule to compare them with.")
+        st.caption(
+            "★ marks a row that the first rule does not pick. "
+            "Each rule has the scaling it would have in a run."
+        )
+    else:
+        st.dataframe(
+            pd.DataFrame({"Nearest first": prepared.row_names(own[0]), "Distance": own[1]}),
+            hide_index=True,
+        )
+        st.caption("Only these distances are known, so there is no other rule to compare them with.")
     show_notes(data.view().notes)
 
 

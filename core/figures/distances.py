@@ -117,7 +117,10 @@ def clustered_matrix(values: Floats, names: list[str], labels: Ints, is_similari
         plain["layout"],
         {"constrain": "domain", "tickvals": list(range(0, len(names), -(-len(names) // 25)))},
     )
-    square = {"xaxis": layout["xaxis"] | ticks, "yaxis": layout["yaxis"] | ticks | {"scaleanchor": "x"}}
+    square = {
+        "xaxis": layout["xaxis"] | ticks | {"showticklabels": len(names) <= 25},
+        "yaxis": layout["yaxis"] | ticks | {"scaleanchor": "x"},
+    }
     return theme.figure([cells], layout | square | {"shapes": frames[:100]})
 
 
@@ -132,7 +135,7 @@ def neighbours_plot(data: Dataset, row: int, found: dict[str, Ints]) -> go.Figur
         traces.append(marked | {"mode": "markers", "name": title, "marker": marker})
     own = marks(view, view.place_rows(np.array([row])), data.prepared.row_names([row]), "star")
     own |= {"showlegend": False, "marker": {"symbol": "star", "size": 16, "color": ALARM}}
-    layout = view_layout(view) | _LEGEND_ABOVE | {"height": 400}
+    layout = view_layout(view) | _LEGEND_ABOVE | {"height": 380}
     return theme.figure([_grey_rows(data, view), *traces, own], layout)
 
 

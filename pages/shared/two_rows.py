@@ -119,13 +119,10 @@ def _show(readings: list[Reading], pair: np.ndarray, names: list[str], columns: 
     figures.dataframe(pd.DataFrame(table), hide_index=True, height=38 + 28 * len(readings), row_height=28)
     st.subheader("The formulas, with these numbers", anchor=False)
     for reading, metric in zip(readings, metrics, strict=True):
-        with st.container(border=True):
-            words, working = st.columns([1, 3], vertical_alignment="center")
-            words.markdown(
-                f"**{metric.title}**", help=f"{tip(metric.name)}\n\n${TERMS[metric.name].formula}$"
-            )
+        with st.container(border=True, gap=None):
+            st.markdown(f"**{metric.title}**", help=f"{tip(metric.name)}\n\n${TERMS[metric.name].formula}$")
             if reading.problem:
-                working.caption(plain(reading.problem))
+                st.caption(plain(reading.problem))
             else:
-                working.latex(filled_formula(reading), width="content")
+                st.latex(rf"\small {filled_formula(reading)}")
     st.caption("Shown rounded, but worked in full. For correlation, each row's own mean is taken off first.")
