@@ -2,7 +2,7 @@
 
 Clusters keep the order of their first rows. Each remembers its nearest earlier cluster and the cost to it.
 When that neighbour moves or goes, the cost is still a lower bound, so the search is repeated only once that
-bound is the least of all. Ties go to the first entry of the lower triangle, read row by row.
+bound is the least of all.
 """
 
 import numpy as np
