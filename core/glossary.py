@@ -22,7 +22,12 @@ TERMS = {
     "cluster": Term("Cluster", "A group of rows that are nearer to each other than to the rest.", "类"),
     "feature": Term("Feature", "A column that is used to measure how alike two rows are.", "特征"),
     "k": Term("k", "The number of clusters to look for.", "类的个数"),
-    "distance": Term("Distance", "The rule that says how far apart two rows are.", "距离"),
+    "distance": Term(
+        "Distance",
+        "The rule that says how far apart two rows are.",
+        "距离",
+        r"d_{ij} = d_{ji} \ge 0, \quad d_{ii} = 0",
+    ),
     "scaling": Term(
         "Scaling",
         "Puts columns on a common scale, so that one with large numbers does not decide everything.",
@@ -33,9 +38,13 @@ TERMS = {
         "K-means",
         "Gives each row to its nearest centre, moves each centre to the middle of its rows, and repeats.",
         "K-均值, 动态聚类",
+        r"\min \sum_i d(x_i, c_{g(i)})^2",
     ),
     "centre": Term(
-        "Centre", "The point that stands for a cluster; each row belongs to its nearest one.", "聚类中心"
+        "Centre",
+        "The point that stands for a cluster; each row belongs to its nearest one.",
+        "聚类中心",
+        r"g(i) = \operatorname*{arg\,min}_j d(x_i, c_j)",
     ),
     "start": Term(
         "Start", "Where the centres stand before the first step; it can change the result.", "初始中心"
@@ -45,7 +54,8 @@ TERMS = {
     ),
     "always_mean": Term(
         "Always the mean",
-        "The textbook's rule: centres move to the mean whatever the distance, so the loss may rise or go in circles.",
+        "The textbook's rule: centres move to the mean whatever the distance, so the loss may rise or go "
+        "in circles.",
     ),
     "seed": Term(
         "Seed", "A number that fixes the random choices, so that the same settings give the same result."
@@ -70,7 +80,8 @@ TERMS = {
     ),
     "scatter": Term(
         "Scatter matrix",
-        "How a cluster spreads around its average, for each pair of columns; its diagonal adds up to the scatter.",
+        "How a cluster spreads around its average, for each pair of columns; its diagonal adds up to the "
+        "scatter.",
         "散布矩阵",
         r"A = \sum_i (x_i - \bar x)(x_i - \bar x)^\top",
     ),
@@ -89,6 +100,7 @@ TERMS = {
         "Hierarchical clustering",
         "Merges the two nearest groups again and again, which makes a tree that can be cut at any height.",
         "系统聚类法",
+        r"\operatorname*{arg\,min}_{A \ne B} d_{AB}",
     ),
     "dendrogram": Term(
         "Dendrogram", "The tree of merges: the lower two branches join, the more alike they are.", "谱系图"
@@ -104,31 +116,46 @@ TERMS = {
         r"\sqrt{\frac{2 n_A n_B}{n_A + n_B}}\,\|\bar x_A - \bar x_B\|",
     ),
     "average_linkage": Term(
-        "Average linkage", "Two groups are as far apart as their rows are on average.", "类平均法"
+        "Average linkage",
+        "Two groups are as far apart as their rows are on average.",
+        "类平均法",
+        r"\frac1{n_A n_B} \sum_{i \in A} \sum_{j \in B} d_{ij}",
     ),
     "complete_linkage": Term(
         "Complete linkage",
         "Two groups are as far apart as their farthest rows, so clusters stay narrow.",
         "最长距离法",
+        r"\max_{i \in A,\, j \in B} d_{ij}",
     ),
     "single_linkage": Term(
         "Single linkage",
         "Two groups are as near as their nearest rows, so clusters can follow long chains.",
         "最短距离法",
+        r"\min_{i \in A,\, j \in B} d_{ij}",
     ),
     "weighted_linkage": Term(
-        "Weighted linkage", "Like average linkage, but the two halves of a merge count equally.", "简单平均法"
+        "Weighted linkage",
+        "Like average linkage, but the two halves of a merge count equally.",
+        "简单平均法",
+        r"d_{A \cup B,\, C} = \tfrac12 (d_{AC} + d_{BC})",
     ),
-    "centroid_linkage": Term("Centroid linkage", "Two groups are as far apart as their averages.", "重心法"),
+    "centroid_linkage": Term(
+        "Centroid linkage",
+        "Two groups are as far apart as their averages.",
+        "重心法",
+        r"\|\bar x_A - \bar x_B\|",
+    ),
     "median_linkage": Term(
         "Median linkage",
         "A merged group stands halfway between its two halves, whatever their sizes.",
         "中间距离法",
+        r"d_{A \cup B,\, C}^2 = \tfrac12 d_{AC}^2 + \tfrac12 d_{BC}^2 - \tfrac14 d_{AB}^2",
     ),
     "direct_linkage": Term(
         "Direct clustering",
         "A group's first row stands for it and nothing is recomputed, so the order of the rows matters.",
         "直接聚类法",
+        r"d_{AB} = d_{\min A,\, \min B}",
     ),
     "cophenetic": Term(
         "Cophenetic correlation",
@@ -139,6 +166,7 @@ TERMS = {
         "Minimum spanning tree",
         "The shortest set of edges that connects every row; its cuts are those of single linkage.",
         "最小生成树, 图论聚类法",
+        r"\min_{\text{trees}} \sum_{(i, j) \in \text{tree}} d_{ij}",
     ),
     "longest_edge": Term(
         "Edge threshold", "Edges longer than this are cut, so a smaller value leaves more clusters.", "阈值"
@@ -159,6 +187,7 @@ TERMS = {
         "Level λ",
         "Rows share a cluster if their closure is at least λ, so a higher λ leaves more clusters.",
         "截集水平",
+        r"r^*_{ij} \ge \lambda",
     ),
     "fuzzy_cmeans": Term(
         "Fuzzy c-means",
@@ -167,24 +196,35 @@ TERMS = {
         r"J = \sum_i \sum_j u_{ij}^m\, d_{ij}^2",
     ),
     "membership": Term(
-        "Membership", "How strongly a row belongs to a cluster; a row's add up to 1.", "隶属度"
+        "Membership",
+        "How strongly a row belongs to a cluster; a row's add up to 1.",
+        "隶属度",
+        r"u_{ij} = 1 \Big/ \sum_l (d_{ij} / d_{il})^{2 / (m - 1)}",
     ),
     "hard_soft": Term(
         "Hard and soft clustering",
         "A hard clustering puts each row in one cluster; a soft one gives it degrees of membership.",
         "硬聚类, 软聚类",
+        r"u_{ij} \in \{0, 1\} \text{ or } u_{ij} \in [0, 1]",
     ),
     "fuzziness": Term(
         "Fuzziness (m)",
         "Near 1 the clusters are almost hard; higher values share rows more evenly.",
         "模糊指数",
+        r"m > 1",
     ),
     "ordered": Term(
         "Ordered partition",
         "Cuts rows that must keep their order into the runs with the least spread.",
         "有序样品聚类, 最优分割",
+        r"\min \sum_{\text{runs } G} \sum_{i \in G} \|x_i - \bar x_G\|^2",
     ),
-    "medoid": Term("Medoid", "The row of a cluster with the least total distance to the others.", "中心点"),
+    "medoid": Term(
+        "Medoid",
+        "The row of a cluster with the least total distance to the others.",
+        "中心点",
+        r"\operatorname*{arg\,min}_{j \in G} \sum_{i \in G} d_{ij}",
+    ),
     "density": Term(
         "Density clustering",
         "Takes crowded regions of any shape as clusters, and finds their number itself.",
@@ -195,6 +235,7 @@ TERMS = {
         "Gaussian mixture",
         "Fits a bell shape to each cluster, and gives each row a probability for each.",
         "高斯混合模型",
+        r"p(x) = \sum_j \pi_j\, N(x;\, \mu_j, \Sigma_j)",
     ),
     "bic": Term(
         "BIC",
@@ -202,10 +243,64 @@ TERMS = {
         "贝叶斯信息准则",
         r"-2 \ln L + p \ln n",
     ),
+    "zscore": Term(
+        "Z-score",
+        "How many standard deviations a value lies above its column's mean.",
+        "标准差标准化",
+        r"(x - \bar x) / s",
+    ),
+    "minmax": Term(
+        "Scaling from 0 to 1",
+        "Puts a column's least value at 0 and its greatest at 1.",
+        "极差标准化",
+        r"\frac{x - \min x}{\max x - \min x}",
+    ),
+    "similarity": Term(
+        "Similarity",
+        "The opposite of a distance: the larger it is, the more alike two rows are.",
+        "相似系数",
+        r"s = 1 - d",
+    ),
+    "pearson": Term(
+        "Correlation (r)",
+        "The cosine of two rows, each less its own mean: 1 if they rise and fall together, -1 if oppositely.",
+        "相关系数",
+        r"\frac{(x - \bar x) \cdot (y - \bar y)}{\|x - \bar x\|\,\|y - \bar y\|}",
+    ),
+    "total_scatter": Term(
+        "Total scatter",
+        "The whole table's spread, which is the scatter within clusters plus that between them.",
+        "总离差平方和",
+        r"T = W + B",
+    ),
+    "median_centre": Term(
+        "Median",
+        "The middle value of a column; it is a cluster's centre under the Manhattan distance.",
+        "中位数",
+        r"\operatorname*{arg\,min}_c \sum_i |x_i - c|",
+    ),
+    "guarded_mean": Term(
+        "Guarded mean",
+        "A centre that moves towards the mean only as far as lowers its cluster's loss.",
+        formula=r"c + t\,(\bar x - c)",
+    ),
+    "fuzzy_equivalence": Term(
+        "Fuzzy equivalence",
+        "Closes a table of similarities under chaining, then groups the rows that are alike by at least λ.",
+        "模糊聚类法, 模糊等价关系",
+        r"R^* \circ R^* = R^*",
+    ),
+    "kmedoids": Term(
+        "K-medoids",
+        "Like k-means, but each centre is one of the rows, so any distance will do.",
+        "K-中心点",
+        r"\min \sum_i d(x_i, c_{g(i)})",
+    ),
     # Judging a result.
     "silhouette": Term(
         "Silhouette",
-        "How much nearer a row is to its own cluster than to the next one, from -1 (misplaced) to 1 (firmly inside).",
+        "How much nearer a row is to its own cluster than to the next one, from -1 (misplaced) to 1 "
+        "(firmly inside).",
         "轮廓系数",
         r"s = \frac{b - a}{\max(a, b)}",
     ),
@@ -247,6 +342,7 @@ TERMS = {
         "Adjusted Rand index (ARI)",
         "How well two groupings of the same rows agree: 1 if they are the same, and near 0 by chance.",
         "调整兰德指数",
+        r"\frac{RI - E[RI]}{\max RI - E[RI]}",
     ),
     "effect_size": Term(
         "Effect size (eta squared)",
@@ -256,7 +352,8 @@ TERMS = {
     ),
     "outlier": Term(
         "Outlier",
-        "A row much farther from its centre than the rest of its cluster, in a tiny cluster, or left as noise.",
+        "A row much farther from its centre than the rest of its cluster, in a tiny cluster, or left as "
+        "noise.",
         "离群点",
     ),
     # Distances, under their names in the API.
@@ -332,7 +429,10 @@ TERMS = {
         "MDS", "A map drawn from distances alone, keeping them as well as a flat picture can.", "多维标度法"
     ),
     "unit_ball": Term(
-        "Unit ball", "Every spot within distance 1 of a point: a metric's idea of a circle.", "单位球"
+        "Unit ball",
+        "Every spot within distance 1 of a point: a metric's idea of a circle.",
+        "单位球",
+        r"\{y : d(x, y) \le 1\}",
     ),
     "triangle": Term(
         "Triangle inequality",
@@ -368,16 +468,26 @@ TERMS = {
         "Nearest-pair distance",
         "The least distance from a row of one cluster to a row of the other.",
         "最短距离",
+        r"\min_{i \in A,\, j \in B} d_{ij}",
     ),
     "between_complete": Term(
         "Farthest-pair distance",
         "The greatest distance from a row of one cluster to a row of the other.",
         "最长距离",
+        r"\max_{i \in A,\, j \in B} d_{ij}",
     ),
     "between_average": Term(
-        "Average distance", "The mean distance over all pairs with one row in each cluster.", "平均距离"
+        "Average distance",
+        "The mean distance over all pairs with one row in each cluster.",
+        "平均距离",
+        r"\frac1{n_A n_B} \sum_{i \in A} \sum_{j \in B} d_{ij}",
     ),
-    "between_centroid": Term("Centroid distance", "The distance between two clusters' averages.", "中心距离"),
+    "between_centroid": Term(
+        "Centroid distance",
+        "The distance between two clusters' averages.",
+        "中心距离",
+        r"d(\bar x_A, \bar x_B)",
+    ),
     "precomputed": Term(
         "Distance matrix", "A table that already holds the distance between every two things.", "距离矩阵"
     ),

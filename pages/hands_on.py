@@ -122,17 +122,16 @@ def placing() -> None:
 def drawing() -> None:
     drawn, is_active = state.drawing(), state.visit().active == "draw"
     labels, said = np.full(len(drawn.points), -1), ""
+    # The columns come first: a progress bar above them would unmount the board in the middle of a stroke.
+    picture, side = st.columns(SPLIT, gap="medium")
     if is_active:
         with suppress(InputError):  # too few points so far
             result = state.result()
             if not result.settings.cluster_columns:
                 labels[result.prepared.rows] = result.labels
                 said = f" The colours are its clusters ({result.settings.chosen_method.label})."
-    picture, side = st.columns(SPLIT, gap="medium")
     with side:
-        st.markdown(
-            "**Press and hold** on the sheet to spray points. Draw a few clumps, or try a ring."
-        )
+        st.markdown("**Press and hold** on the sheet to spray points. Draw a few clumps, or try a ring.")
         tool = choice(st.radio, "Pen", "hands_tool", "spray", label_visibility="collapsed", **worded(TOOLS))
         count = len(drawn.points)
         with st.container(horizontal=True, gap="xsmall"):

@@ -14,6 +14,7 @@ from pages.shared.text import plain
 from pages.shared.widgets import bound, worded
 
 NAMES = list(LESSONS)
+HEIGHT_UNDER_TABLE = 380
 
 
 def go_to(lesson: str, step: int = 0) -> None:
@@ -94,5 +95,5 @@ with picture:
     elif len(shown.captions) == 1:
         chart(shown.figure, shown.description)
     else:
-        play(shown)
+        play(shown, height=None if slide.table is None else HEIGHT_UNDER_TABLE)
     show_notes(notes + shown.notes if isinstance(shown, Animation) else notes)

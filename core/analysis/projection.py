@@ -79,7 +79,7 @@ def _distance_view(space: Space, points: Floats, drawn: Ints, notes: tuple[str, 
         "Only distances are known, so this is a map drawn from them (classical MDS). It shows "
         f"{fitted.shares.sum():.0%} of their pattern{source}. The clusters come from the distances."
     )
-    ranges, ratio = _frame(xy, 1.0)
+    ranges, ratio = frame(xy, 1.0)
     titles = ("MDS direction 1", "MDS direction 2")
     return View(
         drawn,
@@ -111,7 +111,7 @@ def _widest_view(
         f"variation{source}. Rows can be farther apart than they look."
     )
     titles = (f"Main direction ({shares[0]:.0%} of the variation)", f"Second direction ({shares[1]:.0%})")
-    ranges, ratio = _frame(xy, 1.0)
+    ranges, ratio = frame(xy, 1.0)
     return View(
         drawn,
         xy,
@@ -154,7 +154,7 @@ def _column_view(
         and metric.transform in ("none", "unit")
         and metric.form not in (kernel.RATIO, kernel.MEAN_RATIO)
     )
-    ranges, ratio = _frame(xy, slopes[1] / slopes[0] if even and slopes is not None else None)
+    ranges, ratio = frame(xy, slopes[1] / slopes[0] if even and slopes is not None else None)
     if is_strip:
         notes += ("With one column, points are spread up and down only so that they do not hide each other.",)
     elif X.shape[1] > 2:
@@ -185,7 +185,7 @@ def _slopes(scaled: Floats, original: Floats) -> Floats | None:
     return scaled_spans / spans if np.allclose(*shares, atol=1e-4) else None
 
 
-def _frame(xy: Floats, ratio: float | None) -> tuple[Floats, float | None]:
+def frame(xy: Floats, ratio: float | None) -> tuple[Floats, float | None]:
     """Axis ranges with a margin; at equal scale, widened to the shape of the picture."""
     low, high = xy.min(axis=0), xy.max(axis=0)
     half = np.where(high > low, (high - low) * 0.56, np.maximum(np.abs(high) * 0.1, 1.0))

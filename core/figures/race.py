@@ -1,8 +1,10 @@
 """K-means runs without their panels: one alone, or two side by side on one clock."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ..analysis.projection import Axes, View
+from ..analysis.projection import Axes, View, frame
 from ..analysis.replay import Moment
 from ..arrays import Ints
 from ..compute import Progress, part_of, silent
@@ -68,7 +70,7 @@ def race_animation(race: Race, axes: Axes = None, progress: Progress = silent) -
 
 
 def _side_by_side(race: Race, axes: Axes, moments: list[list[Moment]]) -> Animation:
-    views = [run.dataset.view(axes) for run in race.runs]
+    views = _framed_alike([run.dataset.view(axes) for run in race.runs])
     # Rings mean one thing here: the rows that the runs disagree on.
     left, right = (
         _Lane(*run, (*_LEFT_OUT, "Switched")) for run in zip(race.runs, views, moments, strict=True)
@@ -109,6 +111,15 @@ def _side_by_side(race: Race, axes: Axes, moments: list[list[Moment]]) -> Animat
         notes.append("Each side shows its best run from several starts.")
     description = "Two k-means runs side by side. A: {}. B: {}. ".format(*race.titles) + race.verdict
     return _animation(styles, frames, layout, said, description, notes, _NARROW)
+
+
+def _framed_alike(views: list[View]) -> list[View]:
+    """Where both show the same columns, each row stands on the same spot, whatever the scaling."""
+    first, second = views
+    if first.titles != second.titles or first.scale_ratio == second.scale_ratio or first.is_strip:
+        return views
+    ranges, _ = frame(np.vstack([first.xy, second.xy]), None)
+    return [replace(view, ranges=ranges, scale_ratio=None) for view in views]
 
 
 def _rings(view: View, rows: Ints) -> Spec:
@@ -154,7 +165,7 @@ def _animation(
         style | values | {"marker": style.get("marker", {}) | values.get("marker", {})}
         for style, values in zip(styles, opening, strict=False)
     ]
-    named = [frame | {"name": str(now)} for now, frame in enumerate(frames)]
+    named = [one | {"name": str(now)} for now, one in enumerate(frames)]
     figure = theme.figure(
         first + styles[len(first) :], layout | frames[0]["layout"] | {"height": HEIGHT}, named
     )

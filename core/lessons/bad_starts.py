@@ -76,8 +76,6 @@ LESSON = Lesson(
             {STARTS[name]: name for name in ("random", "k-means++", "farthest")},
             _luck,
         ),
-        Step(
-            "A jump gets it out", "Watch the loss drop at each jump, from a worse start too.", _SEEDS, _escape
-        ),
+        Step("A jump gets it out", "How many jumps does the worse start need?", _SEEDS, _escape),
     ),
 )

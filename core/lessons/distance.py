@@ -57,10 +57,10 @@ def _borders(metric: str) -> Slide:
 
 
 def _race(metric: str) -> Slide:
-    run, scene = Scene.example("countries").against("metric", metric)
+    run, scene = Scene.example("penguins").against("metric", metric)
     return Slide(
-        f"Here k-means sorts {run.compared} countries by income and life expectancy, twice. Only the "
-        f"distance differs, yet **{len(run.disputed[0])}** countries end up in another cluster. Neither run "
+        f"Here k-means sorts {run.compared} penguins twice, from the same start. Only the "
+        f"distance differs, yet **{len(run.disputed[0])}** penguins end up in another cluster. Neither run "
         "is wrong: choose the distance that says what *you* mean by alike.",
         race_animation(run),
         scene,
@@ -79,8 +79,8 @@ LESSON = Lesson(
         ),
         Step(
             "So do the clusters",
-            "Which distance disagrees most with the straight line?",
-            _choices("manhattan", "chebyshev", "mahalanobis"),
+            "Which distance agrees best with the straight line?",
+            _choices("chebyshev", "manhattan", "mahalanobis"),
             _race,
         ),
     ),

@@ -12,6 +12,7 @@ _HARD = Scene.example("countries")
 _SOFT = _HARD.using(method="fuzzy_cmeans")
 _FUZZINESS = {"The usual (m = 2)": 2.0, "Almost hard (m = 1.1)": 1.1, "Very soft (m = 4)": 4.0}
 _LISTED = 12
+_BY_RATIO = "Income is compared by ratio, so a gap counts for more on the left than on the right."
 
 
 def _hard(on_border: bool) -> Slide:
@@ -29,7 +30,7 @@ def _hard(on_border: bool) -> Slide:
             else "There is no doubt where it belongs."
         ),
         torn_plot(result, row, np.argsort(distances[row])[:2]),
-        notes=(f"Distances are in {result.prepared.units}.",),
+        notes=(f"Distances are in {result.prepared.units}. {_BY_RATIO}",),
     )
 
 

@@ -42,12 +42,12 @@ def offer_downloads() -> None:
     st.components.v2.component("flockview_downloads", js=script)(key="chart-downloads")
 
 
-def play(animation: Animation, key: str = "player", autoplay: bool = True) -> None:
+def play(animation: Animation, key: str = "player", autoplay: bool = True, height: int | None = None) -> None:
     """The chart, with its caption and controls beneath. Playback needs nothing from the server."""
     with st.container(key=key, gap=None):
         # The key tells the player which drawing is its own while an older one is still on the page.
         identity = f"{key}-{animation.identity}"
-        with st.container(key=f"stage-{key}", height=animation.height, border=False):
+        with st.container(key=f"stage-{key}", height=height or animation.height, border=False):
             chart(animation.figure, animation.description, identity, height="stretch")
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
             player = st.components.v2.component(
