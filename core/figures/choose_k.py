@@ -125,7 +125,6 @@ def flow_diagram(sweep: Sweep, height: int = 380) -> go.Figure:
         ),
         "yaxis": {"visible": False, "autorange": "reversed"},
         "barmode": "overlay",
-        "uniformtext": {"mode": "hide", "minsize": 10},
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
     }
@@ -171,11 +170,6 @@ def _bars_trace(step: int, k: int, sizes: np.ndarray, tops: np.ndarray) -> Spec:
         "base": tops.tolist(),
         "width": 2 * _HALF_BAR,
         "marker": {"color": [theme.colour(cluster) for cluster in range(k)], "line": {"width": 0}},
-        "text": [str(cluster + 1) for cluster in range(k)],
-        "textposition": "inside",
-        "insidetextanchor": "middle",
-        "textangle": 0,
-        "textfont": {"color": "#FFFFFF", "size": 10},
         "hovertext": [f"k = {k}, cluster {c + 1}: {size:,} rows" for c, size in enumerate(sizes.tolist())],
         "hoverinfo": "text",
     }

@@ -31,6 +31,8 @@ _LEVEL_COLOURS = (
     "#2F6F7A",
     theme.GREY,
 )
+# WebGL draws entities as they are typed, so `theme.literal` cannot serve a 3D axis.
+_PLAIN_IN_3D = str.maketrans("<>#", "‹›＃")
 _SYMBOLS_3D = ("circle", "diamond", "square", "cross", "x")
 
 
@@ -51,7 +53,7 @@ def profile_heatmap(result: Result) -> go.Figure:
         "zmin": -2,
         "zmax": 2,
     }
-    return theme.figure([cells], spec["layout"])
+    return theme.figure([cells], spec["layout"] | {"xaxis": spec["layout"]["xaxis"] | {"side": "top"}})
 
 
 def effect_bars(result: Result) -> go.Figure:
@@ -194,13 +196,17 @@ def turning_view(
     ]
     scene = {
         f"{name}axis": {
-            "title": {"text": theme.literal(title, 30)},
+            "title": {"text": title[:30].translate(_PLAIN_IN_3D)},
             "gridcolor": theme.GREY,
             "showbackground": False,
         }
         for name, title in zip("xyz", titles, strict=True)
     }
-    layout = LEGEND | {"scene": scene | {"aspectmode": "cube"}, "height": height, "uirevision": "turned"}
+    layout = LEGEND | {
+        "scene": scene | {"aspectmode": "cube", "camera": {"eye": {"x": 1.5, "y": 1.5, "z": 0.7}}},
+        "height": height,
+        "uirevision": "turned",
+    }
     sampled = [f"A random {len(drawn):,} of {count:,} rows are drawn."] * (len(drawn) < count)
     return theme.figure([points, *legend], layout), [*notes, *sampled]
 

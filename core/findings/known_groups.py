@@ -36,7 +36,7 @@ class KnownGroups:
 
     @property
     def sentence(self) -> str:
-        words = next(words for least, words in _GRADES if self.ari >= least)
+        words = next(words for least, words in _GRADES if round(self.ari, 2) >= least)
         return f"The clusters match {self.column} {words} (ARI {self.ari:.2f})."
 
 

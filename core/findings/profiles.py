@@ -15,7 +15,7 @@ from .rows import typical_rows
 _TRAITS = 3
 _SLIGHT, _MARKED, _STRONG = 0.25, 0.5, 1.5  # standard deviations from the overall average
 _MOST_LEVELS_SHOWN = 10
-_EFFECTS = ((0.5, "strongly"), (0.14, "clearly"), (0.06, "a little"), (0.0, "hardly"))
+_EFFECTS = ((0.5, "strongly"), (0.25, "clearly"), (0.06, "a little"), (0.0, "hardly"))
 
 
 @dataclass(frozen=True)

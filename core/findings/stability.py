@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..metrics import METRICS
-from ..pipeline import Pipeline, Result, fit_dataset
+from ..pipeline import Result, fit_dataset, run
 from ..settings import Settings
 from ..tables.scaling import SCALINGS
 
@@ -114,24 +114,27 @@ def _resample(result: Result, progress: Progress) -> Repeatability:
 def _vary(result: Result, progress: Progress) -> Sensitivity:
     plans, variations, notes = _plans(result), [], []
     changes = np.zeros(len(result.labels), dtype=np.int64)
-    # A pipeline of its own, so that these runs do not push the visitor's results out of theirs.
-    pipeline = Pipeline(result.dataset.table)
     for number, (label, settings) in enumerate(plans.items()):
         report = part_of(progress, number / len(plans), (number + 1) / len(plans), f"Trying {label}")
         report(0, "")
         try:
-            other = pipeline.run(settings, report)
+            labels = _labels_with(settings, result, report)
         except InputError as refusal:
             notes.append(f"“{label}” could not be tried. {refusal}")
             continue
-        by_table_row = np.full(len(result.dataset.table.frame), -1)
-        by_table_row[other.prepared.rows] = other.labels
-        labels = matched(by_table_row[result.prepared.rows], result.labels)
         rows = np.flatnonzero(labels != result.labels)
         changes[rows] += 1
         variations.append(Variation(label, rows, labels[rows], adjusted_rand(labels, result.labels)))
     wavering = np.argsort(-changes, kind="stable")[: np.count_nonzero(changes)]
     return Sensitivity(tuple(variations), wavering, tuple(notes))
+
+
+def _labels_with(settings: Settings, result: Result, progress: Progress) -> Ints:
+    """In the result's rows and numbering. Nothing is cached, so one prepared copy exists at a time."""
+    other = run(result.dataset.table, settings, progress)
+    by_table_row = np.full(max(other.prepared.rows.max(), result.prepared.rows.max()) + 1, -1)
+    by_table_row[other.prepared.rows] = other.labels
+    return matched(by_table_row[result.prepared.rows], result.labels)
 
 
 def _plans(result: Result) -> dict[str, Settings]:

@@ -20,8 +20,8 @@ TITLES: dict[Grade, str] = {
 }
 _MEANINGS: dict[Grade, str] = {
     "clear": "These clusters stand apart far more than those of look-alike data with no groups.",
-    "weak": "These clusters stand apart more than look-alike data with no groups does, but they touch or "
-    "overlap, so rows near a border could go either way.",
+    "weak": "The groups look real, as they stand apart more than in look-alike data with none. But they "
+    "touch or overlap, so rows near a border could go either way.",
     "slices": "Look-alike data with no groups can split as cleanly by chance. The clusters can still be a "
     "useful way to divide the rows, but nothing shows that their borders are natural ones.",
     "undefined": "A verdict needs at least two clusters, and fewer clusters than rows.",
