@@ -73,7 +73,7 @@ LESSON = Lesson(
         Step(
             "How often?",
             "Choose the starts more carefully.",
-            {STARTS[name]: name for name in ("random", "k-means++", "farthest")},
+            {STARTS[name]: name for name in ("random", "k-means++")},
             _luck,
         ),
         Step("A jump gets it out", "How many jumps does the worse start need?", _SEEDS, _escape),
