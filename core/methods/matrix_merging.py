@@ -32,8 +32,32 @@ _LOOK_AHEAD = 16
 
 def merge_matrix(space: Space, points: Floats, linkage: str, progress: Progress = silent) -> Floats:
     """SciPy's linkage matrix."""
-    count, formula, form, p = len(points), FORMULAS[linkage], space.metric.form, space.metric.p
-    alive, sizes, squared = np.arange(count), np.ones(count), formula <= _MEDIAN
+    rows = np.arange(len(points))
+    # Equal rows merge first and change no distance but Ward's, so the matrix needs only one of each.
+    originals = rows if linkage == "ward" or not space.metric.has_coordinates else _first_equals(points)
+    distinct, copies = rows[originals == rows], rows[originals != rows]
+    sizes = np.bincount(originals)[distinct].astype(np.float64)
+    pairs, heights = _merges(
+        space, points[distinct] if len(copies) else points, sizes, FORMULAS[linkage], progress
+    )
+    return linkage_matrix(
+        np.vstack([np.column_stack([originals[copies], copies]), distinct[pairs]]),
+        np.concatenate([np.zeros(len(copies)), heights]),
+    )
+
+
+def _first_equals(points: Floats) -> Ints:
+    """For each row, the first that equals it."""
+    keys = points.view(f"V{points.shape[1] * points.itemsize}").ravel()
+    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts[kinds]
+
+
+def _merges(
+    space: Space, points: Floats, sizes: Floats, formula: int, progress: Progress
+) -> tuple[Ints, Floats]:
+    count, form, p = len(points), space.metric.form, space.metric.p
+    alive, squared = np.arange(count), formula <= _MEDIAN
     tiles, parts = measured_tiles(space, points, alive), spans(count, count * (points.shape[1] + 8) / 2)
     # Both arrays end in a spare tile, which searches may read.
     cells, bounds = np.empty(count * (count - 1) // 2 + TILE), np.empty(count + TILE)
@@ -50,7 +74,7 @@ def merge_matrix(space: Space, points: Floats, linkage: str, progress: Progress 
         stop = min(count - 1, done + _CELLS_BETWEEN_REPORTS // left)
         _merge(formula, cells, bounds, neighbours, sizes, alive, done, stop, pairs, heights)
         done = stop
-    return linkage_matrix(pairs, np.sqrt(heights) if squared else heights)
+    return pairs, np.sqrt(heights) if squared else heights
 
 
 @compiled(inline=True)

@@ -107,6 +107,16 @@ def test_every_metric_and_its_matrix(name, linkage):
             assert tree.merges == pytest.approx(hierarchy.linkage(squareform(matrix), linkage))
 
 
+@pytest.mark.parametrize("linkage", SEVEN)
+@pytest.mark.parametrize("features", [2, 30])
+def test_repeated_rows_weigh_as_they_do_in_scipy(linkage, features):
+    X = clumps(4, 25, features)[np.random.default_rng(0).integers(25, size=120)]
+    tree, expected = core.hierarchical(X, linkage), hierarchy.linkage(X, linkage)
+    assert squareform(tree.cophenetic(np.arange(120))) == pytest.approx(
+        hierarchy.cophenet(expected), abs=1e-7
+    )
+
+
 @given(tied_tables)
 def test_direct_breaks_ties_in_reading_order(X):
     assert direct_steps(core.hierarchical(X, "direct", "manhattan")) == direct_by_hand(
