@@ -1,5 +1,6 @@
 """The `flockview` command: open the app, label a file, or label a new file with a saved model."""
 
+import gc
 import runpy
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    if arguments is None:  # the process is about to end, and would first sweep all of Numba for garbage
+        gc.freeze()
     return 0
 
 

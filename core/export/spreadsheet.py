@@ -46,7 +46,17 @@ def _lines(columns: Sequence[pa.Array]) -> memoryview:
     return characters(joined(*fields[:-1], joined(fields[-1], "\r\n"), between=","))
 
 
+def _holds_only_numbers(text: pa.Array) -> bool:
+    """Digits, points and leading minus signs: the commonest column, which needs no pattern matched."""
+    others = bytes(characters(text)).translate(None, b"0123456789.")
+    return not others or (
+        len(others) == pc.starts_with(text, "-").true_count and not pc.equal(text, "-").true_count
+    )
+
+
 def _guarded(text: pa.Array) -> pa.Array:
+    if _holds_only_numbers(text):
+        return text
     if holds_any(text, b"=+-@") and (risky := pc.match_substring_regex(text, _FORMULA)).true_count:
         numeric = pc.match_substring_regex(text.filter(risky), _NUMBER)
         if numeric.false_count:
