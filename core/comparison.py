@@ -1,16 +1,17 @@
 """Several runs on one table, lined up row by row so that their colours and scores can be compared."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from .analysis.agreement import adjusted_rand, matched
 from .analysis.silhouette import Silhouette
 from .arrays import Floats, Ints
 from .compute import Progress, part_of, silent
 from .errors import InputError
+from .findings.known_groups import group_columns, known_groups
 from .pipeline import Result
 from .settings import Settings
 
@@ -22,7 +23,7 @@ class Entry:
     result: Result
     silhouette: Silhouette
     known_agreement: float | None
-    """ARI with the known groups, among the rows that have one."""
+    """ARI with the first of `group_columns`, among the rows that have a group."""
 
     @property
     def noise(self) -> int:
@@ -85,7 +86,7 @@ def compare(
 
 
 def _known_agreement(result: Result) -> float | None:
-    if (column := result.prepared.preparation.known_groups) is None:
-        return None
-    groups = pd.factorize(result.prepared.column(column))[0]
-    return adjusted_rand(result.labels[groups >= 0], groups[groups >= 0]) if groups.max() >= 0 else None
+    with suppress(InputError):  # a column with too many values is no set of groups
+        if columns := group_columns(result):
+            return known_groups(result, columns[0]).ari
+    return None

@@ -9,6 +9,7 @@ from core.comparison import Comparison, compare
 from core.figures import theme
 from core.figures.comparison import compared_plot
 from core.figures.heatmap import heatmap
+from core.findings.known_groups import group_columns
 from core.glossary import tip
 from core.methods.registry import METHODS
 from core.metrics import METRICS
@@ -129,6 +130,7 @@ scores = pd.DataFrame(
     }
     for title, entry in entries.items()
 ).dropna(axis=1, how="all")
+known = group_columns(entries[reference].result)[: "Match with known groups" in scores]
 table, picture = st.columns([3, 2], gap="medium")
 with table:
     st.subheader("How good is each?", anchor=False)
@@ -141,14 +143,13 @@ with table:
     st.caption(
         "Higher is better, and 1 is the most. The silhouette favours round clusters and leaves noise out"
         + (", and each is measured by its own distance." if kind == "Distances" else ".")
-        + " To score against groups that you already know, name their column on the Data page."
-        * (now.preparation.known_groups is None)
+        + "".join(f" Known groups: {plain(column)} (set on the Data page)." for column in known)
     )
 with picture:
     st.subheader("How far do they agree?", anchor=False, help=tip("ari"))
     short = [title.partition("(")[2].rstrip(")") or title for title in entries]
     chart(
-        heatmap(comparison.agreement, short, short, height=130 + 32 * len(short)),
+        heatmap(comparison.agreement, short, short, signed=True, height=130 + 32 * len(short)),
         "The agreement (ARI) of every two runs.",
     )
     st.caption("1 means the same clusters, and 0 no more alike than chance (ARI).")

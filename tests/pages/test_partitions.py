@@ -145,3 +145,14 @@ def test_compare_scores_each_run_and_one_click_makes_it_current():
     app.segmented_control(key="compared").set_value("Distances").run()
     app.button(key="use_manhattan").click().run()
     assert (workspace(app).settings.method, workspace(app).settings.metric) == ("kmedoids", "manhattan")
+
+
+@pytest.mark.parametrize("page", ["kmedoids", "density"])
+def test_past_the_limit_the_page_offers_a_sample_and_says_so(page, monkeypatch):
+    monkeypatch.setattr(f"core.methods.{page}.MOST_ROWS", 200)
+    app = open_app(page)
+    assert "at most 200 rows" in errors(app)[0]
+    app.button(key="take_sample").click().run()
+    assert errors(app) == [] and charts(app)
+    assert "A random 200 rows were clustered" in app.info[0].value
+    assert len(current_result(app).labels) == 342
