@@ -15,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
+from xlsxwriter.utility import xl_range
 
 from ..compute import Progress, silent
 from ..errors import InputError
@@ -59,11 +60,16 @@ def xlsx_bytes(sheets: Mapping[str, Sheet], progress: Progress = silent) -> byte
                 book.writestr(name, xml)
                 continue
             with book.open(name, "w", force_zip64=_may_pass_2_gb(parts[name].frame)) as part:
-                part.write(xml[: xml.index(b"</row>") + len(b"</row>")])
+                part.write(_up_to_header(xml, *parts[name].frame.shape))
                 for rows in _rows(parts[name], styles, progress):
                     part.write(rows)
                 part.write(xml[xml.index(b"</sheetData>") :])
     return file.getvalue()
+
+
+def _up_to_header(xml: bytes, rows: int, columns: int) -> bytes:
+    size = f'<dimension ref="{xl_range(0, 0, rows, columns - 1)}"/>'.encode()
+    return re.sub(rb"<dimension [^>]*>", size, xml[: xml.index(b"</row>") + len(b"</row>")])
 
 
 def _check(frame: pd.DataFrame) -> None:
@@ -98,11 +104,9 @@ def _outline(sheets: Mapping[str, Sheet]) -> tuple[zipfile.ZipFile, pa.Array]:
             page.freeze_panes(1, 0)
             page.autofilter(0, 0, rows, columns - 1)
             page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-            # Stand-ins for the rows: they put the styles in the file, and give the sheet its size.
+            # Only styles in use reach the file, so these rows stand in until the real ones replace them.
             for places, style in enumerate(decimals):
                 page.set_row(places + 1, None, style)
-            if rows:
-                page.write_blank(rows, columns - 1, None, header)
     return zipfile.ZipFile(file), as_text(pa.array([style.xf_index for style in decimals]))
 
 

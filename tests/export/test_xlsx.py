@@ -40,6 +40,11 @@ def test_blanks_keep_their_place():
     assert list(opened(frame).values) == [("a", "b", "c"), (None, None, 0.1), ("x", "inf", -2)]
 
 
+def test_a_sheet_states_its_true_size():
+    data = xlsx_bytes({"Rows": Sheet(pd.DataFrame(np.ones((2, 3))))})
+    assert openpyxl.load_workbook(io.BytesIO(data), read_only=True)["Rows"].calculate_dimension() == "A1:C3"
+
+
 def test_typed_numbers_are_numbers_that_show_as_typed():
     sheet = opened(pd.DataFrame({"a": ["1.50", "-3", "n/a", ""]}), {0: pd.Series([1.5, -3, np.nan, np.nan])})
     assert [(cell.value, cell.number_format) for cell in sheet["A"][1:3]] == [(1.5, "0.00"), (-3, "0")]
