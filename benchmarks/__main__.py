@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME ...]` prints a Markdown table per benchmark, and fails if a target is missed."""
+"""`python -m benchmarks [NAME ...]` prints a table per benchmark, and fails if a target is missed."""
 
 import importlib
 import pkgutil

@@ -82,7 +82,7 @@ def animation_size() -> Line:
     )
     theirs = len(px.scatter(frames, x="x", y="y", color="cluster", animation_frame="step").to_json())
     ours = len(plotly.io.to_json(kmeans_animation(result).figure.to_dict(), validate=False))
-    measured = f"{theirs / ours:.1f}x smaller than plotly.express ({ours / 1e6:.2f} MB against {theirs / 1e6:.1f} MB)"
+    measured = f"{theirs / ours:.1f}x smaller than plotly.express ({ours / 1e6:.2f} MB)"
     return Line(f"animation of 20,000 points, {len(moments)} frames", measured, "8x", theirs >= 8 * ours)
 
 

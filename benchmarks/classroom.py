@@ -140,7 +140,7 @@ async def lesson(
 
 
 async def fidget(address: str, server: psutil.Process) -> tuple[bool, float]:
-    """Change k ten times during a long fit. Gives whether the last k is shown, and the work that goes on after."""
+    """Change k ten times during a long fit. Is the last k shown, and how busy is the server after?"""
     async with joining(address) as socket:
         visitor = Visitor(address, socket)
         await visitor.rerun(query=link(Blueprint("uniform", 500_000, 8), 2)[2:])
@@ -175,7 +175,8 @@ def run() -> Iterator[Line]:
             slow = times[int(0.95 * len(times))]
             yield Line(
                 f"{VISITORS} visitors" + ", beside a 1,000,000-row fit" * with_heavy_job,
-                f"median {duration(statistics.median(times))}, 95% within {duration(slow)}; {faults} errors or leaks",
+                f"median {duration(statistics.median(times))}, 95% within {duration(slow)}; "
+                f"{faults} errors or leaks",
                 "none",
                 not faults,
             )

@@ -58,7 +58,8 @@ def run() -> Iterator[Line]:
         )
         ratios.append(peer_seconds / seconds)
         excess = losses.mean() / peer_losses.mean() - 1
-        measured = f"{ratios[-1]:.1f}x ({duration(seconds)} against {duration(peer_seconds)}); mean loss {excess:+.2%}"
+        measured = f"{ratios[-1]:.1f}x ({duration(seconds)} against {duration(peer_seconds)})"
+        measured += f"; mean loss {excess:+.2%}"
         yield Line(name, measured, "loss at most +0.2%", excess <= 0.002)
         if best:
             near = int((losses <= best * 1.002).sum())

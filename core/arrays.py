@@ -1,7 +1,7 @@
 """Array types, and the checks that arguments pass before any kernel sees them."""
 
 from numbers import Integral
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
+_KERNEL_LAYOUT: Final = ("C_CONTIGUOUS", "ALIGNED", "WRITEABLE")
+
 
 def as_rows(values: ArrayLike, name: str = "X") -> Floats:
     """Finite float64 rows in the one layout that kernels are compiled for. A flat list is one column."""
@@ -20,7 +22,7 @@ def as_rows(values: ArrayLike, name: str = "X") -> Floats:
         given = np.asarray(values)
         if given.dtype.kind in "cmM":
             raise TypeError(f"found {given.dtype}")
-        rows = np.require(given, np.float64, "CAW")
+        rows = np.require(given, np.float64, _KERNEL_LAYOUT)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be a table of real numbers ({error}).") from None
     if rows.ndim == 1:
@@ -64,7 +66,7 @@ def as_labels(values: ArrayLike, row_count: int) -> Ints:
             f"Labels must lie between -1 and {row_count - 1}, "
             f"but they run from {given.min()} to {given.max()}."
         )
-    labels = np.require(given, np.int64, "CAW")
+    labels = np.require(given, np.int64, _KERNEL_LAYOUT)
     unused = np.flatnonzero(np.bincount(labels + 1)[1:] == 0)
     if len(unused):
         raise InputError(f"No row has label {unused[0]}. Labels count from 0, with none skipped.")

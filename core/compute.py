@@ -14,7 +14,7 @@ T = TypeVar("T")
 Progress = Callable[[float, str], None]
 """Told the share done (0 to 1) and the task in hand. It may raise, to abandon the work."""
 
-THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+THREADS: int = numba.config.NUMBA_NUM_THREADS
 _POOL = ThreadPoolExecutor(THREADS, "flockview")
 _SHARED_KERNELS = ("kernel.py", "lanes.py", "power.py")
 _DISTANCE_KERNEL_VERSION = zlib.crc32(
@@ -39,7 +39,7 @@ def compiled(function: Any = None, *, inline: bool = False) -> Any:
         # Numba names its disk cache after this. Left alone, it would neither notice a change to the
         # distance kernel nor tell `core` from `flockview.core`.
         function.__qualname__ += f"_{zlib.crc32(function.__module__.encode(), _DISTANCE_KERNEL_VERSION):x}"
-        kernel = numba.njit(  # type: ignore[call-overload]
+        kernel = numba.njit(
             function,
             nogil=True,
             forceinline=inline,

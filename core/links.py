@@ -62,9 +62,9 @@ def to_query(link: Link) -> dict[str, str]:
     elif isinstance(link.origin, Blueprint):
         query = {"generate": _compact(asdict(link.origin))}
     else:
-        link = _renamed(link, _fingerprint)
         reading = replace(link.origin, sheet=link.origin.sheet and _fingerprint(link.origin.sheet))
         query = {"file": _compact(_changes(asdict(reading), asdict(ReadOptions())))}
+        link = _renamed(link, _fingerprint)
     changes = _changes(link.settings.to_json(), _base(link.origin).to_json())
     if "preparation" in changes:
         changes["preparation"] = _changes(changes["preparation"], asdict(Preparation()))

@@ -24,7 +24,8 @@ from .metrics.space import check_magnitude
 from .metrics.transforms import undefined_reason, undefined_rows
 from .settings import Settings
 from .tables.matrix import prepare_matrix
-from .tables.preparation import Prepared, prepare
+from .tables.prepared import Prepared
+from .tables.preparing import prepare
 from .tables.table import Table
 
 T = TypeVar("T")
@@ -63,7 +64,7 @@ class Dataset:
     """Slow work that fits share, such as trees. It is kept apart, so that browsing cannot push it out."""
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return self._memo.get(key, compute)  # type: ignore[no-any-return]
+        return self._memo.get(key, compute)
 
     def subset(self, rows: Ints) -> "Dataset":
         """Only these rows, given in order. Scaling and metric stay as fitted to the whole."""
@@ -89,7 +90,7 @@ class Result:
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work something out once for this result. If it shows `names`, put them in the key."""
-        return self._memo.get(key, compute)  # type: ignore[no-any-return]
+        return self._memo.get(key, compute)
 
     def named(self, names: tuple[str, ...]) -> "Result":
         """The same result, sharing all that it has worked out. An empty name leaves the number."""

@@ -19,26 +19,12 @@ result = method_result("kmeans", kmeans_controls)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Watch k-means find {result.k} cluster{'s' * (result.k > 1)}", anchor=False, width="content")
     origin = state.workspace().origin
-    st.caption(EXAMPLES[origin].about if isinstance(origin, str) else "Each point is one row of the table.")
+    st.caption(EXAMPLES[origin].about if isinstance(origin, str) else "Each point is one row.")
     if isinstance(origin, state.Upload) and (check := data_check()) and check.flags:
         st.page_link(
             "pages/data.py", label=f"Check the data: {len(check.flags)} to look at", icon=":material/warning:"
         )
-    axes = axes_picker(result.dataset)
-
-with progress_bar() as progress:
-    animation = kmeans_animation(result, axes, progress)
-play(animation)
-
-show_notes(
-    [f"Each centre is {CENTRE_NAMES[result.fit.centre_rule]}.", *animation.notes, *result.prepared.notes]
-)
-
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.page_link(
-        "pages/clusters.py", label="Next: see what is in each cluster", icon=":material/arrow_forward:"
-    )
-    with st.popover("How to read this", type="tertiary", icon=":material/help:"):
+    with st.popover("Key", type="tertiary", icon=":material/help:"):
         st.markdown(
             f"""
 - **Numbered discs** are the centres, and the thick lines are their trails.
@@ -52,5 +38,16 @@ with st.container(horizontal=True, vertical_alignment="center"):
 The panels are in {result.prepared.units}.
 """
         )
+    axes = axes_picker(result.dataset)
+
+with progress_bar() as progress:
+    animation = kmeans_animation(result, axes, progress)
+play(animation)
+
+show_notes(
+    [f"Each centre is {CENTRE_NAMES[result.fit.centre_rule]}.", *animation.notes, *result.prepared.notes]
+)
+
+st.page_link("pages/clusters.py", label="Next: see what is in each cluster", icon=":material/arrow_forward:")
 
 show_working(result, lambda: kmeans_working(result.prepared, result.dataset.points, result.fit))

@@ -6,7 +6,7 @@ from ..errors import InputError
 from ..metrics import Metric, embed
 from ..tables.headers import unique_names
 from ..tables.matrix import MOST_THINGS, matrix_table, prepare_matrix
-from ..tables.preparation import Prepared
+from ..tables.prepared import Prepared
 
 
 def column_matrix(prepared: Prepared, metric: Metric) -> Prepared:

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, sample_rows
 from ..metrics import METRICS, Space, kernel
 from ..settings import Settings
-from ..tables.preparation import Prepared
+from ..tables.prepared import Prepared
 from .column_parts import column_parts
 
 _MOST_ROWS, _MOST_CELLS = 5_000, 1_000_000
@@ -136,7 +136,8 @@ def _extreme_rows(prepared: Prepared, sample: Floats, settings: Settings) -> Ite
     far = np.flatnonzero(costs > max(_EXTREME**2 * np.median(costs), 0.01 * costs.sum()))
     if 0 < len(far) <= max(2, 0.02 * len(X)) and len(X) >= 8 and costs[far].sum() > 0.1 * costs.sum():
         far, one = far[np.argsort(-costs[far])], len(far) == 1
-        text = f"{_listed(prepared.row_names(far))} {'is' if one else 'are'} far from all other rows, and could take a whole cluster."
+        text = f"{_listed(prepared.row_names(far))} {'is' if one else 'are'} far from all other rows"
+        text += ", and could take a whole cluster."
         rows = (*settings.preparation.set_aside, *prepared.rows[far].tolist())
         remedy = "Set that row aside" if one else f"Set these {len(far)} rows aside"
         yield Flag("extreme", text, remedy, settings.without_given_starts().with_preparation(set_aside=rows))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..methods.kmeans import KMeansResult
-from ..tables.preparation import Prepared
+from ..tables.prepared import Prepared
 from .working import WorkedTable, all_row_names, scaled_data, worked
 
 _RULES = {

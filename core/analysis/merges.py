@@ -11,7 +11,7 @@ from ..methods.labels import cluster_means
 from ..methods.spanning_tree import SpanningTree
 from ..methods.tree import Tree
 from ..metrics import Space
-from ..tables.preparation import Prepared
+from ..tables.prepared import Prepared
 
 MOST_COPHENETIC_ROWS = 2_000
 _ROWS_TO_ORDER_COLUMNS = 5_000

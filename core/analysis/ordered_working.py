@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..methods.ordered import OrderedResult
-from ..tables.preparation import Prepared
+from ..tables.prepared import Prepared
 from .runs import place_names
 from .working import WorkedTable, scaled_data, worked
 

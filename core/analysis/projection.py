@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, sample_rows
 from ..metrics import Space, kernel
-from ..tables.preparation import Prepared
+from ..tables.prepared import Prepared
 from .mds import fit_map
 
 Axes = tuple[int, int] | None
@@ -107,8 +107,8 @@ def _widest_view(
     xy = place_rows(drawn)
     source = f" (judged on {len(fitted):,} rows)" * (len(fitted) < len(rows))
     note = (
-        f"The {rows.shape[1]} columns are flattened to two directions (PCA), which show {shares.sum():.0%} of the "
-        f"variation{source}. Rows can be farther apart than they look."
+        f"The {rows.shape[1]} columns are flattened to two directions (PCA), which show "
+        f"{shares.sum():.0%} of the variation{source}. Rows can be farther apart than they look."
     )
     titles = (f"Main direction ({shares[0]:.0%} of the variation)", f"Second direction ({shares[1]:.0%})")
     ranges, ratio = frame(xy, 1.0)

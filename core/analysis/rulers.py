@@ -9,7 +9,8 @@ from ..compute import Progress, silent
 from ..errors import InputError
 from ..metrics import METRICS, Metric, Space, embed, fit_space, minkowski
 from ..metrics.transforms import undefined_reason, undefined_rows
-from ..tables.preparation import Prepared, prepare
+from ..tables.prepared import Prepared
+from ..tables.preparing import prepare
 from ..tables.recipe import Recipe
 
 _CELLS_AT_ONCE = 1_000_000

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Ints
 from ..methods.ordered import OrderedResult
-from ..tables.preparation import Prepared
+from ..tables.prepared import Prepared
 from ..tables.recipe import level_names
 
 

@@ -51,7 +51,7 @@ def scatter_traces(X: Floats, labels: Ints, k: int) -> Scatter:
     means, sizes = cluster_means(X, labels, k), np.bincount(labels + 1, minlength=k + 1)[1:]
     within = np.bincount(labels + 1, _STRAIGHT_LINE.own_costs(X, means, np.maximum(labels, 0)), k + 1)[1:]
     between = sizes @ np.square(means - np.average(means, axis=0, weights=sizes)).sum(axis=1)
-    return Scatter(within, float(between))
+    return Scatter(np.asarray(within, dtype=float), float(between))
 
 
 def ellipses(xy: Floats, labels: Ints, k: int, corners: int = 32) -> Floats:

@@ -8,7 +8,7 @@ from ..methods.hierarchical import EUCLIDEAN_ONLY
 from ..methods.matrix_merging import FORMULAS, lance_williams
 from ..methods.tree import Tree, TreeCut
 from ..metrics import Space
-from ..tables.preparation import Prepared
+from ..tables.prepared import Prepared
 from .working import WorkedTable, all_row_names, scaled_data, worked
 
 _LONGEST_NAME = 26

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..tables.preparation import Prepared
+from ..tables.prepared import Prepared
 
 MOST_ROWS = 30
 MOST_COLUMNS = 60

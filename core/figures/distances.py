@@ -10,10 +10,10 @@ from ..arrays import Floats, Ints
 from ..metrics import METRICS, Space, minkowski
 from ..pipeline import Dataset
 from . import theme
-from .geometry import ALARM, marks
+from .geometry import marks
 from .heatmap import heatmap
 from .scatter_plot import LEGEND, positions, row_trace, view_layout
-from .theme import Spec
+from .theme import ALARM, Spec
 
 MOST_COLUMNS = 20
 _LEGEND_ABOVE = LEGEND | {"legend": LEGEND["legend"] | {"orientation": "h", "y": 1.02, "yanchor": "bottom"}}

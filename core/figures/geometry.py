@@ -11,7 +11,6 @@ from . import theme
 from .scatter_plot import cluster_plot, points_trace
 from .theme import Spec
 
-ALARM = "#E5484D"
 SHOWN_PAIRS = 60
 _MOST_CLUSTERS_ALL_LINKED = 5
 _MOST_NAMED_ROWS = 10
@@ -26,7 +25,7 @@ def definition_plot(result: Result, axes: Axes, deciders: Ints, breakers: Ints) 
     rings = points_trace(view, view.place_rows(ringed)) | {
         "name": "Breaks the rule",
         "hoverinfo": "skip",
-        "marker": {"symbol": "circle-open", "color": ALARM, "size": size, "line": {"width": 1}},
+        "marker": {"symbol": "circle-open", "color": theme.ALARM, "size": size, "line": {"width": 1}},
     }
     lines = _lines(view, _placed(view, deciders), "Deciding pairs", width=2, dash="dash")
     return cluster_plot(result, axes, [rings, lines, _named_rows(result, view, np.unique(deciders))], _HEIGHT)

@@ -1,5 +1,7 @@
 """The panels beside the k-means plot: diameters, scatter within and between, and the loss curve."""
 
+from typing import Any
+
 import numpy as np
 
 from ..analysis.replay import Grouping, Moment
@@ -42,7 +44,14 @@ def bar_styles(names: tuple[str, ...]) -> list[Spec]:
         "constraintext": "none",
         "cliponaxis": False,
     }
-    share = {"type": "bar", "orientation": "h", "y": [0], "xaxis": "x4", "yaxis": "y4", "hoverinfo": "text"}
+    share: Spec = {
+        "type": "bar",
+        "orientation": "h",
+        "y": [0],
+        "xaxis": "x4",
+        "yaxis": "y4",
+        "hoverinfo": "text",
+    }
     share |= {
         "textposition": "inside",
         "insidetextanchor": "middle",
@@ -118,7 +127,7 @@ def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
     groupings = [moment.grouping for moment in moments if moment.grouping]
     k = len(moments[0].centres)
 
-    def up_to(top: float, room: float, **more: object) -> Spec:
+    def up_to(top: float, room: float, **more: Any) -> Spec:
         return theme.axis(range=[0, float(top) * room or 1], fixedrange=True, nticks=3, **more)
 
     clusters = theme.axis(range=[0.4, k + 0.6], fixedrange=True, showgrid=False, dtick=-(-k // 12), tick0=1)

@@ -63,12 +63,7 @@ class RunPicture:
         """In the order of `grouped`, then of `placed`."""
         result, view, k = self._result, self._view, self._result.k
         rows = row_trace(result.dataset, view, np.full(len(view.drawn), -1), k)
-        ring = {
-            "symbol": "circle-open",
-            "size": rows["marker"]["size"] + 7,
-            "color": "#E5484D",
-            "line": {"width": 2},
-        }
+        ring = theme.ring(rows["marker"]["size"] + 7)
         return [
             rows,
             *line_styles(k, "Ellipse", 0.8, width=1.5),

@@ -14,9 +14,8 @@ from ..pipeline import Result
 from . import theme, two_panels
 from .animation import Animation
 from .dendrogram import Dendrogram
-from .geometry import ALARM
 from .scatter_plot import coloured_paths, line_styles, positions, row_trace, view_layout
-from .theme import Spec
+from .theme import ALARM, Spec
 
 _MOST_SINGLE_STEPS = 30
 _LAST_STEPS, _LEAPS = 10, 7

@@ -122,7 +122,7 @@ def picked_plot(result: Result, row: int, height: int = 360) -> go.Figure:
     """The clusters, with a ring round one row. A click on the first trace gives a place in `view.drawn`."""
     view = result.dataset.view()
     ring = points_trace(view, view.place_rows(np.array([row]))) | {
-        "marker": {"symbol": "circle-open", "color": "#E5484D", "size": 22, "line": {"width": 3}},
+        "marker": theme.ring(22, 3),
         "hoverinfo": "skip",
     }
     spec = cluster_plot(result, extra=[ring], height=height).to_dict()

@@ -12,12 +12,11 @@ from ..findings.race import Race
 from ..pipeline import Result
 from . import theme
 from .animation import Animation
-from .geometry import ALARM
 from .kmeans_captions import captions
 from .kmeans_run import RunPicture, moments_of
 from .names import name_traces
 from .scatter_plot import points_trace, positions, view_layout
-from .theme import Spec
+from .theme import ALARM, Spec
 from .two_panels import RIGHT, panel_title
 
 HEIGHT = 440

@@ -45,7 +45,7 @@ def positions(xy: Floats) -> Spec:
 
 def centre_trace(xy: Floats, names: tuple[str, ...]) -> Spec:
     """Numbered badges."""
-    clusters = np.arange(len(xy))
+    clusters = range(len(xy))
     return {
         "type": "scatter",
         "name": "Centres",
@@ -173,7 +173,7 @@ def cluster_plot(
     view = result.dataset.view(axes)
     traces = [row_trace(result.dataset, view, result.labels[view.drawn], result.k), *(extra or [])]
     legend = legend_traces(result.names, bool(result.labels.min() < 0))
-    layout = view_layout(view) | LEGEND | {"height": height}
+    layout: Spec = view_layout(view) | LEGEND | {"height": height}
     if result.k <= len(theme.PALETTE):  # a short legend fits above, and leaves the width to the plot
         layout["legend"] = layout["legend"] | {
             "orientation": "h",

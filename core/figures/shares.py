@@ -22,7 +22,7 @@ def share_bars(shares: dict[str, float]) -> go.Figure:
         "hoverinfo": "skip",
         "marker": {"color": theme.ACCENT},
     }
-    ticks = {"tickvals": bars["y"], "ticktext": [theme.literal(name, 28) for name in names]}
+    ticks: theme.Spec = {"tickvals": bars["y"], "ticktext": [theme.literal(name, 28) for name in names]}
     line = {"type": "line", "x0": fair, "x1": fair, "yref": "paper", "y0": 0, "y1": 1}
     label = {
         "x": fair,

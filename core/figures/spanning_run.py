@@ -10,10 +10,9 @@ from ..arrays import Ints
 from ..pipeline import Result
 from . import theme, two_panels
 from .animation import Animation
-from .geometry import ALARM
 from .merging_run import named_rows
 from .scatter_plot import path_positions, points_trace, view_layout
-from .theme import Spec
+from .theme import ALARM, Spec
 
 _MOST_GROWTH_STEPS = 14
 _MOST_CUT_STEPS = 8

@@ -16,6 +16,7 @@ SYMBOLS = (0, 5, 1, 2, 3, 17, 4, 6, 13, 25)
 GREY = "#8B93A1"
 FAINT = "rgba(139,147,161,0.22)"
 ACCENT = "#5B6CD9"
+ALARM = "#E5484D"
 SEQUENTIAL = [[0, "#F3F6FB"], [0.5, "#7FB2DA"], [1, "#0B4A7F"]]
 DIVERGING = [[0, "#2B7BBA"], [0.5, "#F2F1EE"], [1, "#D9692A"]]
 MOST_SVG_POINTS = 2_000
@@ -41,6 +42,11 @@ def colour(cluster: int, opacity: float = 1.0) -> str:
     """Counting from 0; noise (-1) is grey."""
     solid = GREY if cluster < 0 else PALETTE[cluster % len(PALETTE)]
     return solid if opacity == 1 else "rgba({},{},{},{})".format(*bytes.fromhex(solid[1:]), opacity)
+
+
+def ring(size: float, width: float = 2) -> Spec:
+    """The marker that singles a row out."""
+    return {"symbol": "circle-open", "color": ALARM, "size": size, "line": {"width": width}}
 
 
 def symbols(labels: ArrayLike) -> np.ndarray:
@@ -93,7 +99,7 @@ class _PlainFigure(go.Figure):
 
 
 def figure(data: list[Spec], layout: Spec, frames: list[Spec] | None = None) -> go.Figure:
-    """A finished figure from plain dicts with nested keys. Read it back with `.to_dict()`; do not update it."""
+    """A finished figure from plain nested dicts. Read it back with `.to_dict()`; do not update it."""
     base = {
         "template": {"layout": {}},
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},

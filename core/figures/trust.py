@@ -82,7 +82,7 @@ def ringed_plot(result: Result, rows: Ints, height: int = 380) -> go.Figure:
     view = result.dataset.view()
     size = theme.cluster_marker(result.labels[view.drawn], result.k)["size"] + 5
     rings = points_trace(view, view.xy[np.isin(view.drawn, rows)]) | {
-        "marker": {"symbol": "circle-open", "color": "#E5484D", "size": size, "line": {"width": 1.5}},
+        "marker": theme.ring(size, 1.5),
         "hoverinfo": "skip",
     }
     return cluster_plot(result, extra=[rings], height=height)

@@ -76,7 +76,7 @@ class Scene:
     @property
     def animation(self) -> Animation:
         """As on the method's own page."""
-        return _ANIMATIONS[self.settings.method](self.result)  # type: ignore[operator]
+        return _ANIMATIONS[self.settings.method](self.result)
 
     def against(self, difference: str, rival: str) -> tuple[Race, Self]:
         """A race on the metric or the scaling, and the scene that shows it."""

@@ -55,6 +55,7 @@ class Lloyd:
             (empty_tiles(1, features), np.empty(2 * TILE), np.empty(_QUEUE, dtype=np.int64))
             for _ in self._parts
         ]
+        self._tally: Floats = self._total_tally()
         self._costs: Floats | None = None
         self.place(start, "start")
 

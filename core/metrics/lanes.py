@@ -261,7 +261,7 @@ def prefetch(typing: Any, array: Any, place: Any) -> Any:
     """Ask for array.flat[place] to be brought into cache."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, array, *values, ir.IntType(8))
+        address = _address(context, builder, array, values[0], values[1], ir.IntType(8))
         kind = ir.FunctionType(ir.VoidType(), [address.type, *[_LANE_NUMBER] * 3])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [address, _LANE_NUMBER(0), _LANE_NUMBER(2), _LANE_NUMBER(1)])

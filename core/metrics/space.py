@@ -32,7 +32,7 @@ class Space:
 
     def embed(self, X: Floats) -> Floats:
         """Rows as points. For the metrics without a transform, that is X itself."""
-        if self.matrix is not None:
+        if self.matrix is not None and self.origin is not None:
             return (X - self.origin) @ self.matrix
         if self.metric.is_angle:
             return transforms.unit_rows(self.metric, X)

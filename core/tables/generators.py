@@ -109,8 +109,11 @@ def _moons(plan: Blueprint, rng: Rng) -> Drawn:
 
 
 def _rings(plan: Blueprint, rng: Rng) -> Drawn:
-    groups, angle = _groups(plan, np.arange(plan.groups) + 0.7), rng.uniform(0, 2 * np.pi, plan.rows)
-    radius = 2 + 4 * groups
+    groups, angle = (
+        _groups(plan, np.arange(0.7, plan.groups, dtype=float)),
+        rng.uniform(0, 2 * np.pi, plan.rows),
+    )
+    radius = 2 + 4 * groups.astype(float)
     return _on_plane(plan, rng, radius * np.cos(angle), radius * np.sin(angle), 0.3), groups
 
 

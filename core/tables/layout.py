@@ -23,7 +23,8 @@ _TOTAL = re.compile(
 _SUBTOTALS = ["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "小计"]
 _NOTE = re.compile(
     r"(?i)^(?:[*#†©]|\(\d+ rows?|(?:notes?|sources?|quelle|fuente|fonte|data from|last updated|"
-    r"generated|exported|printed|end of|(?:total |number of )?(?:rows|records)|page \d)\b|注|备注|说明|数据来源|资料来源)|:(?: |$|[^\x00-\x7f])"
+    r"generated|exported|printed|end of|(?:total |number of )?(?:rows|records)|page \d)\b|"
+    r"注|备注|说明|数据来源|资料来源)|:(?: |$|[^\x00-\x7f])"
 )
 
 

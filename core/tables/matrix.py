@@ -15,7 +15,8 @@ from .headers import unique_names
 from .limits import MOST_COLUMNS
 from .matrix_layout import MOST_TITLES, Reading, Square, find_square, readings, why_no_square
 from .numbers import Texts
-from .preparation import Preparation, Prepared
+from .preparation import Preparation
+from .prepared import Prepared
 from .recipe import Feature, Recipe
 from .roles import Guess
 from .table import ReadOptions, Table, digest_of

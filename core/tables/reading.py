@@ -165,7 +165,8 @@ def _sum_of_the_rest(columns: Columns) -> int | None:
 
 def _unreadable_cells(wrong: dict[str, Ints], texts: dict[str, Texts], lines: Ints) -> list[str]:
     named = [
-        f"“{texts[column][int(row)].as_py()[:30]}” in row {row + 1:,} (line {lines[row]:,}), column “{column}”"
+        f"“{texts[column][int(row)].as_py()[:30]}” in row {row + 1:,} (line {lines[row]:,}), "
+        f"column “{column}”"
         for column, rows in wrong.items()
         for row in rows[:_MOST_CELLS_NAMED]
     ][:_MOST_CELLS_NAMED]

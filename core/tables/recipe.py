@@ -103,7 +103,7 @@ class Recipe:
             X[place] = feature.scaled(observed[place])
             X[place, np.isnan(observed[place])] = feature.scaled(np.array(feature.fill))
         encoded = Encoded(np.ascontiguousarray(X.T), observed.T, rows, reasons)
-        usable = ((X < _LARGEST_SCALED) & (X > -_LARGEST_SCALED)).all(axis=0)
+        usable = np.logical_and.reduce((X < _LARGEST_SCALED) & (X > -_LARGEST_SCALED))
         return without(encoded, ~usable, "a value is too large, or not positive where a logarithm is taken")
 
     def to_scaled(self, values: Floats) -> Floats:

@@ -37,7 +37,8 @@ def _pattern(words: str, chinese: str) -> re.Pattern[str]:
 _IDENTIFIER = re.compile(
     _pattern(
         r"(?:customer|cust|user|client|order|row|item|product|patient|store|movie|account|member|emp|student)?id|"
-        r"uu?id|guid|key|sku|isbn|ean|ssn|fips|zip|zip ?code|post ?code|postal code|pin ?code|plz|cep|code postal|"
+        r"uu?id|guid|key|sku|isbn|ean|ssn|fips|zip|zip ?code|post ?code|postal code|"
+        r"pin ?code|plz|cep|code postal|"
         r"(?:tele)?phone|tel|fax|unnamed \d+|rownames",
         "编号|序号|学号|工号|编码|邮编|电话|手机号|手机号码|身份证号?|账号|单号|卡号",
     ).pattern

@@ -26,11 +26,11 @@ def write_link() -> None:
     visit, origin = state.visit(), state.workspace().origin
     if visit.awaited:
         return
-    if not isinstance(origin, str | Blueprint):
-        origin = origin.options if isinstance(origin, state.Upload) else ReadOptions()
+    reading = origin.options if isinstance(origin, state.Upload) else ReadOptions()
+    source = origin if isinstance(origin, str | Blueprint) else reading
     query = to_query(
         Link(
-            origin,
+            source,
             state.settings(),
             visit.choices | {"presenting": True} if visit.presenting else visit.choices,
         )

@@ -76,10 +76,11 @@ def method_result(method: str, own_controls: Callable[[], None] | None = None, a
         _step_aside(shown)
     sidebar(method, own_controls, ask_k)
     if now.method != method:
-        st.sidebar.button(
-            "Use this result", type="primary", width="stretch", on_click=state.apply, args=(shown,)
-        )
-        st.sidebar.caption(f"The Results pages and downloads still show: {now.chosen_method.label}.")
+        with st.container(key="preview-holder"):
+            note = f"This is a preview: the Results pages and downloads still show {now.chosen_method.label}."
+            st.button("Use this result", "preview", note, on_click=state.apply, args=(shown,), type="primary")
+    else:
+        st.empty()  # holds the button's place, so that a playing chart is not drawn anew
     return _result_or_offer(shown)
 
 
@@ -182,7 +183,9 @@ def _metric_picker(method: str | None) -> None:
             st.number_input, "Exponent p", "p", float(now.p), lambda s, p: replace(s, p=p), method, **limits
         )
     refused = [reason for name, reason in objections.items() if reason and METRICS[name].centre]
-    st.caption(tip(now.metric) + (f" Some distances are not offered: {refused[0]}" if refused else ""))
+    st.caption(tip(now.metric))
+    if refused:
+        st.caption("Some distances are not offered.", help=refused[0])
 
 
 def _columns_and_scaling(method: str | None) -> None:

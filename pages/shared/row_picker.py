@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.tables.headers import unique_names
-from core.tables.preparation import Prepared
+from core.tables.prepared import Prepared
 
 from .widgets import choice, worded
 

@@ -68,7 +68,8 @@ def source_notices() -> None:
         if visit.awaited:
             st.title("This link needs its file", anchor=False)
             st.info(
-                "A link never carries your data. Upload the same file on the left, and its settings will be applied."
+                "A link never carries your data. Upload the same file in the side panel, "
+                "and its settings will be applied."
             )
             st.stop()
 
@@ -82,17 +83,14 @@ def _uploader() -> None:
         state.open_upload(state.Upload("Pasted cells", st.session_state["pasted"].encode()))
 
     st.file_uploader("Your table", key="file", on_change=load, label_visibility="collapsed")
-    with st.popover("Or paste cells", type="tertiary"), st.form("paste", border=False):
-        st.text_area(
-            "Copy the cells in your spreadsheet, header and all, and paste them here",
-            key="pasted",
-            height=160,
-        )
-        st.form_submit_button("Use these cells", on_click=state.attempt, args=(paste,))
     if state.visit().active == "upload":
         st.caption(f"Using {plain(state.table().name)}: {len(state.table().frame):,} rows.")
     else:
         st.caption("A CSV or spreadsheet with one row for each thing to group.")
+    with st.popover("Or paste cells", type="tertiary"), st.form("paste", border=False):
+        label = "Copy the cells in your spreadsheet, header and all, and paste them here"
+        st.text_area(label, key="pasted", height=160)
+        st.form_submit_button("Use these cells", on_click=state.attempt, args=(paste,))
 
 
 def _generator(plan: Blueprint) -> None:

@@ -24,7 +24,7 @@ async def load_in_background(app: st.App) -> AsyncIterator[None]:
             from . import frame  # noqa: F401
 
             first_start = warm_up.first_page()
-            # Streamlit collects garbage after every run; this spares it the libraries' half a million objects.
+            # Streamlit collects garbage after every run; this spares it the libraries' objects.
             gc.freeze()
         finally:
             _LOADING.release()
@@ -46,7 +46,7 @@ def wait_until_loaded() -> None:
         with (
             place,
             st.spinner(
-                "Getting ready. The very first start takes a few seconds more, to tune the code to this computer."
+                "Getting ready. The very first start takes longer, to tune the code to this computer."
             ),
             _LOADING,
         ):

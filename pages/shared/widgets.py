@@ -45,7 +45,7 @@ def setting(
     method: str | None = None,
     **more: Any,
 ) -> Any:
-    """A control of the run. On a method's own page, using it also makes that method's result the current one."""
+    """A control of the run. On a method's own page, using it also makes that method current."""
 
     def save(new: Any) -> None:
         now = state.settings()

@@ -73,7 +73,8 @@ def settle(page):
     page.wait_for_function(
         """() => {
           const state = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState;
-          if (state !== 'notRunning' || document.querySelector('[data-testid=stSkeleton]')) window.busyAt = performance.now();
+          const loading = document.querySelector('[data-testid=stSkeleton]');
+          if (state !== 'notRunning' || loading) window.busyAt = performance.now();
           return performance.now() - window.busyAt > 500;
         }"""
     )

@@ -21,7 +21,8 @@ def scrub_to_end(page):
     expect(page.locator(".fv-caption")).to_contain_text("this is the result")
     page.wait_for_function(
         "() => { const plot = document.querySelector('.js-plotly-plot');"
-        "return plot._fullLayout._currentFrame == plot._transitionData._frames.length - 1 && !plot._transitioning }"
+        "return plot._fullLayout._currentFrame == plot._transitionData._frames.length - 1"
+        " && !plot._transitioning }"
     )
     settle(page)
 

@@ -10,7 +10,8 @@ from core.examples import EXAMPLES
 from core.pipeline import run
 from core.settings import Settings
 from core.tables.generators import SHAPES, Blueprint, generate
-from core.tables.preparation import Preparation, prepare
+from core.tables.preparation import Preparation
+from core.tables.preparing import prepare
 from core.tables.reading import read_bytes
 from core.tables.recipe import Recipe
 from core.tables.table import ReadOptions, table_from_frame

@@ -59,7 +59,8 @@ def column(*cells, beside="1"):
         CLEAN.replace("30\n", "30,,check this\n"),
         CLEAN.replace("Bob", '"Bob, ""B""\nJr"'),
         "".join('"' + line.replace(",", '", "') + '"\n' for line in CLEAN.splitlines()),
-        "name       x      y\nNew York   1.5    20\nBonn       2.25   30\nLa Paz     -4     45\nRome       7      51\n",
+        "name       x      y\nNew York   1.5    20\nBonn       2.25   30\n"
+        "La Paz     -4     45\nRome       7      51\n",
         CLEAN.replace(",", "\t").replace("Bob\t", "Bob\t\t"),
     ],
 )
