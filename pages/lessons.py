@@ -76,8 +76,8 @@ with words:
     with st.container(border=True):
         bound(
             st.radio,
-            f"**Try it.** {step.to_try}",
-            f"try-{name}-{at}",
+            f"Try it. {step.to_try}",
+            "lesson_try",
             tried,
             lambda new: state.choose("lesson_try", new),
             **worded(dict(enumerate(step.choices))),

@@ -8,7 +8,8 @@ from core.lessons import LESSONS
 
 from .driver import go_to, new_page, select, settle, visit
 
-TRACES = """name => document.querySelector('.js-plotly-plot')._fullData.filter(trace => trace.name === name)
+TRACES = """name => [...document.querySelectorAll('.js-plotly-plot')].flatMap(plot => plot._fullData)
+  .filter(trace => trace.name === name)
   .map(trace => Array.from(trace.x ?? [], (x, row) => [x, trace.y[row]]))"""
 PIXEL = """([x, y]) => {
   const plot = document.querySelector('.js-plotly-plot'), { xaxis, yaxis } = plot._fullLayout;
@@ -158,6 +159,8 @@ def test_every_lesson_step(still_page, server, name):
     visit(page, f'{server}/lessons?lesson="{name}"')
     for step in steps:
         expect(page.locator("h3")).to_have_text(step.title)
+        expect(page.get_by_test_id("stRadio")).to_contain_text([step.to_try])
+        expect(page.get_by_test_id("stRadio")).to_have_count(1)
         page.get_by_test_id("stRadio").get_by_text(list(step.choices)[1], exact=True).click()
         expect(page.locator(".st-key-lesson-text")).to_have_text(step.slide(1).text.replace("*", ""))
         drawn(page)
@@ -170,10 +173,7 @@ def test_every_lesson_step(still_page, server, name):
     page.wait_for_url(lambda url: "/lessons" not in url)
     expect(page.locator(".st-key-lesson-text")).to_have_count(0)
     settle(page)
-    shown = page.evaluate(
-        "() => [...document.querySelectorAll('.js-plotly-plot')].flatMap(plot => plot._fullData.filter(trace => trace.name === 'Rows').map(trace => Array.from(trace.x)))"
-    )
-    assert rows[:, 0].tolist() in shown
+    assert rows.tolist() in page.evaluate(TRACES, "Rows")
 
 
 def test_every_formula_is_typeset(page, server):

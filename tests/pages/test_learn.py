@@ -4,6 +4,7 @@ from streamlit.testing.v1 import AppTest
 
 from core.glossary import TERMS
 from core.lessons import LESSONS
+from core.tables.drawing import Drawing
 
 from .driver import APP, charts, current_result, errors, go_to, open_app, text, upload, workspace
 
@@ -104,3 +105,21 @@ def test_the_glossary_lists_and_finds_terms():
     assert "Mahalanobis" in text(app) and "Chebyshev" not in text(app)
     app.text_input(key="glossary_search").set_value("![x](y)").run()
     assert "![x](y)" not in app.info[0].value and "No term" in app.info[0].value
+
+
+@pytest.mark.parametrize("count", [1, 12])
+def test_a_drawing_is_a_table_like_any_other(count):
+    app = open_app("hands_on")
+    app.segmented_control(key="hands_mode").set_value("draw").run()
+    points = np.random.default_rng(0).uniform(0, 100, (count, 2))
+    app.session_state["visit"].earlier_drawings.append(Drawing.of(points))
+    press(app.run(), "Undo")
+    assert not errors(app) and workspace(app).pipeline.table.frame.to_numpy().tolist() == points.tolist()
+    for page in ("kmeans", "data", "race", "take_away"):
+        app.session_state["take_away_tab"] = "Do it in Python"
+        assert not [error for error in errors(go_to(app, page)) if count > 1 or "Sorry" in error]
+    if count > 1:
+        assert current_result(app).prepared.X.tolist() == points.tolist()
+        assert "drawing.csv" in app.code[0].value
+    press(go_to(app, "hands_on"), "Clear")
+    assert not errors(app) and workspace(app).origin == "penguins"
