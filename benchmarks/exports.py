@@ -77,7 +77,7 @@ def _commands(folder: Path, rows: int) -> Iterator[Line]:
 
 def _python(arguments: list[str], folder: Path, repeats: int = 3) -> Timed:
     command = [sys.executable, *arguments]
-    return best_time(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True), repeats, 3)
+    return best_time(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True), repeats, 8)
 
 
 def _downloads(table: Table, rows: int) -> Iterator[Line]:
