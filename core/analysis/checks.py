@@ -54,7 +54,11 @@ def _shares(prepared: Prepared, space: Space, X: Floats) -> dict[str, float]:
         first, second = np.indices((len(X), len(X))).reshape(2, -1)
     else:
         first, second = np.random.default_rng(0).integers(len(X), size=(2, _MOST_CELLS // X.shape[1] // 4))
-    parts = column_parts(space, X[first], X[second]).sum(axis=0).clip(0)
+    points = space.embed(X)
+    parts = column_parts(space, points[first], points[second])
+    if space.metric.form == kernel.LARGEST:
+        parts *= parts == parts.max(axis=1, keepdims=True)
+    parts = parts.sum(axis=0).clip(0)
     shares = dict.fromkeys(prepared.recipe.columns, 0.0)
     for feature, part in zip(prepared.recipe.features, parts / (parts.sum() or 1.0), strict=True):
         shares[feature.column] += float(part)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..analysis.column_parts import column_parts
 from ..arrays import Floats, Ints, sample_rows
 from ..metrics import Space, kernel
 from ..pipeline import Result
@@ -104,23 +105,12 @@ def explain(result: Result, row: int) -> Explanation:
     distances, cluster = space.distances(point[None], centres)[0], int(result.labels[row])
     order = sorted(range(result.k), key=lambda other: (other != cluster, distances[other]))
     compared = tuple(order[:2])
-    parts = np.array([_parts(space, point, centres[other]) for other in compared])
+    parts = np.zeros((len(compared), 0))
+    if space.metric.has_coordinates:
+        parts = column_parts(space, np.tile(point, (len(compared), 1)), centres[list(compared)])
     sentence = _sentence(result, row, compared, distances)
     combine = np.max if space.metric.form == kernel.LARGEST else np.sum
     return Explanation(cluster, distances, compared, parts, combine, _notes(result, row), sentence)
-
-
-def _parts(space: Space, point: Floats, centre: Floats) -> Floats:
-    if not space.metric.has_coordinates:
-        return np.zeros(0)
-    if space.matrix is not None:
-        gap = space.restore(point[None])[0] - space.restore(centre[None])[0]
-        return gap * (space.matrix @ (point - centre))
-    if space.metric.is_angle and point @ centre < 0 and space.metric.form == kernel.UNSIGNED_ANGLE:
-        centre = -centre
-    # Each column is handed to the kernel as a table of its own.
-    parts = space.own_costs(point.reshape(-1, 1).copy(), centre.reshape(-1, 1).copy(), np.arange(len(point)))
-    return parts / len(point) if space.metric.form == kernel.MEAN_RATIO else parts
 
 
 def _notes(result: Result, row: int) -> tuple[str, ...]:

@@ -34,6 +34,7 @@ _CLEAR = 0.4
 _APART = 0.15  # so little that the silhouette, which favours round clusters, need not agree
 _MOST_CLEAR_MIXING = 0.06
 _LEAST_SILHOUETTE_GAIN = 0.03
+_CLEAR_SILHOUETTE_GAIN = 0.12
 # Leads, in standard deviations of the look-alikes. They are strict because a sweep tries many k.
 _LEAD_OF_EACH = 2.0
 _LEAD_OF_BOTH = 7.0
@@ -134,7 +135,8 @@ def _grade(silhouette: float, mixing: float, silhouettes: Floats, mixings: Float
     )
     if not (both_agree or (share <= _APART and thinner >= _LEAD_OF_MIXING_ALONE)):
         return "slices"
-    return "clear" if share <= _CLEAR and mixing <= _MOST_CLEAR_MIXING else "weak"
+    tight = share <= _CLEAR and silhouette - silhouettes.mean() >= _CLEAR_SILHOUETTE_GAIN
+    return "clear" if (tight or share <= _APART) and mixing <= _MOST_CLEAR_MIXING else "weak"
 
 
 def _lead(value: float, by_chance: Floats) -> float:

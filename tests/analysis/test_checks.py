@@ -24,9 +24,10 @@ def calm():
 @pytest.mark.parametrize("name", oracles.ALL_METRICS)
 def test_the_parts_add_up_to_the_cost(name):
     X = oracles.clumps(0, 20)
-    parts = column_parts(embed(X, oracles.ALL_METRICS[name])[0], X[:10], X[10:])
+    space, points = embed(X, oracles.ALL_METRICS[name])
+    parts = column_parts(space, points[:10], points[10:])
     assert_allclose(
-        parts.sum(axis=1),
+        parts.max(axis=1) if name == "chebyshev" else parts.sum(axis=1),
         oracles.distances(name, X[:10], X[10:], X).diagonal() ** oracles.loss_exponent(name),
     )
 
