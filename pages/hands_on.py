@@ -89,14 +89,14 @@ def placing() -> None:
         return
     picture, side = st.columns(SPLIT, gap="medium")
     with picture:
+        st.markdown(
+            "**Click** the plot to place a centre, one for each cluster. **Drag** a centre to move it."
+        )
         description = f"The rows, coloured by the nearest of {len(centres)} starting centres placed by hand."
         board("centres", placing_board(data, centres), description, centres, "centre", MOST_PLACED, place)
         spot_editor("Or type the centres", centres, data.prepared.features, place)
         show_notes([*data.view().notes, *data.prepared.notes])
     with side:
-        st.markdown(
-            "**Click** the plot to place a centre, one for each cluster. **Drag** a centre to move it."
-        )
         with st.container(horizontal=True, gap="xsmall"):
             idle = not len(centres)
             watch = ("hands_watching", centres.tolist())
@@ -131,7 +131,6 @@ def drawing() -> None:
                 labels[result.prepared.rows] = result.labels
                 said = f" The colours are its clusters ({result.settings.chosen_method.label})."
     with side:
-        st.markdown("**Press and hold** on the sheet to spray points. Draw a few clumps, or try a ring.")
         tool = choice(st.radio, "Pen", "hands_tool", "spray", label_visibility="collapsed", **worded(TOOLS))
         count = len(drawn.points)
         with st.container(horizontal=True, gap="xsmall"):
@@ -152,6 +151,7 @@ def drawing() -> None:
             + f" Every page now uses this drawing, unscaled.{said}" * is_active
         )
     with picture:
+        st.markdown("**Press and hold** on the sheet to spray points. Draw a few clumps, or try a ring.")
         figure = drawing_board(drawn.points, labels)
         board("points", figure, f"A sheet with {count} points.", drawn.points, tool, MOST_POINTS, draw)
         spot_editor("Or type the points", drawn.points, list(COLUMNS), draw)

@@ -14,7 +14,7 @@ from pages.shared.text import plain
 from pages.shared.widgets import bound, worded
 
 NAMES = list(LESSONS)
-HEIGHT_UNDER_TABLE = 380
+HEIGHT, HEIGHT_UNDER_TABLE = 490, 380
 
 
 def go_to(lesson: str, step: int = 0) -> None:
@@ -39,7 +39,9 @@ at = chosen("lesson_step", len(lesson.steps))
 step, is_last = lesson.steps[at], at == len(lesson.steps) - 1
 tried = chosen("lesson_try", len(step.choices))
 
-with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+with st.container(
+    key="lesson-head", horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
+):
     st.title(lesson.title, anchor=False, width="content")
     titles = {key: f"{place + 1}. {one.title}" for place, (key, one) in enumerate(LESSONS.items())}
     bound(
@@ -90,10 +92,11 @@ with picture:
     shown, notes = slide.picture, [*slide.notes]
     if slide.table is not None:
         st.table(slide.table, hide_index=True, border="horizontal")
-    if not isinstance(shown, Animation):
-        chart(shown, f"{step.title}. {slide.text.replace('*', '')}")
-    elif len(shown.captions) == 1:
-        chart(shown.figure, shown.description)
+    height = HEIGHT if slide.table is None else HEIGHT_UNDER_TABLE
+    if isinstance(shown, Animation) and len(shown.captions) > 1:
+        play(shown, height=height)
     else:
-        play(shown, height=None if slide.table is None else HEIGHT_UNDER_TABLE)
+        with st.container(key="stage-lesson", height=height, border=False):
+            still = shown.figure if isinstance(shown, Animation) else shown
+            chart(still, f"{step.title}. {slide.text.replace('*', '')}", height="stretch")
     show_notes(notes + shown.notes if isinstance(shown, Animation) else notes)

@@ -6,10 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.figures import theme
 from core.figures.race import race_animation
 from core.findings.race import DIFFERENCES, Race, race
-from core.glossary import tip
 from core.methods.starts import STARTS
 from core.metrics import METRICS
 from core.tables.scaling import SCALINGS
@@ -76,14 +74,7 @@ with progress_bar() as progress:
     animation = race_animation(run, axes, progress)
 play(animation)
 
-losses = " Loss: A {}, B {}.".format(*(theme.number(one.fit.loss) for one in run.runs))
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown(
-        f"**{run.verdict}**{losses * run.same_loss}",
-        help=tip("loss") if run.same_loss else None,
-        width="content",
-    )
-    st.button("Keep run B's settings", on_click=state.apply, args=(run.runs[1].settings,))
+st.button("Keep run B's settings", on_click=state.apply, args=(run.runs[1].settings,))
 show_notes([*animation.notes, "Clusters are numbered so that the two sides match.", *result.prepared.notes])
 
 if len(run.disputed[0]):

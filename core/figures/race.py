@@ -1,6 +1,7 @@
 """K-means runs without their panels: one alone, or two side by side on one clock."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def race_animation(race: Race, axes: Axes = None, progress: Progress = silent) -
         ]
         return _side_by_side(race, axes, moments)
 
-    return race.runs[0].remember((race, axes), build)
+    return cast(Animation, race.pictures.get(axes, build))
 
 
 def _side_by_side(race: Race, axes: Axes, moments: list[list[Moment]]) -> Animation:

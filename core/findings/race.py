@@ -1,6 +1,6 @@
 """Two k-means runs on one table that differ in one thing, and the rows on which they end up disagreeing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..arrays import Ints
 from ..compute import Progress, part_of, silent
 from ..methods.lloyd import Step
 from ..methods.method import Centres
-from ..pipeline import Pipeline, Result
+from ..pipeline import Memo, Pipeline, Result
 from ..settings import OPTIONS, Settings
 from ..tables.scaling import SCALINGS
 
@@ -27,6 +27,7 @@ class Race:
     compared: int
     """How many rows both runs clustered."""
     notes: tuple[str, ...]
+    pictures: Memo[Any] = field(default_factory=lambda: Memo(2), repr=False)
 
     @property
     def titles(self) -> tuple[str, str]:
@@ -54,9 +55,9 @@ def race(
     left, right = (
         pipeline.run(one, part_of(progress, side / 2, side / 2 + 0.5)) for side, one in enumerate(pair)
     )
-    return left.remember(
-        ("race", difference, right.settings, notes), lambda: _compare(left, right, difference, notes)
-    )
+    # Only the latest, since a race holds its rival's whole dataset.
+    latest = left.remember("race", lambda: Memo[Race](1))
+    return latest.get((difference, right.settings, notes), lambda: _compare(left, right, difference, notes))
 
 
 def _contenders(

@@ -184,7 +184,7 @@ LESSON = Lesson(
         Step("Run it to the end", "Ask about another team.", _FOLLOWED, _to_rest),
         Step(
             "Where the lecture slips",
-            "Switch between the two answers.",
+            "Compare the two answers, then check the centres.",
             {
                 "The lecture's groups": "lecture",
                 "The groups as worked": "worked",

@@ -133,11 +133,14 @@ def test_a_drawing_becomes_the_data(page, server):
     expect(page.get_by_text("Showing:")).to_contain_text("None")
 
 
-def test_one_player_runs_the_race_and_rings_the_disputed_rows(page, server):
+def test_one_player_runs_the_race_and_rings_the_disputed_rows(still_page, server):
+    page = still_page
     visit(page, f"{server}/race")
     select(page, "Run B uses", "Largest gap")
     expect(page.locator(".annotation-text").last).to_contain_text("Chebyshev")
     expect(page.locator(".fv-player")).to_have_count(1)
+    settle(page)
+    expect(page.locator(".fv-caption")).to_contain_text("disagree on")
     page.get_by_role("slider", name="Step").press("Home")
     expect(page.locator(".fv-caption")).to_have_text("Both: the centres are placed.")
     settle(page)

@@ -63,7 +63,7 @@ def test_a_race_changes_nothing_until_asked(difference):
     app = upload(open_app(), TABLE)
     before = workspace(app).settings
     go_to(app, "race").segmented_control(key="race_on").set_value(difference).run()
-    assert not errors(app) and "The two runs" in text(app) and workspace(app).settings == before
+    assert not errors(app) and "xaxis2" in charts(app)[0]["layout"] and workspace(app).settings == before
     press(app, "Keep run B's settings")
     assert not errors(app) and workspace(app).settings != before
 
