@@ -17,7 +17,7 @@ from .kmeans_captions import captions
 from .kmeans_run import RunPicture, moments_of
 from .names import name_traces
 from .scatter_plot import points_trace, positions, view_layout
-from .theme import ALARM, Spec
+from .theme import Spec
 from .two_panels import RIGHT, panel_title
 
 HEIGHT = 440
@@ -124,8 +124,7 @@ def _framed_alike(views: list[View]) -> list[View]:
 
 def _rings(view: View, rows: Ints) -> Spec:
     size = theme.cluster_marker(np.zeros(len(view.drawn), dtype=int), 1)["size"] + 7
-    marker = {"symbol": "circle-open", "size": size, "color": ALARM, "line": {"width": 2}}
-    style = {"name": "Disagree", "marker": marker, "hoverinfo": "skip"}
+    style = {"name": "Disagree", "marker": theme.ring(size), "hoverinfo": "skip"}
     return points_trace(view, view.xy[np.isin(view.drawn, rows)]) | style
 
 
