@@ -67,8 +67,3 @@ def run() -> Iterator[Line]:
         yield versus(
             f"pairwise, {len(rows):,} x 8", ours, "cdist", peer, None, np.allclose(ours.value, peer.value)
         )
-    clusters = [X[cases[0][2] == cluster] for cluster in range(5)]
-    ours = best_time(partial(core.between_clusters, X, cases[0][2], "average"))
-    peer = best_time(lambda: [cdist(a, b).mean() for i, a in enumerate(clusters) for b in clusters[i + 1 :]])
-    same = np.allclose(ours.value[np.triu_indices(5, 1)], peer.value)
-    yield versus("between clusters, 20,000 x 8", ours, "cdist", peer, None, same)

@@ -153,6 +153,8 @@ def _notes(result: Result, moments: list[Moment]) -> list[str]:
     fit, notes = result.fit, []
     if fit.runs > 1:
         notes.append(f"This is the best of {fit.runs} runs from different starts.")
+    if fit.scouted_on:
+        notes.append(f"Its start was found by a search on a random {fit.scouted_on:,} rows.")
     if len(moments) < 2 * len(fit.history):
         notes.append(f"A long run: {len(moments) // 2} of its {len(fit.history)} rounds are shown.")
     if any(moment.grouping and moment.grouping.estimated for moment in moments):

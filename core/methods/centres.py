@@ -26,6 +26,9 @@ class Mean:
         """`changed` marks the clusters whose rows or centre differ from those at their last move."""
         return means
 
+    def on_rows(self, rows: Ints) -> "Mean":
+        return type(self)(self.space, self.points[rows])
+
 
 class AlwaysMean(Mean):
     """The textbook's rule. For an angle, it averages the rows before they are cut to length 1."""
@@ -38,6 +41,9 @@ class AlwaysMean(Mean):
 
     def move(self, centres: Floats, means: Floats, labels: Ints, changed: Bools) -> Floats:
         return directions(self.space.embed(means), centres) if self.space.metric.is_angle else means
+
+    def on_rows(self, rows: Ints) -> Mean:
+        return AlwaysMean(self.space, self.points[rows], self.summed[rows])
 
 
 class Direction(Mean):

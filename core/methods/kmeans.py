@@ -16,7 +16,7 @@ from .centres import AlwaysMean, Mean, matching_rule
 from .labels import order_by_size, renumber, require_distinct
 from .lloyd import Ending, Lloyd, Step
 from .method import Centres, Job, Method, Option
-from .search import PLAIN, Effort, best_run, default_effort
+from .search import PLAIN, Effort, Found, best_run, default_effort
 from .starts import STARTS
 
 
@@ -34,6 +34,8 @@ class KMeansResult:
     centre_rule: str
     space: Space
     assigner: Centres
+    scouted_on: int | None = None
+    """The size of the sample on which the winning start was found, if it was."""
 
 
 def kmeans(
@@ -95,19 +97,30 @@ def fit_kmeans(
             np.random.default_rng(as_count(seed, "seed", 0)),
             effort or default_effort(space, points, k),
         )
-        run, runs = best_run(rule, k, start, effort, rng, max_iter, progress)
+        found = best_run(rule, k, start, effort, rng, max_iter, progress)
+        run = found.run
         order = order_by_size(run.labels, k)
         labels = renumber(run.labels, order)
         history = tuple(Step(step.kind, step.points[order], step.changed) for step in run.history)
     else:
         if len(start) != k:
             raise InputError(f"k is {k}, but {len(start)} starting centres were given. Give exactly {k}.")
-        run, runs, order = Lloyd(rule, start), 1, np.arange(k)
+        run, order = Lloyd(rule, start), np.arange(k)
+        found = Found(run, 1)
         run.finish(max_iter, progress)
         labels, history = run.labels, tuple(run.history)
     centres = Centres(history[-1].points, np.argsort(order))
     return KMeansResult(
-        labels, space.restore(centres.points), run.loss, history, run.ending, runs, rule.name, space, centres
+        labels,
+        space.restore(centres.points),
+        run.loss,
+        history,
+        run.ending,
+        found.starts,
+        rule.name,
+        space,
+        centres,
+        found.scouted_on,
     )
 
 

@@ -1,3 +1,4 @@
+import itertools
 import os
 import subprocess
 import sys
@@ -115,6 +116,25 @@ def test_a_relocation_escapes_what_plain_lloyd_cannot():
     searched = core.kmeans(X, 25, init="random")
     assert searched.loss == pytest.approx(best)
     assert "relocate" in {step.kind for step in searched.history}
+
+
+@pytest.mark.parametrize("rows", [3_000, 150_000])
+def test_fewer_clusters_than_groups_still_end_near_the_best(rows):
+    """Which groups share a centre is a choice that relocations alone seldom undo."""
+    rng = np.random.default_rng(7)
+    middles, truth = rng.normal(0, 10, (8, 8)), np.arange(rows) % 8
+    X = middles[truth] + rng.normal(size=(rows, 8))
+    means = np.array([X[truth == group].mean(axis=0) for group in range(8)])
+    best = np.square(X - means[truth]).sum() + rows / 8 * min(
+        sum(
+            np.square(means[np.equal(ways, c)] - means[np.equal(ways, c)].mean(axis=0)).sum()
+            for c in set(ways)
+        )
+        for ways in itertools.product([0], *[range(3)] * 7)
+    )
+    fits = [core.kmeans(X, 3, init="random", seed=seed) for seed in range(8)]
+    assert np.mean([fit.loss for fit in fits]) < 1.005 * best
+    assert any(fit.scouted_on for fit in fits) == (rows > 100_000)
 
 
 def test_farthest_first_takes_the_far_row():
