@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint benchmark pictures
 
 run: .venv/run-ready
 	$(BIN)/python -m streamlit run app.py
@@ -17,6 +17,9 @@ lint: .venv/test-ready
 
 benchmark: .venv/benchmark-ready
 	$(BIN)/python -m benchmarks $(ONLY)
+
+pictures: .venv/test-ready
+	$(BIN)/python -m docs.make_pictures
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
