@@ -1,11 +1,13 @@
 """How clusters spread around their averages: scatter matrices, covariances and their traces."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, as_labels, as_rows
+from ..compute import in_parallel, spans
 from ..methods.labels import cluster_means, members_of
 from ..metrics import METRICS, Space
 
@@ -26,7 +28,7 @@ class Scatter:
 
 
 def scatter_matrix(rows: Floats) -> Floats:
-    centred = rows - rows.mean(axis=0)
+    centred = rows - np.einsum("ij->j", rows) / len(rows)  # several times faster than mean(axis=0)
     return centred.T @ centred
 
 
@@ -37,12 +39,12 @@ def covariance(rows: Floats) -> Floats:
 
 def scatter_matrices(X: ArrayLike, labels: ArrayLike) -> Floats:
     """k x m x m: each cluster's sum of (x - mean)(x - mean)ᵀ."""
-    return np.array([scatter_matrix(rows) for rows in _clusters(X, labels)])
+    return _per_cluster(scatter_matrix, X, labels)
 
 
 def covariances(X: ArrayLike, labels: ArrayLike) -> Floats:
     """k x m x m, dividing by the cluster's size less one. NaN for a cluster of one row."""
-    return np.array([covariance(rows) for rows in _clusters(X, labels)])
+    return _per_cluster(covariance, X, labels)
 
 
 def scatter_traces(X: Floats, labels: Ints, k: int) -> Scatter:
@@ -85,7 +87,16 @@ def _ellipse(mean: Floats, spread: Floats, corners: int) -> Floats:
     return mean + circle @ (axes * np.sqrt(variances.clip(0))) @ axes.T
 
 
-def _clusters(X: ArrayLike, labels: ArrayLike) -> list[Floats]:
+def _per_cluster(measure: Callable[[Floats], Floats], X: ArrayLike, labels: ArrayLike) -> Floats:
     rows = as_rows(X)
     checked = as_labels(labels, len(rows))
-    return [rows[members] for members in members_of(checked, int(checked.max()) + 1)]
+    members = members_of(checked, int(checked.max()) + 1)
+    matrices = np.empty((len(members), rows.shape[1], rows.shape[1]))
+    parts = spans(len(members), 4 * rows.size / max(len(members), 1))
+
+    def fill(task: int) -> None:
+        for cluster in range(*parts[task]):
+            matrices[cluster] = measure(rows.take(members[cluster], axis=0))
+
+    in_parallel(fill, len(parts))
+    return matrices

@@ -7,6 +7,7 @@ used up so far. A row is measured again only once its cluster's drift passes its
 
 import copy
 from dataclasses import dataclass
+from time import perf_counter
 from typing import Literal, Self
 
 import numpy as np
@@ -23,6 +24,7 @@ StepKind = Literal["start", "move", "reseed", "relocate"]
 Ending = Literal["settled", "cycle", "limit", "slowed"]
 
 _ROUNDING = 1e-11  # bounds are loosened by this share, so that rounding never hides a change
+_WORTH_A_THREAD = 200e-6  # seconds
 _QUEUE = 16 * TILE
 _SIZE, _TRAFFIC = -2, -1  # the tally's last columns; those before them hold the sums of the features
 
@@ -51,6 +53,7 @@ class Lloyd:
         # A tally per task, with a spare line so that two threads never write to one cache line.
         self._tallies = np.zeros((len(self._parts), k + 4, features + 2))
         self._traffic_at_last_move = np.zeros(k)
+        self._seconds_last_pass = 0.0
         self._scratch = [
             (empty_tiles(1, features), np.empty(2 * TILE), np.empty(_QUEUE, dtype=np.int64))
             for _ in self._parts
@@ -142,11 +145,19 @@ class Lloyd:
         self.centres, self._costs, self.ending = centres, None, "limit"
         shared = (form, p, self.points, self.rule.summed, centres, self.labels, self._safe_until, self._drift)
         parts, scratch, tallies = self._parts, self._scratch, self._tallies
-        changed = in_parallel(
-            lambda task: _reassign(*shared, *parts[task], *scratch[task], tallies[task]), len(parts)
-        )
+
+        def reassign(task: int) -> tuple[int, float]:
+            began = perf_counter()
+            return _reassign(*shared, *parts[task], *scratch[task], tallies[task]), perf_counter() - began
+
+        # Late passes skip so many rows that waking a thread would take longer. The result is the same.
+        if kind == "move" and self._seconds_last_pass < _WORTH_A_THREAD:
+            done = [reassign(task) for task in range(len(parts))]
+        else:
+            done = in_parallel(reassign, len(parts))
+        changed, self._seconds_last_pass = map(sum, zip(*done, strict=True))
         self._tally = self._total_tally()
-        self.history.append(Step(kind, centres, sum(changed)))
+        self.history.append(Step(kind, centres, changed))
         return stir / len(self.points)
 
     def _total_tally(self) -> Floats:

@@ -71,7 +71,7 @@ def _close(form: int, total: Lanes, features: int) -> Lanes:
         return total * 0.5
     if form == UNSIGNED_ANGLE:
         return greater(lesser(total, 4.0 - total), 0.0) * 0.5
-    return total / features if form == MEAN_RATIO else total
+    return total * (1 / features) if form == MEAN_RATIO else total
 
 
 @compiled(inline=True)

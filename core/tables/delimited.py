@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ..errors import InputError
-from .limits import check_shape
+from .limits import MOST_CELLS, MOST_ROWS, check_shape
 from .numbers import Texts, is_number, matches, tidy_cell
 
 ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
@@ -82,8 +82,12 @@ def split_text(text: bytes, separator: str) -> list[Texts]:
     """Every line's cells as they were typed, by column. A line that ends early is padded with nulls."""
     head = text[:_HEAD_CHARACTERS].decode(errors="ignore")
     widths = [len(row) for row in _head_rows(head, separator)] or [1]
-    lines = max(text.count(b"\n"), text.count(b"\r") if "\r" in head else 0)
-    check_shape(lines, max(widths))
+    if (
+        _count_lines(head.encode()) * len(text) / len(head or " ")
+        > min(MOST_ROWS, MOST_CELLS / max(widths)) / 2
+    ):
+        check_shape(_count_lines(text), max(widths))  # counted only when a limit is anywhere near
+    check_shape(0, max(widths))
     padded_quotes, grid = f'{separator} "' in head, None
     if separator.strip(" ") and len(set(widths)) == 1 and not padded_quotes:
         with suppress(pa.ArrowInvalid):  # uneven lines further down
@@ -91,9 +95,18 @@ def split_text(text: bytes, separator: str) -> list[Texts]:
     grid = grid or _split_any_lines(
         _rows(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline=""), separator, padded_quotes), max(widths)
     )
-    if grid and len(grid[0]) < lines:
+    check_shape(len(grid[0]) if grid else 0, len(grid))
+    if grid and b'"' in text and len(grid[0]) < _count_lines(text):
         _refuse_runaway_quotes(grid, separator, _usual_width([[""] * width for width in widths]))
     return grid
+
+
+def has_more_lines(text: bytes, most: int) -> bool:
+    return _count_lines(text[: _HEAD_CHARACTERS * 5]) > most or _count_lines(text) > most
+
+
+def _count_lines(text: bytes) -> int:
+    return max(text.count(b"\n"), text.count(b"\r") if b"\r" in text else 0)
 
 
 def grid_of(rows: Iterator[list[str]]) -> list[Texts]:

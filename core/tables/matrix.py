@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from ..arrays import Floats
 from ..errors import AmbiguousFile, InputError
-from .delimited import split_text
+from .delimited import has_more_lines, split_text
 from .headers import unique_names
 from .limits import MOST_COLUMNS
 from .matrix_layout import MOST_TITLES, Reading, Square, find_square, readings, why_no_square
@@ -41,7 +41,7 @@ Grids = Iterable[tuple[list[Texts], str | None]]
 def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts], str | None]]:
     """Only the cuts that could give a square, so that an ordinary table costs next to nothing."""
     asked = options.matrix not in (None, "no")
-    if options.matrix == "no" or max(text.count(b"\n"), text.count(b"\r")) > MOST_COLUMNS + _SPARE_LINES:
+    if options.matrix == "no" or has_more_lines(text, MOST_COLUMNS + _SPARE_LINES):
         if asked:
             raise InputError(
                 f"A matrix can hold at most {MOST_THINGS:,} things, and this has far more lines."
