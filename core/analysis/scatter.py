@@ -59,11 +59,13 @@ def scatter_traces(X: Floats, labels: Ints, k: int) -> Scatter:
 def ellipses(xy: Floats, labels: Ints, k: int, corners: int = 32) -> Floats:
     """k x corners x 2: each cluster's covariance ellipse, two standard deviations out."""
     outlines = np.full((k, corners, 2), np.nan)
-    size = np.abs(xy).max(axis=0).clip(1e-300)  # squares of the user's own units could overflow
+    size = np.array([np.abs(column).max() for column in xy.T]).clip(1e-300)  # squares could overflow
     for cluster, members in enumerate(members_of(labels, k)):
         if len(members) > 1:
-            rows = xy[members] / size
-            outlines[cluster] = _ellipse(rows.mean(axis=0), covariance(rows), corners) * size
+            rows = xy.take(members, axis=0) / size
+            outlines[cluster] = (
+                _ellipse(np.einsum("ij->j", rows) / len(rows), covariance(rows), corners) * size
+            )
     return outlines
 
 

@@ -146,9 +146,14 @@ def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
     }
     layout["xaxis5"]["dtick"] = -(-len(moments) // 8)
     for number, (across, up) in _WIDE.items():
-        layout[f"xaxis{number}"] = layout[f"xaxis{number}"] | {"domain": across, "anchor": f"y{number}"}
-        layout[f"yaxis{number}"] = layout[f"yaxis{number}"] | {"domain": up, "anchor": f"x{number}"}
-    return layout | {"barmode": "stack", "bargap": 0.3}
+        # Automatic margins draw the whole figure twice. Only large close values have ticks that need them.
+        low, high = plot["yaxis"]["range"]
+        roomy = {"automargin": not number and abs(high) > 100 * (high - low)}
+        layout[f"xaxis{number}"] = (
+            layout[f"xaxis{number}"] | roomy | {"domain": across, "anchor": f"y{number}"}
+        )
+        layout[f"yaxis{number}"] = layout[f"yaxis{number}"] | roomy | {"domain": up, "anchor": f"x{number}"}
+    return layout | {"barmode": "stack", "bargap": 0.3, "margin": {"l": 64, "r": 10, "t": 14, "b": 52}}
 
 
 NARROW_LAYOUT: Spec = {

@@ -70,7 +70,7 @@ class RunPicture:
             *line_styles(k, "Chord", width=2, dash="dash"),
             points_trace(view, np.zeros((0, 2))) | {"name": "Switched", "marker": ring, "hoverinfo": "skip"},
             *line_styles(k, "Trail", width=3.5),
-            *line_styles(k, "Ray", 0.7, width=1.5, dash="dot"),
+            *(line_styles(k, "Ray", 0.7, width=1.5, dash="dot") if view.ray_origin is not None else []),
             centre_trace(self._paths[:, 0], result.names),
         ]
 
@@ -100,7 +100,7 @@ class RunPicture:
         trails = self._paths[:, np.minimum(np.arange(self._paths.shape[1]), now // 2)]
         centres = trails[:, -1]
         rings = positions(self._view.xy[switched])
-        return [rings, *line_positions(trails), *line_positions(self._rays(centres)), positions(centres)]
+        return [rings, *line_positions(trails), *self._rays(centres), positions(centres)]
 
     def images(self, now: int) -> list[Spec]:
         """The regions that the rows were last assigned by."""
@@ -112,10 +112,12 @@ class RunPicture:
             self._regions.image(Centres(fit.history[max(step, 0)].points, fit.assigner.tie_order), step >= 0)
         ]
 
-    def _rays(self, centres: Floats) -> Floats:
+    def _rays(self, centres: Floats) -> list[Spec]:
         if (origin := self._view.ray_origin) is None:
-            return np.full((len(centres), 1, 2), np.nan)
-        return np.stack([np.broadcast_to(origin, centres.shape), origin + 3 * (centres - origin)], axis=1)
+            return []
+        return line_positions(
+            np.stack([np.broadcast_to(origin, centres.shape), origin + 3 * (centres - origin)], axis=1)
+        )
 
 
 def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> Animation:
@@ -138,7 +140,6 @@ def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> 
         frames.append(frame | {"data": traces, "traces": list(range(len(styles) - len(traces), len(styles)))})
     first = [values | style for style, values in zip(styles, frames[0]["data"], strict=True)]
     layout = panels.panel_layout(moments, view_layout(view)) | frames[0]["layout"] | {"height": height}
-    layout["margin"] = {"l": 10, "r": 10, "t": 14, "b": 10}
     return Animation(
         theme.figure(first + name_traces(result.dataset, view), layout, frames),
         captions(result.fit, moments),

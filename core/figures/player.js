@@ -1,6 +1,7 @@
 // Plays a Plotly figure's frames, in the app and in downloaded files alike.
 // `findPlot` gives the plot's element, or null while it is not drawn. Returns a function that ends the player.
-function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glides = true, autoplay = true }) {
+// While `isBusy()`, playback waits, and leaves the browser free to draw what is coming.
+function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glides = true, autoplay = true }, isBusy) {
   host.innerHTML = `
     <div class="fv-player">
       <p class="fv-caption" role="status"></p>
@@ -20,7 +21,7 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   const last = captions.length - 1;
   const pace = () => 1100 / Number(part("speed").value);
-  let plot = null, size = "", at = 0, playing = false, timer = 0;
+  let plot = null, size = "", at = 0, playing = false, waiting = false, timer = 0;
 
   function label() {
     part("caption").textContent = captions[at];
@@ -37,12 +38,12 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
     playing = playing && at < last;
     label();
     clearTimeout(timer);
-    if (!plot?._transitionData) return;
+    if (waiting || !plot?._transitionData) return;
     const duration = glide && glides && !calm ? 0.55 * pace() : 0, began = performance.now(), shown = at;
     const timing = { mode: "immediate", transition: { duration, easing: "cubic-in-out" }, frame: { duration, redraw: true } };
     Plotly.animate(plot, [String(at)], timing).then(() => {
       clearTimeout(timer);
-      if (playing && at === shown) timer = setTimeout(() => show(at + 1, true), began + pace() - performance.now());
+      if (playing && !waiting && at === shown) timer = setTimeout(() => show(at + 1, true), began + pace() - performance.now());
     }, () => {}); // a frame cut short by the next one is no fault
   }
 
@@ -62,7 +63,14 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
 
   // The page may draw the plot late, or draw it again, so keep looking for it.
   const watch = setInterval(() => {
+    if (waiting !== Boolean(isBusy?.())) {
+      waiting = !waiting;
+      clearTimeout(timer);
+      if (waiting && plot?._transitionData) Plotly.animate(plot, [null], { mode: "immediate" }).catch(() => {});
+      if (!waiting) timer = setTimeout(() => show(at, false), 400); // by then a new run has replaced this one
+    }
     const found = findPlot();
+    if (waiting) return;
     if (!found || found._transitionData?._frames.length !== captions.length) return;
     // Axes kept at equal scale shrink with every resize and never grow back, so lay them out afresh.
     const { width, height } = found._fullLayout;

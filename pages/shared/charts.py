@@ -23,7 +23,8 @@ export default function ({ data, parentElement: root }) {
     root.playing = data.identity;
     root.endPlayer?.();
     const findPlot = () => document.querySelector(`.st-key-${data.identity} .js-plotly-plot`);
-    root.endPlayer = attachPlayer(root.querySelector(".fv-host"), findPlot, data);
+    const isBusy = () => /running|rerun/.test(document.querySelector(".stApp").dataset.testScriptState);
+    root.endPlayer = attachPlayer(root.querySelector(".fv-host"), findPlot, data, isBusy);
   }
   return () => { root.endPlayer(); root.playing = null; };
 }
