@@ -31,7 +31,7 @@ FLAGS = ("--server.enableXsrfProtection=false", "--server.disconnectedSessionTTL
 
 class Visitor:
     def __init__(self, address: str, socket: Any) -> None:
-        self.address, self.socket, self.session, self.seen = address, socket, "", b""
+        self.address, self.socket, self.session, self.seen = address, socket, "", bytearray()
         self.widgets: dict[str, str] = {}
         self.states: dict[str, WidgetState] = {}
         self.errors = 0
@@ -45,7 +45,8 @@ class Visitor:
     async def answer(self, kind: str = "script_finished") -> ForwardMsg:
         while True:
             data = await self.socket.recv()
-            message, self.seen = ForwardMsg.FromString(data), self.seen + data
+            message = ForwardMsg.FromString(data)
+            self.seen += data
             self.session = message.new_session.initialize.session_id or self.session
             element = message.delta.new_element
             if name := element.WhichOneof("type"):
@@ -113,11 +114,11 @@ async def pupil(address: str, number: int) -> tuple[Visitor, list[float]]:
             await asyncio.sleep(SECONDS_BETWEEN_CLICKS)
             visitor.set("k", int_value=k)
             times.append(await visitor.rerun())
+        visitor.states.clear()  # as a browser does on a new page
         await visitor.rerun("profiles")
-        visitor.set(
-            next(key for key in visitor.widgets if "name" in key), string_value=f"{secret(number)}named"
-        )
+        visitor.set("name_0", string_value=f"{secret(number)}named")
         await visitor.rerun("profiles")
+        visitor.states.clear()
         await visitor.rerun("clusters")
     return visitor, times
 
@@ -148,7 +149,7 @@ async def fidget(address: str, server: psutil.Process) -> tuple[bool, float]:
             visitor.set("k", int_value=k)
             await visitor.ask()
             await asyncio.sleep(0.3)
-        visitor.seen = b""
+        visitor.seen.clear()
         await visitor.answer()
         return b"find 3 clusters" in visitor.seen, await asyncio.to_thread(server.cpu_percent, 2)
 
@@ -162,7 +163,7 @@ def run() -> Iterator[Line]:
 
         bounded(pupil(address, 0))
         before = server.memory_info().rss
-        for with_heavy_job in (False, True, False):
+        for with_heavy_job in (False, True):
             pupils, peak = bounded(lesson(address, server, with_heavy_job))
             times = sorted(seconds for _, own in pupils for seconds in own)
             faults = sum(visitor.errors for visitor, _ in pupils)

@@ -48,7 +48,6 @@ def compiled(function: Any = None, *, inline: bool = False) -> Any:
             _nrt=not inline,
             error_model="numpy",
             no_cfunc_wrapper=True,
-            no_cpython_wrapper=inline,
             fastmath={"contract"},
         )
         with suppress(RuntimeError):  # a read-only install and home leave nowhere to keep a cache

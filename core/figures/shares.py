@@ -16,7 +16,7 @@ def share_bars(shares: dict[str, float]) -> go.Figure:
         "orientation": "h",
         "x": values,
         "y": list(range(len(names))),
-        "text": [f"{value:.0%}" if value >= 0.01 else "under 1%" for value in values],
+        "text": [f"{value:.0%}" if 0.01 <= value <= 0.99 else f"{value:.1%}" for value in values],
         "textposition": "outside",
         "constraintext": "none",
         "hoverinfo": "skip",

@@ -1,6 +1,5 @@
 """The frame around every page: the logo, and what happens when a page cannot go on."""
 
-import logging
 from pathlib import Path
 
 import streamlit as st
@@ -9,11 +8,11 @@ from core import InputError
 
 from . import state
 from .address import follow_link, write_link
+from .apology import apology
 from .charts import offer_downloads
 from .text import plain
 
 _HERE = Path(__file__).parent
-_LOG = logging.getLogger("flockview")
 
 
 def show(page: st.Page) -> None:
@@ -28,12 +27,7 @@ def show(page: st.Page) -> None:
     except InputError as error:
         st.error(plain(error), icon=":material/info:")
     except Exception:
-        _LOG.exception("The page %r failed", page.title)
-        st.error(
-            "Sorry, something went wrong on this page. Your data and settings are safe: try another setting "
-            "or page. The details are in the server's log.",
-            icon=":material/error:",
-        )
+        st.error(apology(), icon=":material/error:")
 
 
 def _presentation_switch() -> None:

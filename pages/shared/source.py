@@ -76,13 +76,15 @@ def source_notices() -> None:
 
 def _uploader() -> None:
     def load() -> None:
-        if file := st.session_state["file"]:
-            state.attempt(lambda: state.open_upload(state.Upload(file.name, file.getvalue())))
+        if file := st.session_state.get("file"):
+            state.open_upload(state.Upload(file.name, file.getvalue()))
 
     def paste() -> None:
         state.open_upload(state.Upload("Pasted cells", st.session_state["pasted"].encode()))
 
-    st.file_uploader("Your table", key="file", on_change=load, label_visibility="collapsed")
+    st.file_uploader(
+        "Your table", key="file", on_change=state.attempt, args=(load,), label_visibility="collapsed"
+    )
     if state.visit().active == "upload":
         st.caption(f"Using {plain(state.table().name)}: {len(state.table().frame):,} rows.")
     else:

@@ -19,6 +19,7 @@ from core.tables.preparation import Preparation
 from core.tables.reading import read_bytes
 from core.tables.table import ReadOptions, Table
 
+from .apology import apology
 from .progress import progress_bar
 
 T = TypeVar("T")
@@ -137,12 +138,14 @@ def choose(name: str, value: Any) -> None:
 
 
 def attempt(change: Callable[[], None]) -> None:
-    """Make a change from a widget's callback. If it is refused, all stays as it was and the page says why."""
+    """Make a change from a widget's callback. If it fails, all stays as it was and the page says why."""
     try:
         visit().problem = visit().question = None
         change()
     except InputError as error:
         visit().problem = f"{error} Your data and settings have not changed."
+    except Exception:
+        visit().problem = apology()
 
 
 def show_source(source: Source) -> None:

@@ -135,4 +135,7 @@ def test_an_unexpected_error_apologises_logs_and_keeps_the_data(monkeypatch, cap
     app = upload(open_app(), CSV)
     monkeypatch.setattr("core.figures.kmeans_run.kmeans_animation", lambda *_: 1 / 0)
     assert errors(app.run())[0].startswith("Sorry")
-    assert "ZeroDivisionError" in caplog.text and len(workspace(app).pipeline.table.frame) == 120
+    monkeypatch.undo()
+    monkeypatch.setattr("pages.shared.state.read_bytes", lambda *_: 1 / 0)
+    assert errors(upload(app, "x\n1\n"))[0].startswith("Sorry")
+    assert caplog.text.count("ZeroDivisionError") == 2 and len(workspace(app).pipeline.table.frame) == 120
