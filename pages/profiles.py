@@ -1,6 +1,7 @@
 """Who is in each cluster? Cards to name, then the columns, the categories and single rows."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from core.figures import profiles as figures
@@ -82,7 +83,7 @@ def show_outliers() -> None:
         listed = listed.set_axis(unique_names(list(listed.columns), list(leading)), axis=1)
         cut = f" The first {len(rows):,} are listed." * (len(rows) < count)
         st.markdown(f"**{count:,} row{'s stand' if count > 1 else ' stands'} out.**{cut}")
-        st.dataframe(listed.assign(**leading)[[*leading, *listed.columns]], hide_index=True)
+        st.dataframe(pd.concat([pd.DataFrame(leading, listed.index), listed], axis=1), hide_index=True)
     st.caption(tip("outlier"))
 
 
