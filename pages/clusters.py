@@ -27,9 +27,10 @@ result = current_result()
 prepared, names = result.prepared, result.names
 has_columns = result.dataset.space.metric.has_coordinates
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    with st.container(gap="xsmall"):
-        heading("What is in each cluster?", result)
+title, action = st.columns([5, 2], vertical_alignment="bottom")
+with title, st.container(gap="xsmall"):
+    heading("What is in each cluster?", result)
+with action, st.container(horizontal_alignment="right"):
     st.download_button(
         "Download the table with clusters",
         lambda: labelled_csv(result),
@@ -101,15 +102,15 @@ with matrices_tab:
             "scatter": ("Scatter matrix", scatter_matrix),
             "covariance": ("Covariance matrix", covariance),
         }
-        for place, (term, (title, compute)) in zip(st.columns(2), matrices.items(), strict=True):
+        for place, (term, (name, compute)) in zip(st.columns(2), matrices.items(), strict=True):
             with place:
-                st.subheader(title, anchor=False, help=tip(term))
+                st.subheader(name, anchor=False, help=tip(term))
                 if term == "covariance" and len(members) == 1:
                     st.info("One row alone has no covariance.")
                 else:
                     chart(
                         heatmap(compute(rows), columns, columns, signed=True),
-                        f"{title} of the chosen cluster.",
+                        f"{name} of the chosen cluster.",
                         term,
                     )
         cut = f" Only the first {len(columns)} columns are shown." * (len(columns) < len(prepared.features))

@@ -89,7 +89,7 @@ def _animate(result: Result, columns: tuple[int, ...], progress: Progress) -> An
         )
         title = panel_title(f"<b>{theme.literal(prepared.features[feature])}</b>", axis)
         layout["annotations"].append(title | {"xref": "x domain"})
-        narrow[f"yaxis{axis}.domain"] = (0.5 + domain / 2).tolist()
+        narrow[f"yaxis{axis}.domain"] = (0.58 + 0.42 * domain).tolist()
     notes = [f"One row in {stride} is drawn; all are used."] * (stride > 1) + skipped_note(len(shown), k)
     if len(columns) < len(prepared.features):
         notes.append(

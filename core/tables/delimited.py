@@ -29,6 +29,7 @@ SEPARATORS = {
 _ONE_COLUMN, _WIDE_GAPS = "\x1f", "  "
 _CANDIDATES = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 _HEAD_CHARACTERS, _HEAD_ROWS, _HEAD_CELLS = 400_000, 100, 6_000
+_EDGE_LINES = 30
 _BATCH_CELLS = 200_000
 
 
@@ -81,23 +82,26 @@ def find_separator(text: bytes) -> str:
 def split_text(text: bytes, separator: str) -> list[Texts]:
     """Every line's cells as they were typed, by column. A line that ends early is padded with nulls."""
     head = text[:_HEAD_CHARACTERS].decode(errors="ignore")
-    widths = [len(row) for row in _head_rows(head, separator)] or [1]
-    if (
-        _count_lines(head.encode()) * len(text) / len(head or " ")
-        > min(MOST_ROWS, MOST_CELLS / max(widths)) / 2
-    ):
-        check_shape(_count_lines(text), max(widths))  # counted only when a limit is anywhere near
-    check_shape(0, max(widths))
+    rows = _head_rows(head, separator)
+    width, widest = _usual_width(rows), max(map(len, rows), default=1)
+    likely_lines = _count_lines(head.encode()) * len(text) / len(head or " ")
+    near_a_limit = likely_lines > min(MOST_ROWS, MOST_CELLS / widest) / 2
+    check_shape(_count_lines(text) if near_a_limit else 0, widest)
     padded_quotes, grid = f'{separator} "' in head, None
-    if separator.strip(" ") and len(set(widths)) == 1 and not padded_quotes:
-        with suppress(pa.ArrowInvalid):  # uneven lines further down
-            grid = _split_even_lines(text, separator, widths[0])
-    grid = grid or _split_any_lines(
-        _rows(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline=""), separator, padded_quotes), max(widths)
-    )
+
+    def split_slowly(part: bytes) -> list[Texts]:
+        lines = io.TextIOWrapper(io.BytesIO(part), "utf-8", newline="")
+        return _split_any_lines(_rows(lines, separator, padded_quotes), widest)
+
+    if separator.strip(" ") and not padded_quotes:
+        start, stop = _even_stretch(text, separator, width)
+        with suppress(pa.ArrowInvalid):  # there are uneven lines further in
+            body = _split_even_lines(text, start, stop, separator, width)
+            grid = _stacked([split_slowly(text[:start]), body, split_slowly(text[stop:])])
+    grid = grid or split_slowly(text)
     check_shape(len(grid[0]) if grid else 0, len(grid))
     if grid and b'"' in text and len(grid[0]) < _count_lines(text):
-        _refuse_runaway_quotes(grid, separator, _usual_width([[""] * width for width in widths]))
+        _refuse_runaway_quotes(grid, separator, width)
     return grid
 
 
@@ -113,11 +117,25 @@ def grid_of(rows: Iterator[list[str]]) -> list[Texts]:
     return _split_any_lines(rows, 50)
 
 
-def _split_even_lines(text: bytes, separator: str, width: int) -> list[Texts]:
+def _even_stretch(text: bytes, separator: str, width: int) -> tuple[int, int]:
+    """The bytes between any titles and any footnotes. Arrow is quick, but takes only lines of one width."""
+
+    def reach(lines: list[bytes]) -> int:
+        widths = (len(next(_rows(iter([line.decode(errors="ignore")]), separator))) for line in lines)
+        count = max((place + 1 for place, found in enumerate(widths) if found not in (0, width)), default=0)
+        uneven = b"".join(lines[:count])
+        return len(uneven) if uneven.count(b'"') % 2 == 0 else 0  # never cut inside a quoted cell
+
+    start = reach(text[:_HEAD_CHARACTERS].splitlines(keepends=True)[:-1][:_EDGE_LINES])
+    tail = text[max(start, len(text) - _HEAD_CHARACTERS) :].splitlines(keepends=True)
+    return start, len(text) - reach(tail[:0:-1][:_EDGE_LINES])
+
+
+def _split_even_lines(text: bytes, start: int, stop: int, separator: str, width: int) -> list[Texts]:
     names = [str(place) for place in range(width)]
     return pyarrow.csv.read_csv(
-        pa.BufferReader(text),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 20),
+        pa.BufferReader(memoryview(text)[start:stop]),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=max(1 << 20, width << 12)),
         pyarrow.csv.ParseOptions(
             delimiter=separator, newlines_in_values=b'"' in text, ignore_empty_lines=False
         ),
@@ -126,16 +144,30 @@ def _split_even_lines(text: bytes, separator: str, width: int) -> list[Texts]:
 
 
 def _split_any_lines(rows: Iterator[list[str]], likely_width: int) -> list[Texts]:
-    chunks: list[list[Texts]] = []
-    count = 0
+    parts, count, width = [], 0, 1
     while batch := list(islice(rows, _BATCH_CELLS // likely_width + 1)):
-        width = max(len(chunks), *map(len, batch))
-        check_shape(count + len(batch), width)
-        chunks += [[pa.nulls(count, pa.string())] for _ in range(width - len(chunks))]
-        for column, cells in zip_longest(chunks, zip_longest(*batch)):
-            column.append(pa.array(cells, pa.string()) if cells else pa.nulls(len(batch), pa.string()))
-        count += len(batch)
-    return [pa.chunked_array(column) for column in chunks]
+        count, width = count + len(batch), max(width, *map(len, batch))
+        check_shape(count, width)
+        columns = list(zip_longest(*batch)) or [[None] * len(batch)]
+        parts.append([pa.chunked_array([cells], pa.string()) for cells in columns])
+    return _stacked(parts)
+
+
+def _stacked(grids: list[list[Texts]]) -> list[Texts]:
+    """One under another, the narrower ones padded with nulls."""
+    grids = list(filter(None, grids))
+    if len(grids) < 2:
+        return grids[0] if grids else []
+    width = max(map(len, grids))
+    check_shape(sum(len(grid[0]) for grid in grids), width)
+    padded = (
+        grid + [pa.chunked_array([pa.nulls(len(grid[0]), pa.string())])] * (width - len(grid))
+        for grid in grids
+    )
+    return [
+        pa.chunked_array([chunk for part in parts for chunk in part.chunks], pa.string())
+        for parts in zip(*padded, strict=True)
+    ]
 
 
 def _rows(lines: Iterator[str], separator: str, padded_quotes: bool = True) -> Iterator[list[str]]:

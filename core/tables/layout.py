@@ -190,7 +190,8 @@ def _numbers_are_labels(line: _Line, below: list[_Line], numeric: list[int]) -> 
     years = all(label % 1 == 0 and 1800 <= label <= 2100 for label in labels)
     if years and named and not any(200 < value < 20_000 for value in values):
         return True
-    alike = sum(value % 1 == 0 and min(labels) - 30 <= value <= max(labels) + 30 for value in values)
+    low, high = min(labels) - 30, max(labels) + 30
+    alike = sum(value % 1 == 0 and low <= value <= high for value in values)
     if not steps or alike > 0.5 * len(values):
         return line.count("t", numeric) > 0 and len(columns) > 2 and steps == {1}
     if years and (all(0 < step <= 25 for step in steps) or all(-25 <= step < 0 for step in steps)):

@@ -66,7 +66,7 @@ def guess_roles(frame: pd.DataFrame, coded: Collection[str] = ()) -> dict[str, G
     sample = frame.iloc[sample_rows(len(frame), _ROWS_JUDGED)] if len(frame) > _ROWS_JUDGED else frame
     guesses = {}
     for place, (name, values) in enumerate(frame.items()):
-        if name in numeric:
+        if values.dtype.kind == "f":
             guesses[name] = _number_role(
                 name, values.to_numpy(), sample[name].to_numpy(), place, name in coded
             )
