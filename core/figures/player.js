@@ -21,7 +21,7 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   const last = captions.length - 1;
   const pace = () => 1100 / Number(part("speed").value);
-  let plot = null, size = "", at = 0, playing = false, waiting = false, timer = 0;
+  let plot = null, traces = null, size = "", at = 0, playing = false, waiting = false, timer = 0;
 
   function label() {
     part("caption").textContent = captions[at];
@@ -79,7 +79,9 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
       putWebGLBehind(found);
       Plotly.relayout(found, structuredClone({ ...wideLayout, ...(width < 560 ? narrowLayout : {}) }));
     }
-    if (found === plot) return;
+    // The page may also put the first frame back into the same element, as it does when its theme is applied.
+    if (found === plot && found.data === traces) return;
+    traces = found.data;
     const first = !plot;
     plot = found;
     playing = first ? autoplay && !calm : playing;

@@ -242,7 +242,8 @@ def _adopt(link: Link) -> None:
 
 def _read(upload: Upload) -> Table | None:
     try:
-        return read_bytes(upload.data, upload.name, upload.options)
+        with st.spinner("Reading the file…"):
+            return read_bytes(upload.data, upload.name, upload.options)
     except AmbiguousFile as question:
         visit().question = upload, question.with_traceback(None)
         return None

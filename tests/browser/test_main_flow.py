@@ -157,3 +157,20 @@ def test_reduced_motion_shows_the_result_and_stays_still(browser, server):
     expect(page.get_by_role("button", name="Replay")).to_be_visible()
     expect(page.get_by_role("figure", name="K-means at work")).to_be_visible()
     page.context.close()
+
+
+def test_the_picture_stays_on_the_players_step_through_reruns(page, server):
+    visit(page, server)
+    scrub_to_end(page)
+    at_the_end = values(page, "Rows", "marker.color")
+    for disturb in (
+        lambda: go_to(page, "K-means"),
+        lambda: page.emulate_media(color_scheme="dark"),
+        lambda: page.get_by_text("Show the working").click(),
+    ):
+        disturb()
+        settle(page)
+        page.wait_for_function(
+            f"colours => Array.from(({TRACE})('Rows').marker.color).join() === colours.join()", arg=at_the_end
+        )
+        assert step(page) > 1

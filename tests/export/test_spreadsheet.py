@@ -59,7 +59,7 @@ def test_no_rows_blank_rows_and_repeated_names():
 def test_a_long_table_keeps_its_order_and_every_digit():
     values = np.random.default_rng(0).normal(size=600_001)
     frame = pd.DataFrame({"x": values, "id": np.arange(len(values)).astype(str)})
-    back = pd.read_csv(io.BytesIO(csv_bytes(frame)), float_precision="round_trip")
+    back = pd.read_csv(io.BytesIO(csv_bytes(frame)), converters={"x": float})
     assert np.array_equal(back["x"], values)
     assert np.array_equal(back["id"], np.arange(len(values)))
 
