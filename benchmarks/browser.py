@@ -128,30 +128,26 @@ def redrawing(browser: Any) -> Iterator[Line]:
 
 
 def every_page(browser: Any) -> Iterator[Line]:
-    """First visits include the page's own work; a return must find it done."""
+    """A first visit and a return, at 300 rows and at 1,000,000."""
+    times: dict[str, list[str]] = {}
     for rows in (300, 1_000_000):
         with serving() as (address, process):
-            page, server, peak, times = (
-                new_page(browser, reduced_motion="reduce"),
-                psutil.Process(process.pid),
-                0,
-                {},
-            )
-            visit(page, address + link(Blueprint("blobs", rows, 8, 4)))
+            page, server, peak = new_page(browser, reduced_motion="reduce"), psutil.Process(process.pid), 0
+            visit(page, f"{address}/glossary{link(Blueprint('blobs', rows, 8, 4))[1:]}")
             for section, entries in MENU.items():
                 for _, title in entries * 2:
                     began = time.perf_counter()
                     go_to(page, *filter(None, (section, title)))
-                    times.setdefault(title, []).append(
-                        max(0, time.perf_counter() - began - 0.5)
-                    )  # go_to idles for 0.5 s
+                    seconds = time.perf_counter() - began - 0.5  # go_to idles for half a second
+                    refused = page.get_by_text("takes at most").count()
+                    times.setdefault(title, []).append("over its limit" if refused else f"{seconds:.1f} s")
                     peak = max(peak, server.memory_info().rss)
             page.context.close()
-        for title, (first, again) in times.items():
-            yield Line(f"{title}, {rows:,} x 8", f"{duration(first)}, and {duration(again)} on return")
         yield Line(
             f"server memory after every page, {rows:,} x 8", f"{peak / 1e9:.2f} GB", "under 2 GB", peak < 2e9
         )
+    for title, (small, small_again, large, large_again) in times.items():
+        yield Line(f"page: {title}", f"{small}, then {small_again}; {large}, then {large_again}")
 
 
 def run() -> Iterator[Line]:

@@ -22,6 +22,7 @@ from .inputs import make_rows
 
 CASES = [
     ("separated", 3_000, 5, 8),
+    ("separated", 20_000, 8, 3),
     ("overlapping", 8_000, 12, 6),
     ("uniform", 12_000, 4, 12),
     ("heavy-tailed", 15_000, 9, 8),

@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.csv
 
 import core
+from core.tables.delimited import split_text, to_utf8
 
-from .harness import Line, best_time, versus
+from .harness import Line, best_time, duration, versus
 
 _PEAK = """
 import os, sys, threading, time, psutil, core
@@ -53,6 +54,16 @@ def run() -> Iterator[Line]:
             work = f"{path.stat().st_size / 1e6:.3g} MB CSV" + ", accents and Chinese" * accents
             yield versus(work, ours, "pandas", peer, 1 / 1.5 if rows > 1e6 else None, agree)
             seconds.setdefault(rows, ours.seconds)
+        data = path.read_bytes()
+        parts = {
+            "load the bytes": path.read_bytes,
+            "detect the encoding": partial(to_utf8, data, None),
+            "split the cells": partial(split_text, data, ","),
+        }
+        yield Line(
+            "of which",
+            ", ".join(f"{name} {duration(best_time(part, 3).seconds)}" for name, part in parts.items()),
+        )
         growth = seconds[1_100_000] / seconds[110_000]
         yield Line("ten times the rows", f"{growth:.1f}x the time", "at most about 10x", growth <= 11)
         peak = float(
