@@ -111,4 +111,4 @@ def _assemble(parts: dict[str, Floats]) -> np.ndarray:
         "timedelta64[ms]"
     )
     real = (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
-    return np.where(real, days + clock, np.datetime64("NaT"))
+    return np.where(real, days + clock, np.datetime64("NaT", "ms"))
