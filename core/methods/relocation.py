@@ -32,8 +32,8 @@ def improve(
     k = len(run.centres)
     while patience and k > 1 and (loss := run.loss) > 0:
         nearest = run.space.nearest(run.points, run.centres)
-        price_to_lose = np.bincount(nearest.labels, nearest.runner_up_costs - nearest.costs, k)
-        errors = np.bincount(nearest.labels, nearest.costs, k)
+        price_to_lose = np.bincount(nearest.labels, nearest.runner_up_costs - nearest.costs, k).astype(float)
+        errors = np.bincount(nearest.labels, nearest.costs, k).astype(float)
         if price_to_lose.min() > _BEYOND_DOUBT * errors.max():
             return run, True
         relocations = _relocations(run, nearest, price_to_lose, errors, rng)

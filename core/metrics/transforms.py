@@ -35,7 +35,7 @@ def undefined_rows(metric: Metric, X: Floats) -> Bools:
     if metric.transform == "unit":
         return ~X.any(axis=1)
     if metric.transform == "centred unit":
-        return np.logical_and.reduce(X[:, :1] == X, axis=1)
+        return np.count_nonzero(X[:, :1] != X, axis=1) == 0
     return np.zeros(len(X), dtype=bool)
 
 

@@ -148,7 +148,7 @@ def _split_any_lines(rows: Iterator[list[str]], likely_width: int) -> list[Texts
     while batch := list(islice(rows, _BATCH_CELLS // likely_width + 1)):
         count, width = count + len(batch), max(width, *map(len, batch))
         check_shape(count, width)
-        columns = list(zip_longest(*batch)) or [[None] * len(batch)]
+        columns = list(zip_longest(*batch)) or [(None,) * len(batch)]
         parts.append([pa.chunked_array([cells], pa.string()) for cells in columns])
     return _stacked(parts)
 
