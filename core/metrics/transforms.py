@@ -33,7 +33,7 @@ def linear_map(metric: Metric, X: Floats) -> Floats:
 def undefined_rows(metric: Metric, X: Floats) -> Bools:
     """Rows with no direction: all zero for cosine, flat for correlation."""
     if metric.transform == "unit":
-        return ~X.any(axis=1)
+        return np.count_nonzero(X, axis=1) == 0
     if metric.transform == "centred unit":
         return np.count_nonzero(X[:, :1] != X, axis=1) == 0
     return np.zeros(len(X), dtype=bool)
