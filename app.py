@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.shared.start import load_in_background, wait_until_loaded
+from pages.shared.turns import TURNS
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -43,6 +44,11 @@ MENU = {
 
 
 def main() -> None:
+    with TURNS.take():
+        _show_page()
+
+
+def _show_page() -> None:
     st.set_page_config("Flockview", PAGES / "shared" / "icon.svg", layout="wide")
     sections = {
         section: [

@@ -13,7 +13,6 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 import plotly.express as px
-import plotly.io
 import psutil
 
 from app import MENU
@@ -30,11 +29,12 @@ BASELINE = {
     "command": (sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("baseline_app.py")))
 }
 BASELINE_FLAGS = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
-# A new picture: a plot element that was not there before, with its traces drawn.
-_MARK_OLD = "document.querySelectorAll('.js-plotly-plot').forEach(plot => { plot.old = true })"
-_IS_NEW = (
-    "[...document.querySelectorAll('.js-plotly-plot')].some(p => !p.old && p._transitionData?._frames.length)"
+# A new picture: a plot that was not there before, or one drawn again in place, with its frames loaded.
+_MARK_OLD = (
+    "document.querySelectorAll('.js-plotly-plot').forEach(p => { p.old = `${p.layout.datarevision}` })"
 )
+_IS_NEW = """[...document.querySelectorAll('.js-plotly-plot')].some(
+    p => p._transitionData?._frames.length && p.old !== `${p.layout.datarevision}`)"""
 
 
 def link(plan: Blueprint, k: int = 4) -> str:
@@ -81,7 +81,7 @@ def animation_size() -> Line:
         if moment.grouping
     )
     theirs = len(px.scatter(frames, x="x", y="y", color="cluster", animation_frame="step").to_json())
-    ours = len(plotly.io.to_json(kmeans_animation(result).figure.to_dict(), validate=False))
+    ours = len(kmeans_animation(result).figure_json)
     measured = f"{theirs / ours:.1f}x smaller than plotly.express ({ours / 1e6:.2f} MB)"
     return Line(f"animation of 20,000 points, {len(moments)} frames", measured, "8x", theirs >= 8 * ours)
 

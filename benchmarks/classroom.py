@@ -25,8 +25,9 @@ from .harness import Line, duration
 from .inputs import make_rows
 
 VISITORS, ROUNDS, SECONDS_BETWEEN_CLICKS, MOST_SECONDS = 30, 4, 6.0, 240
-# Uploads here carry no browser cookie, and leavers are forgotten at once instead of after two minutes.
-FLAGS = ("--server.enableXsrfProtection=false", "--server.disconnectedSessionTTL=1")
+# Uploads here carry no browser cookie, and leavers are forgotten within seconds instead of minutes.
+SECONDS_TO_FORGET = 16
+FLAGS = ("--server.enableXsrfProtection=false", "--server.disconnectedSessionTTL=10")
 
 
 class Visitor:
@@ -181,11 +182,13 @@ def run() -> Iterator[Line]:
                 "none",
                 not faults,
             )
-            time.sleep(3)
-            bounded(pupil(address, 0))  # Streamlit drops expired sessions only when another one leaves
+            time.sleep(SECONDS_TO_FORGET)
+            after = server.memory_info().rss
             yield Line(
                 "server memory: at first, at the peak, after they left",
-                ", ".join(f"{size / 1e6:.0f} MB" for size in (before, peak, server.memory_info().rss)),
+                ", ".join(f"{size / 1e6:.0f} MB" for size in (before, peak, after)),
+                "most comes back",
+                after - before < (peak - before) / 2,
             )
         fresh, busy = bounded(fidget(address, server))
         yield Line(

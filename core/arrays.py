@@ -79,6 +79,12 @@ def as_count(value: Any, name: str, least: int = 1) -> int:
     return int(value)
 
 
+def row_keys(rows: Floats) -> NDArray[np.void]:
+    """One value for each row, equal where the rows are."""
+    plain = np.add(rows, 0.0, order="C")  # adding 0 turns -0 into 0
+    return plain.view(f"V{plain.shape[1] * plain.itemsize}").ravel()
+
+
 def sample_rows(row_count: int, most: int, seed: int = 0) -> Ints:
     """Every row number if there are at most `most`, otherwise a seeded sample, in order."""
     if row_count <= most:

@@ -12,7 +12,7 @@ from .arrays import Floats, Ints
 from .compute import Progress, part_of, silent
 from .errors import InputError
 from .findings.known_groups import group_columns, known_groups
-from .pipeline import Result
+from .result import Result
 from .settings import Settings
 
 _ABSENT = -2  # a row that this run could not use, such as one with no direction

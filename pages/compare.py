@@ -11,9 +11,9 @@ from core.figures.comparison import compared_plot
 from core.figures.heatmap import heatmap
 from core.findings.known_groups import group_columns
 from core.glossary import tip
+from core.memo import Memo
 from core.methods.registry import METHODS
 from core.metrics import METRICS
-from core.pipeline import Memo
 from pages.shared import state
 from pages.shared.charts import axes_picker, chart
 from pages.shared.controls import show_notes, sidebar

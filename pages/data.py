@@ -44,7 +44,12 @@ else:
         for flag in flags:
             with st.container(border=True, gap="xsmall"):
                 st.markdown(plain(flag.text))
-                st.button(flag.remedy, key=f"mend_{flag.kind}", on_click=state.apply, args=(flag.mended,))
+                st.button(
+                    flag.remedy,
+                    key=f"mend_{flag.kind}",
+                    on_click=state.apply,
+                    args=(flag.mend(state.settings()),),
+                )
         things = "columns" if state.settings().cluster_columns else "rows"
         st.markdown(f"{len(prepared.rows):,} {things} will be clustered. {plain(' '.join(prepared.notes))}")
         if (now := state.settings()).preparation.set_aside:

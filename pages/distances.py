@@ -14,7 +14,7 @@ from core.figures.theme import number
 from core.glossary import tip
 from core.metrics import METRICS, Space, fit_space
 from core.metrics.metric import MOST_P
-from core.pipeline import Dataset
+from core.result import Dataset
 from core.tables.headers import unique_names
 from core.tables.matrix import MOST_THINGS
 from pages.shared import state

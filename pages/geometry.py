@@ -15,7 +15,7 @@ from core.figures.heatmap import heatmap
 from core.figures.theme import number
 from core.findings.spacing import pair_survey
 from core.glossary import tip
-from core.pipeline import Result
+from core.result import Result
 from core.settings import MOST_CLUSTERS
 from pages.shared import state
 from pages.shared.charts import axes_picker, chart

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, sample_rows
+from ..arrays import Floats, Ints, row_keys, sample_rows
 from ..compute import compiled, in_parallel, spans
 from ..metrics import Space
 from ..metrics.lanes import LANES, least_of, lesser, load, spread
-from .pair_survey import work_per_pair
 
 MOST_ROWS = 1_000
 _MOST_WORK = 4e9
@@ -44,10 +43,11 @@ class Axioms:
 
 def check_axioms(space: Space, X: Floats, points: Floats) -> Axioms:
     """Tries every pair and every triple of up to MOST_ROWS rows."""
-    rows = sample_rows(len(points), min(MOST_ROWS, int((_MOST_WORK / work_per_pair(space, points)) ** 0.5)))
+    rows = sample_rows(
+        len(points), min(MOST_ROWS, int((_MOST_WORK / space.work_per_pair(points.shape[1])) ** 0.5))
+    )
     table = space.distances(points[rows], points[rows])
-    values = np.ascontiguousarray(X[rows] + 0.0)  # adding 0 turns -0 into 0
-    kinds = np.unique(values.view(f"V{values.strides[0]}").ravel(), return_inverse=True)[1]
+    kinds = np.unique(row_keys(X[rows]), return_inverse=True)[1]
     twins = np.argwhere((table <= _NO_ANGLE * space.metric.is_angle) & (kinds != kinds[:, None]))
 
     savings = table - _shortest_detours(table)

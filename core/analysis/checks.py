@@ -1,12 +1,14 @@
 """A look at the data before clustering: what would mislead, and the settings that mend it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats, sample_rows
-from ..metrics import METRICS, Space, kernel
+from ..metrics import STRAIGHT_LINE, Space, kernel
 from ..settings import Settings
 from ..tables.prepared import Prepared
 from .column_parts import column_parts
@@ -17,13 +19,16 @@ _NEAR_DUPLICATE = 0.98
 _EXTREME = 6.0  # times the typical row's distance from the middle
 
 
+Mend = Callable[[Settings], Settings]
+
+
 @dataclass(frozen=True)
 class Flag:
     kind: str
     text: str
     """Holds the user's column names."""
     remedy: str
-    mended: Settings
+    mend: Mend
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +39,17 @@ class Check:
     rows_used: int
 
 
-def check_data(prepared: Prepared, space: Space, settings: Settings) -> Check:
+def check_data(prepared: Prepared, space: Space) -> Check:
     rows = sample_rows(len(prepared.X), min(_MOST_ROWS, _MOST_CELLS // prepared.X.shape[1]))
     X = prepared.X[rows]
     shares = _shares(prepared, space, X)
     numeric = [place for place, feature in enumerate(prepared.recipe.features) if feature.kind == "number"]
     flags = [
-        *_unsuitable_metric(prepared, space, settings),
-        *_dominant(shares, prepared, settings),
-        *_skewed(prepared, prepared.observed[rows], numeric, settings),
-        *(_extreme_rows(prepared, X, settings) if space.metric.auto_scaling == "zscore" else ()),
-        *(_near_duplicates(prepared, X, numeric, settings) if space.metric.transform != "whiten" else ()),
+        *_unsuitable_metric(prepared, space),
+        *_dominant(shares, prepared, space),
+        *_skewed(prepared, prepared.observed[rows], numeric),
+        *(_extreme_rows(prepared, X) if space.metric.auto_scaling == "zscore" else ()),
+        *(_near_duplicates(prepared, X, numeric) if space.metric.transform != "whiten" else ()),
     ]
     return Check(shares, flags, len(rows))
 
@@ -70,15 +75,24 @@ def _listed(names: list[str]) -> str:
     return ", ".join(f"“{name}”" for name in names[:4]) + more
 
 
-def _without_columns(prepared: Prepared, settings: Settings, names: list[str]) -> Settings:
-    kept = tuple(name for name in settings.preparation.features_of(prepared.table) if name not in names)
-    return settings.without_given_starts().with_preparation(features=kept)
+def _preparing(**changes: Any) -> Mend:
+    return lambda settings: settings.with_preparation(**changes)
 
 
-def _unsuitable_metric(prepared: Prepared, space: Space, settings: Settings) -> Iterator[Flag]:
+def _leaving_out(**changes: Any) -> Mend:
+    """Starts that were given may refer to the rows or columns that go."""
+    return lambda settings: settings.without_given_starts().with_preparation(**changes)
+
+
+def _without_columns(prepared: Prepared, names: list[str]) -> Mend:
+    chosen = prepared.preparation.features_of(prepared.table)
+    return _leaving_out(features=tuple(name for name in chosen if name not in names))
+
+
+def _unsuitable_metric(prepared: Prepared, space: Space) -> Iterator[Flag]:
     metric, (rows, features) = space.metric, prepared.X.shape
-    straight = ("Use the straight-line distance", replace(settings, metric="euclidean"))
-    automatic = ("Use automatic scaling", settings.with_preparation(scaling="auto"))
+    straight = ("Use the straight-line distance", partial(replace, metric="euclidean"))
+    automatic = ("Use automatic scaling", _preparing(scaling="auto"))
     centred = prepared.scaling in ("zscore", "robust")
     if metric.form in (kernel.RATIO, kernel.MEAN_RATIO) and prepared.X.min() < 0:
         text = (
@@ -94,19 +108,17 @@ def _unsuitable_metric(prepared: Prepared, space: Space, settings: Settings) -> 
         yield Flag("metric", text, *straight)
 
 
-def _dominant(shares: dict[str, float], prepared: Prepared, settings: Settings) -> Iterator[Flag]:
+def _dominant(shares: dict[str, float], prepared: Prepared, space: Space) -> Iterator[Flag]:
     name = max(shares, key=shares.__getitem__)
     if len(shares) < 2 or shares[name] <= {2: 0.85, 3: 0.7, 4: 0.7}.get(len(shares), 0.5):
         return
     text = f"“{name}” makes up {shares[name]:.0%} of the distance, so it decides the clusters almost alone."
-    if settings.preparation.weights:
-        yield Flag("dominant", text, "Weigh all columns equally", settings.with_preparation(weights=()))
-    elif prepared.scaling != "zscore" and settings.chosen_metric.auto_scaling == "zscore":
-        yield Flag(
-            "dominant", text, "Put the columns on one scale", settings.with_preparation(scaling="zscore")
-        )
+    if prepared.preparation.weights:
+        yield Flag("dominant", text, "Weigh all columns equally", _preparing(weights=()))
+    elif prepared.scaling != "zscore" and space.metric.auto_scaling == "zscore":
+        yield Flag("dominant", text, "Put the columns on one scale", _preparing(scaling="zscore"))
     else:
-        yield Flag("dominant", text, "Leave that column out", _without_columns(prepared, settings, [name]))
+        yield Flag("dominant", text, "Leave that column out", _without_columns(prepared, [name]))
 
 
 def _skewness(values: Floats) -> float:
@@ -115,7 +127,7 @@ def _skewness(values: Floats) -> float:
     return float((centred**3).mean() / (centred**2).mean() ** 1.5)
 
 
-def _skewed(prepared: Prepared, observed: Floats, numeric: list[int], settings: Settings) -> Iterator[Flag]:
+def _skewed(prepared: Prepared, observed: Floats, numeric: list[int]) -> Iterator[Flag]:
     names = []
     for place in numeric:
         feature, values = prepared.recipe.features[place], observed[:, place]
@@ -127,27 +139,29 @@ def _skewed(prepared: Prepared, observed: Floats, numeric: list[int], settings: 
             names.append(feature.column)
     if names:
         text = f"In {_listed(names)}, a few large values dwarf the rest, which then all look alike."
-        mended = settings.with_preparation(logs=(*settings.preparation.logs, *names))
-        yield Flag("skew", text, "Compare by ratio (take logarithms)", mended)
+        yield Flag(
+            "skew",
+            text,
+            "Compare by ratio (take logarithms)",
+            _preparing(logs=(*prepared.preparation.logs, *names)),
+        )
 
 
-def _extreme_rows(prepared: Prepared, sample: Floats, settings: Settings) -> Iterator[Flag]:
+def _extreme_rows(prepared: Prepared, sample: Floats) -> Iterator[Flag]:
     """Rows so far out that giving them a centre would beat splitting the rest."""
     X = prepared.X
-    costs = Space(METRICS["euclidean"]).own_costs(
-        X, np.median(sample, axis=0)[None], np.zeros(len(X), np.int64)
-    )
+    costs = STRAIGHT_LINE.own_costs(X, np.median(sample, axis=0)[None], np.zeros(len(X), np.int64))
     far = np.flatnonzero(costs > max(_EXTREME**2 * np.median(costs), 0.01 * costs.sum()))
     if 0 < len(far) <= max(2, 0.02 * len(X)) and len(X) >= 8 and costs[far].sum() > 0.1 * costs.sum():
         far, one = far[np.argsort(-costs[far])], len(far) == 1
         text = f"{_listed(prepared.row_names(far))} {'is' if one else 'are'} far from all other rows"
         text += ", and could take a whole cluster."
-        rows = (*settings.preparation.set_aside, *prepared.rows[far].tolist())
+        rows = (*prepared.preparation.set_aside, *prepared.rows[far].tolist())
         remedy = "Set that row aside" if one else f"Set these {len(far)} rows aside"
-        yield Flag("extreme", text, remedy, settings.without_given_starts().with_preparation(set_aside=rows))
+        yield Flag("extreme", text, remedy, _leaving_out(set_aside=rows))
 
 
-def _near_duplicates(prepared: Prepared, X: Floats, numeric: list[int], settings: Settings) -> Iterator[Flag]:
+def _near_duplicates(prepared: Prepared, X: Floats, numeric: list[int]) -> Iterator[Flag]:
     if len(numeric) < 3 or len(X) < 8:
         return
     centred = X[:, numeric] - X[:, numeric].mean(axis=0)
@@ -161,4 +175,4 @@ def _near_duplicates(prepared: Prepared, X: Floats, numeric: list[int], settings
         original = prepared.features[numeric[alike[kept.argmin()].argmax()]]
         others = f" So do {_listed(copies[1:])}, with other columns." * (len(copies) > 1)
         text = f"“{copies[0]}” says nearly the same as “{original}”, so that fact counts twice.{others}"
-        yield Flag("duplicate", text, "Leave the copies out", _without_columns(prepared, settings, copies))
+        yield Flag("duplicate", text, "Leave the copies out", _without_columns(prepared, copies))

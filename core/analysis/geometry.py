@@ -12,7 +12,7 @@ from ..methods.labels import cluster_means, members_of
 from ..metrics import MetricLike, Space, embed
 from ..metrics.transforms import undefined_rows
 from .diameter import Diameters
-from .pair_survey import PairSurvey, survey_pairs, work_per_pair
+from .pair_survey import PairSurvey, survey_pairs
 
 LINKAGES = ("single", "complete", "average", "centroid")
 DEFINITIONS = ("every_pair", "some_neighbour", "row_mean", "pair_mean")
@@ -81,7 +81,7 @@ def dunn_index(survey: PairSurvey) -> float:
 
 def exact_rows(space: Space, points: Floats) -> int:
     """How many rows can be compared pair by pair while someone waits."""
-    return max(1_000, int(round((_EXACT_WORK / work_per_pair(space, points)) ** 0.5, -3)))
+    return max(1_000, int(round((_EXACT_WORK / space.work_per_pair(points.shape[1])) ** 0.5, -3)))
 
 
 def survey_sample(

@@ -4,10 +4,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..methods.labels import cluster_means
-from ..metrics import METRICS, Space
+from ..metrics import STRAIGHT_LINE
 from .scatter import scatter_traces
-
-_STRAIGHT_LINE = Space(METRICS["euclidean"])
 
 
 def calinski_harabasz(points: Floats, labels: Ints, k: int) -> float:
@@ -22,9 +20,9 @@ def davies_bouldin(points: Floats, labels: Ints, k: int) -> float:
     if k < 2:
         return np.nan
     means = np.ascontiguousarray(cluster_means(points, labels, k))
-    radii = np.sqrt(_STRAIGHT_LINE.own_costs(points, means, np.maximum(labels, 0)))
+    radii = np.sqrt(STRAIGHT_LINE.own_costs(points, means, np.maximum(labels, 0)))
     spreads = np.bincount(labels + 1, radii)[1:] / np.bincount(labels + 1)[1:]
-    gaps = _STRAIGHT_LINE.distances(means, means)
+    gaps = STRAIGHT_LINE.distances(means, means)
     return float(((spreads[:, None] + spreads) / np.where(gaps > 0, gaps, np.inf)).max(axis=1).mean())
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, row_keys
 from ..metrics import Space
 
 NEIGHBOURS = 10
@@ -29,8 +29,7 @@ class Neighbourhood:
     """Equal rows count as one heavier row, or in a survey each row's neighbours would be its own copies."""
 
     def __init__(self, space: Space, points: Floats) -> None:
-        keys = np.ascontiguousarray(points + 0.0).view(f"V{8 * points.shape[1]}").ravel()
-        _, self._rows, self._copies = np.unique(keys, return_index=True, return_counts=True)
+        _, self._rows, self._copies = np.unique(row_keys(points), return_index=True, return_counts=True)
         distinct = points[self._rows]
         costs = space.costs(distinct, distinct)
         np.fill_diagonal(costs, np.inf)

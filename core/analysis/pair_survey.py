@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..compute import Progress, compiled, in_parallel, silent, spans
 from ..methods.labels import members_of
-from ..metrics import Space, kernel
+from ..metrics import Space
 from ..metrics.kernel import TILE, distance_of, empty_tiles, gather, tile_costs
 from ..metrics.lanes import greater, if_less, lane_numbers, lesser, magnitude, spread, store
 
@@ -35,15 +35,6 @@ class PairSurvey:
     """The rows that `to_nearest` reaches."""
 
 
-def work_per_pair(space: Space, points: Floats) -> float:
-    """In feature differences, as `spans` counts. Roots and powers cost many of those."""
-    form, features = space.metric.form, points.shape[1]
-    if form == kernel.LOOKUP:
-        return 30
-    each = {kernel.POWER: 200, kernel.WHOLE_POWER: 3, kernel.RATIO: 6, kernel.MEAN_RATIO: 6}.get(form, 1)
-    return each * features + (200 if form in (kernel.WHOLE_POWER, kernel.POWER) else 12)
-
-
 def survey_pairs(
     space: Space, points: Floats, labels: Ints, k: int, progress: Progress = silent
 ) -> PairSurvey:
@@ -53,7 +44,7 @@ def survey_pairs(
     edges, owners = np.append(0, np.cumsum(sizes)), np.repeat(np.arange(k), sizes)
     form, p = space.metric.form, space.metric.p
     ordered, places, own = points[rows], np.arange(len(rows)), np.empty((5, len(rows)))
-    parts = spans(-(-len(rows) // TILE), TILE * len(rows) * work_per_pair(space, points) / 2)
+    parts = spans(-(-len(rows) // TILE), TILE * len(rows) * space.work_per_pair(points.shape[1]) / 2)
 
     def sweep(task: int) -> tuple[int, Floats]:
         start, stop = parts[task][0] * TILE, min(parts[task][1] * TILE, len(rows))

@@ -14,7 +14,7 @@ from .scatter import Scatter, scatter_traces
 
 MOST_STEPS = 16
 MOST_RELOCATIONS = 12
-_MOST_DIAMETER_WORK = 4e8  # feature differences for one moment, if no pair could be ruled out
+_MOST_DIAMETER_WORK = 6e8  # feature differences for one moment, if no pair could be ruled out
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ def replay(
     """Two moments per step: the centres are placed, then the rows are assigned. The last is the result."""
     space, history, k = fit.space, fit.history, len(fit.centers)
     drawn_points = points[drawn]
-    affordable = max(2000, int(np.sqrt(2 * _MOST_DIAMETER_WORK * k / points.shape[1])))
+    affordable = max(2000, int(np.sqrt(2 * _MOST_DIAMETER_WORK * k / space.work_per_pair(points.shape[1]))))
     # In two or three columns almost every pair is ruled out, whatever the count.
     count = len(drawn) if points.shape[1] <= 3 else min(len(drawn), affordable)
     picks = np.sort(np.random.default_rng(0).permutation(len(drawn))[:count])

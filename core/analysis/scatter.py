@@ -8,10 +8,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, as_labels, as_rows
 from ..compute import in_parallel, spans
-from ..methods.labels import cluster_means, members_of
-from ..metrics import METRICS, Space
-
-_STRAIGHT_LINE = Space(METRICS["euclidean"])
+from ..methods.labels import cluster_means, cluster_sums, members_of
+from ..metrics import STRAIGHT_LINE
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,42 +49,44 @@ def scatter_traces(X: Floats, labels: Ints, k: int) -> Scatter:
     if k == 0:
         return Scatter(np.zeros(0), 0.0)
     means, sizes = cluster_means(X, labels, k), np.bincount(labels + 1, minlength=k + 1)[1:]
-    within = np.bincount(labels + 1, _STRAIGHT_LINE.own_costs(X, means, np.maximum(labels, 0)), k + 1)[1:]
+    within = np.bincount(labels + 1, STRAIGHT_LINE.own_costs(X, means, np.maximum(labels, 0)), k + 1)[1:]
     between = sizes @ np.square(means - np.average(means, axis=0, weights=sizes)).sum(axis=1)
     return Scatter(np.asarray(within, dtype=float), float(between))
 
 
 def ellipses(xy: Floats, labels: Ints, k: int, corners: int = 32) -> Floats:
     """k x corners x 2: each cluster's covariance ellipse, two standard deviations out."""
-    outlines = np.full((k, corners, 2), np.nan)
-    size = np.array([np.abs(column).max() for column in xy.T]).clip(1e-300)  # squares could overflow
-    for cluster, members in enumerate(members_of(labels, k)):
-        if len(members) > 1:
-            rows = xy.take(members, axis=0) / size
-            outlines[cluster] = (
-                _ellipse(np.einsum("ij->j", rows) / len(rows), covariance(rows), corners) * size
-            )
-    return outlines
+    rows, size = _within_one(xy)
+    means = cluster_means(rows, labels, k)
+    gaps = rows - means[labels]
+    sums = cluster_sums(gaps.take([0, 0, 1, 1], axis=1) * gaps.take([0, 1, 0, 1], axis=1), labels, k)
+    spreads = (sums[:, :-1] / np.maximum(sums[:, -1:] - 1, 1)).reshape(k, 2, 2)
+    return np.where(sums[:, -1:, None] > 1, _outlines(means, spreads, corners) * size, np.nan)
 
 
 def weighted_ellipses(xy: Floats, memberships: Floats, corners: int = 48) -> Floats:
     """Like `ellipses`, with each row counted by its membership."""
-    outlines = np.full((memberships.shape[1], corners, 2), np.nan)
-    size = np.abs(xy).max(axis=0).clip(1e-300)
-    rows = xy / size
-    for cluster, weights in enumerate(memberships.T):
-        if weights.sum() > 0:
-            spread = np.cov(rows.T, aweights=weights, ddof=0)
-            outlines[cluster] = _ellipse(weights @ rows / weights.sum(), spread, corners) * size
-    return outlines
+    (rows, size), totals = _within_one(xy), memberships.sum(axis=0)
+    shares = (memberships / totals.clip(1e-300)).T
+    means = shares @ rows
+    spreads = np.array(
+        [(own * (rows - mean).T) @ (rows - mean) for own, mean in zip(shares, means, strict=True)]
+    )
+    return np.where(totals[:, None, None] > 0, _outlines(means, spreads, corners) * size, np.nan)
 
 
-def _ellipse(mean: Floats, spread: Floats, corners: int) -> Floats:
+def _within_one(xy: Floats) -> tuple[Floats, Floats]:
+    """The rows over each column's size, and those sizes. Squares of the user's own units could overflow."""
+    size = np.array([np.abs(column).max() for column in xy.T]).clip(1e-300)
+    return np.ascontiguousarray(xy / size), size
+
+
+def _outlines(means: Floats, spreads: Floats, corners: int) -> Floats:
     turn = np.linspace(0, 2 * np.pi, corners)
     circle = 2 * np.column_stack([np.cos(turn), np.sin(turn)])
-    variances, axes = np.linalg.eigh(spread)
+    variances, axes = np.linalg.eigh(spreads)
     # The symmetric root keeps each corner on its own side as the ellipse changes, so that it glides.
-    return mean + circle @ (axes * np.sqrt(variances.clip(0))) @ axes.T
+    return means[:, None] + circle @ (axes * np.sqrt(variances.clip(0))[:, None]) @ axes.mT
 
 
 def _per_cluster(measure: Callable[[Floats], Floats], X: ArrayLike, labels: ArrayLike) -> Floats:

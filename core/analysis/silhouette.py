@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints, as_labels, sample_rows
 from ..compute import Progress, compiled, in_parallel, silent, spans
 from ..methods.labels import members_of
 from ..metrics import MetricLike, Space, embed
-from ..metrics.kernel import TILE, distance_of, tile_costs, tiled
+from ..metrics.kernel import TILE, distance_of, tile_costs
 from ..metrics.lanes import load, spread, store, sum_of
 
 MOST_EXACT_ROWS = 50_000
@@ -114,8 +114,7 @@ class _Sums:
         for members, edge in zip(self._members, self._edges * TILE, strict=False):
             self._slots[edge : edge + len(members)] = members
         self._weights = (self._slots >= 0).astype(np.float64)
-        measured = points if space.metric.has_coordinates else np.ascontiguousarray(points[:, :1])
-        self._tiles = tiled(measured, np.maximum(self._slots, 0))
+        self._tiles = space.tiles(points, np.maximum(self._slots, 0))
         self._metric, self._points, self._labels = space.metric, points, labels
 
     def add_every_pair(self, progress: Progress) -> None:

@@ -10,7 +10,7 @@ from ..compute import Progress, silent
 from ..errors import InputError
 from ..methods.kmeans import fit_kmeans
 from ..methods.search import QUICK
-from ..metrics import METRICS, Space, fit_space
+from ..metrics import STRAIGHT_LINE, Space, fit_space
 from .mds import fit_map
 from .mixing import Mixing, Neighbourhood
 from .reference import Lookalikes
@@ -44,7 +44,7 @@ class Yardstick:
         if space.metric.centre is None:  # k-means needs coordinates, so find some that fit the distances
             flat = fit_map(space, points[self.rows], _MAP_DIRECTIONS)
             model = flat.place(points[self.rows])[:, : max(1, np.count_nonzero(flat.shares))]
-            space = Space(METRICS["euclidean"])
+            space = STRAIGHT_LINE
         self.tables = 8 if len(self.rows) > 400 else 16  # small tables vary more
         self._tables: list[tuple[Space, Floats, Neighbourhood]] = []
         self._chances: dict[int, Chance] = {}

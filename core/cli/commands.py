@@ -17,7 +17,8 @@ from ..export.new_rows import label_new_rows
 from ..export.spreadsheet import FORMULA_NOTE, csv_bytes, guards_anything
 from ..findings.choose_k import Sweep, follows_k, recommend_k
 from ..findings.profiles import profiles
-from ..pipeline import Pipeline, Result
+from ..pipeline import Pipeline
+from ..result import Result
 from ..settings import Settings
 from ..tables.preparation import Preparation
 from ..tables.reading import read_table

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..findings.centres import centres_of, distances_to
-from ..pipeline import Result
+from ..result import Result
 from ..tables.headers import unique_names
 from ..tables.table import Table
 from .spreadsheet import csv_bytes

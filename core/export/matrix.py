@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ..analysis.matrix_view import ordered_matrix
-from ..pipeline import Result
+from ..result import Result
 from ..tables.headers import unique_names
 from ..tables.matrix import MOST_THINGS
 from .spreadsheet import csv_bytes

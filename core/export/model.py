@@ -11,7 +11,7 @@ from ..findings.centres import centres_of
 from ..methods.method import Centres
 from ..metrics import Space
 from ..metrics.transforms import undefined_reason, undefined_rows
-from ..pipeline import Result
+from ..result import Result
 from ..settings import Settings
 from ..tables.recipe import Recipe, without
 from .labelled import Assignment, bare_names, beside, distances_to_centres

@@ -21,7 +21,7 @@ from ..findings.profiles import category_columns, effect_words, make_up, profile
 from ..findings.stability import repeatability
 from ..findings.verdict import verdict
 from ..glossary import tip
-from ..pipeline import Result
+from ..result import Result
 from .offline import render
 from .summaries import settings_table
 

@@ -4,7 +4,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from ..pipeline import Result
+from ..result import Result
 from ..tables.generators import Blueprint
 from ..tables.table import ReadOptions
 

@@ -10,7 +10,7 @@ from ..analysis import geometry
 from ..compute import Progress, silent
 from ..findings.centres import centres_of
 from ..findings.spacing import MOST_SURVEYED, pair_survey, survey_note
-from ..pipeline import Result
+from ..result import Result
 from ..tables.headers import unique_names
 from ..tables.preparation import BLANKS
 

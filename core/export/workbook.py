@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..compute import Progress, part_of, silent
 from ..findings.profiles import profile_table
-from ..pipeline import Result
+from ..result import Result
 from ..tables.table import Table
 from .labelled import frame_places, labelled_table
 from .new_rows import NewRows

@@ -2,12 +2,14 @@
 
 import json
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import plotly.graph_objects as go
+from plotly.utils import PlotlyJSONEncoder
 
+from . import theme
 from .theme import Spec
 
 PLAYER_SCRIPT = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
@@ -16,31 +18,55 @@ PLAYER_STYLE = Path(__file__).with_name("player.css").read_text(encoding="utf-8"
 
 @dataclass(frozen=True, eq=False)
 class Animation:
-    figure: go.Figure
-    """Its frames are named "0", "1", ..., and its own traces show the first."""
+    figure_json: str
+    """Kept as text: that is what a browser is sent, and the dicts take three times the memory."""
     captions: list[str]
     """Plain text, one for each frame."""
     description: str
     """What the picture shows, for people who cannot see it."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
     """What was sampled or left out."""
-    narrow_layout: Spec = field(default_factory=dict)
-    """Layout changes for a phone, as dotted paths."""
+    height: int
+    wide_layout: Spec
+    narrow_layout: Spec
+    """Layout changes for a wide screen and for a phone, as dotted paths."""
     glides: bool = True
     """False where lines come and go between frames: gliding would bend one into another."""
+
+    @property
+    def figure(self) -> go.Figure:
+        """Its frames are named "0", "1", ..., and its own traces show the first."""
+        return theme.figure(**json.loads(self.figure_json))
 
     @cached_property
     def identity(self) -> str:
         """Equal for equal animations."""
-        return f"{zlib.crc32(json.dumps([self.figure.to_dict(), self.captions], default=str).encode()):x}"
-
-    @property
-    def height(self) -> int:
-        return self.figure.to_dict()["layout"].get("height", 450)
+        return f"{zlib.crc32(''.join([self.figure_json, *self.captions]).encode()):x}"
 
     @property
     def player_data(self) -> Spec:
-        axes = {name: axis for name, axis in self.figure.to_dict()["layout"].items() if name[1:5] == "axis"}
-        wide = {f"{name}.domain": axis.get("domain", [0, 1]) for name, axis in axes.items()}
-        layouts = {"wideLayout": wide, "narrowLayout": self.narrow_layout}
+        layouts = {"wideLayout": self.wide_layout, "narrowLayout": self.narrow_layout}
         return {"captions": self.captions, "glides": self.glides} | layouts
+
+
+def animation_of(
+    styles: list[Spec],
+    frames: list[Spec],
+    layout: Spec,
+    captions: list[str],
+    description: str,
+    notes: list[str],
+    narrow_layout: Spec,
+) -> Animation:
+    """A frame's "data" holds what changes in each trace of `styles`. Traces past those stand still."""
+    first = [
+        style | values | {"marker": style.get("marker", {}) | values.get("marker", {})}
+        for style, values in zip(styles, frames[0]["data"], strict=False)
+    ]
+    named = [frame | {"name": str(now)} for now, frame in enumerate(frames)]
+    figure = theme.figure(first + styles[len(first) :], layout | frames[0].get("layout", {}), named)
+    text = json.dumps(figure.to_dict(), cls=PlotlyJSONEncoder, separators=(",", ":"))
+    wide = {
+        f"{name}.domain": axis.get("domain", [0, 1]) for name, axis in layout.items() if name[1:5] == "axis"
+    }
+    return Animation(text, captions, description, notes, layout["height"], wide, narrow_layout)

@@ -10,11 +10,6 @@ from numpy.typing import ArrayLike
 from . import theme
 from .theme import Spec
 
-LEGEND_ON_TOP = {
-    "showlegend": True,
-    "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-}
-
 
 def bars(values: ArrayLike, colours: str | list[str], texts: Sequence[str] = (), **more: Any) -> Spec:
     """`texts` are written beside the bars, and must be safe already."""

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from ..arrays import Floats, Ints
 from ..methods.method import Centres
-from ..pipeline import Dataset
+from ..result import Dataset
 from ..tables.drawing import COLUMNS, SHEET
 from . import theme
 from .scatter_plot import Regions, centre_trace, positions, row_trace, view_layout

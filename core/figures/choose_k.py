@@ -93,8 +93,7 @@ def score_curve(sweep: Sweep, score: Score = SCORES[0], height: int = 280) -> go
         "connectgaps": True,
         "hovertemplate": "With no groups: %{y:.3f}<extra></extra>",
     }
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
-    return theme.figure([curve, chance], layout | {"showlegend": True, "legend": legend})
+    return theme.figure([curve, chance], layout | theme.LEGEND_ON_TOP)
 
 
 def flow_diagram(sweep: Sweep, height: int = 380) -> go.Figure:

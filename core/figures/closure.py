@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ..pipeline import Result
+from ..result import Result
 from . import theme
 from .distances import clustered_matrix
 

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from ..analysis.merges import branch_distances, branch_names, branch_profiles
 from ..arrays import Floats, Ints
 from ..methods.fuzzy_equivalence import LevelCut
-from ..pipeline import Result
+from ..result import Result
 from . import theme
 from .heatmap import heatmap
 from .scatter_plot import coloured_paths, line_styles, path_positions, positions

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..analysis.projection import Axes
-from ..pipeline import Result
+from ..result import Result
 from . import theme
 from .animation import Animation
 from .scatter_plot import points_trace, positions, row_trace, view_layout

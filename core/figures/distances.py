@@ -8,15 +8,14 @@ from ..analysis.projection import View
 from ..analysis.rulers import ball
 from ..arrays import Floats, Ints
 from ..metrics import METRICS, Space, minkowski
-from ..pipeline import Dataset
+from ..result import Dataset
 from . import theme
 from .geometry import marks
 from .heatmap import heatmap
-from .scatter_plot import LEGEND, positions, row_trace, view_layout
+from .scatter_plot import positions, row_trace, view_layout
 from .theme import ALARM, Spec
 
 MOST_COLUMNS = 20
-_LEGEND_ABOVE = LEGEND | {"legend": LEGEND["legend"] | {"orientation": "h", "y": 1.02, "yanchor": "bottom"}}
 
 
 def gaps_chart(pair: Floats, names: list[str], columns: list[str]) -> go.Figure:
@@ -49,7 +48,9 @@ def gaps_chart(pair: Floats, names: list[str], columns: list[str]) -> go.Figure:
         tickvals=places.tolist(), ticktext=labels, range=[len(shown) - 0.5, -0.5], fixedrange=True
     )
     height = int(np.clip(130 + 40 * len(shown), 220, 480))
-    return theme.figure([bars, *dots], _LEGEND_ABOVE | {"xaxis": theme.axis(), "yaxis": up, "height": height})
+    return theme.figure(
+        [bars, *dots], theme.LEGEND_ON_TOP | {"xaxis": theme.axis(), "yaxis": up, "height": height}
+    )
 
 
 def minkowski_balls(p: float) -> go.Figure:
@@ -60,7 +61,7 @@ def minkowski_balls(p: float) -> go.Figure:
         outline = ball(Space(METRICS[name]), origin, 1, 2)
         traces.append(_outline(outline, f"{name.capitalize()} (p = {'12∞'[place]})") | {"line": line})
     own = _filled(ball(Space(minkowski(p)), origin, 1, 2), f"Minkowski (p = {p:g})")
-    return theme.figure([own, *traces, _centre(origin)], _plane(origin, 1.25, 400) | LEGEND)
+    return theme.figure([own, *traces, _centre(origin)], _plane(origin, 1.25, 400) | theme.LEGEND)
 
 
 def ball_chart(space: Space, centre: Floats, radius: float) -> go.Figure:
@@ -135,7 +136,7 @@ def neighbours_plot(data: Dataset, row: int, found: dict[str, Ints]) -> go.Figur
         traces.append(marked | {"mode": "markers", "name": title, "marker": marker})
     own = marks(view, view.place_rows(np.array([row])), data.prepared.row_names([row]), "star")
     own |= {"showlegend": False, "marker": {"symbol": "star", "size": 16, "color": ALARM}}
-    layout = view_layout(view) | _LEGEND_ABOVE | {"height": 380}
+    layout = view_layout(view) | theme.LEGEND_ON_TOP | {"height": 380}
     return theme.figure([_grey_rows(data, view), *traces, own], layout)
 
 
@@ -166,4 +167,4 @@ def shortcut_chart(shortcut: Shortcut, names: list[str]) -> go.Figure:
         for way, base, length, name, colour in pieces
     ]
     axes = {"xaxis": theme.axis("Distance"), "yaxis": theme.axis(autorange="reversed")}
-    return theme.figure(bars, _LEGEND_ABOVE | axes | {"barmode": "overlay", "height": 220})
+    return theme.figure(bars, theme.LEGEND_ON_TOP | axes | {"barmode": "overlay", "height": 220})

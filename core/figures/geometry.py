@@ -6,9 +6,10 @@ import plotly.graph_objects as go
 from ..analysis.projection import Axes, View
 from ..arrays import Floats, Ints
 from ..methods.labels import cluster_means
-from ..pipeline import Result
+from ..result import Result
 from . import theme
-from .scatter_plot import cluster_plot, points_trace
+from .names import MOST_LETTERS, label_sides
+from .scatter_plot import cluster_plot, path_positions, points_trace
 from .theme import Spec
 
 SHOWN_PAIRS = 60
@@ -59,9 +60,8 @@ def _placed(view: View, pairs: Ints) -> Floats:
 
 
 def _lines(view: View, ends: Floats, name: str, **line: object) -> Spec:
-    broken = np.concatenate([ends, np.full((len(ends), 1, 2), np.nan)], axis=1)
     style = {"name": name, "mode": "lines", "hoverinfo": "skip", "line": {"color": theme.ACCENT, **line}}
-    return points_trace(view, broken) | style
+    return points_trace(view, ends) | path_positions(ends) | style
 
 
 def _named_rows(result: Result, view: View, rows: Ints) -> Spec:
@@ -69,13 +69,12 @@ def _named_rows(result: Result, view: View, rows: Ints) -> Spec:
 
 
 def marks(view: View, xy: Floats, names: list[str], symbol: str) -> Spec:
+    is_named = len(names) <= _MOST_NAMED_ROWS
     return points_trace(view, xy) | {
         "name": "Deciding rows",
-        "mode": "markers+text" if len(names) <= _MOST_NAMED_ROWS else "markers",
-        "text": [theme.literal(name, 24) for name in names],
-        "textposition": ["top center", "bottom center"][:: 1 if xy[0, 1] >= xy[-1, 1] else -1]
-        if len(xy) == 2
-        else "top center",
+        "mode": "markers+text" if is_named else "markers",
+        "text": [theme.literal(name, MOST_LETTERS) for name in names],
+        "textposition": label_sides(view, xy, [[name] for name in names]) if is_named else "top center",
         "textfont": {"weight": 600},
         "hoverinfo": "text",
         "marker": {

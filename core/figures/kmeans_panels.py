@@ -8,6 +8,7 @@ from ..analysis.replay import Grouping, Moment
 from ..arrays import Floats
 from . import theme
 from .theme import Spec
+from .two_panels import panel_title
 
 # Axis number -> (x domain, y domain), on a wide screen and on a phone. Axis "" is the scatter plot.
 _WIDE = {
@@ -105,21 +106,11 @@ def titles(moment: Moment) -> list[Spec]:
     mark = "≈" * bool(moment.grouping and moment.grouping.estimated)
     loss = "" if moment.loss is None else f" {mark}{theme.number(moment.loss)}"
 
-    def above(number: str, text: str, side: str) -> Spec:
-        place = {"xref": f"x{number} domain", "yref": f"y{number} domain", "x": int(side == "right"), "y": 1}
-        return place | {
-            "text": text,
-            "xanchor": side,
-            "yanchor": "bottom",
-            "showarrow": False,
-            "font": {"size": 13},
-        }
-
     names = [
-        above(number, f"<b>{name}{loss * (name == 'Loss')}</b>", "left")
+        panel_title(f"<b>{name}{loss * (name == 'Loss')}</b>", number)
         for number, (name, _) in _TITLES.items()
     ]
-    return names + [above(number, aside, "right") for number, (_, aside) in _TITLES.items()]
+    return names + [panel_title(aside, number, "right") for number, (_, aside) in _TITLES.items()]
 
 
 def panel_layout(moments: list[Moment], plot: Spec) -> Spec:

@@ -8,10 +8,10 @@ from ..analysis.scatter import ellipses
 from ..arrays import Floats
 from ..compute import Progress, part_of, silent
 from ..methods.method import Centres
-from ..pipeline import Result
+from ..result import Result
 from . import kmeans_panels as panels
 from . import theme
-from .animation import Animation
+from .animation import Animation, animation_of
 from .kmeans_captions import captions
 from .names import name_traces
 from .scatter_plot import (
@@ -126,7 +126,7 @@ def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> 
     styles = [*panels.bar_styles(result.names), *picture.styles(), panels.LOSS_STYLE]
     frames: list[Spec] = []
     for now, moment in enumerate(moments):
-        frame: Spec = {"name": str(now), "layout": {"annotations": panels.titles(moment)}}
+        frame: Spec = {"layout": {"annotations": panels.titles(moment)}}
         traces = [*picture.placed(now), panels.loss_values(moments, now)]
         if moment.action in ("assign", "start") or moment.skipped:
             traces = [
@@ -138,10 +138,10 @@ def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> 
         else:  # only the centres moved, so the rest is not sent twice
             frame["baseframe"] = str(now - 1)
         frames.append(frame | {"data": traces, "traces": list(range(len(styles) - len(traces), len(styles)))})
-    first = [values | style for style, values in zip(styles, frames[0]["data"], strict=True)]
-    layout = panels.panel_layout(moments, view_layout(view)) | frames[0]["layout"] | {"height": height}
-    return Animation(
-        theme.figure(first + name_traces(result.dataset, view), layout, frames),
+    return animation_of(
+        styles + name_traces(result.dataset, view),
+        frames,
+        panels.panel_layout(moments, view_layout(view)) | {"height": height},
         captions(result.fit, moments),
         f"K-means at work, ending with {result.k} clusters of {', '.join(map(str, result.sizes[:12]))} rows. "
         "Panels show each cluster's diameter and scatter, and the loss.",

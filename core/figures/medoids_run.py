@@ -4,7 +4,7 @@ import numpy as np
 
 from ..analysis.projection import Axes
 from ..compute import Progress, silent
-from ..pipeline import Result
+from ..result import Result
 from . import theme
 from .animation import Animation
 from .scatter_plot import centre_trace, points_trace, positions, row_trace, view_layout

@@ -10,17 +10,17 @@ from ..analysis.projection import Axes, View
 from ..arrays import Floats, Ints
 from ..methods.fuzzy_equivalence import LevelCut
 from ..methods.tree import Tree
-from ..pipeline import Result
+from ..result import Result
 from . import theme, two_panels
 from .animation import Animation
 from .dendrogram import Dendrogram
+from .names import name_traces
 from .scatter_plot import coloured_paths, line_styles, positions, row_trace, view_layout
 from .theme import ALARM, Spec
 
 _MOST_SINGLE_STEPS = 30
 _LAST_STEPS, _LEAPS = 10, 7
 _MOST_OUTLINES = 120
-_MOST_NAMED = 20
 _ANGLES = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 _DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _MARGIN = 0.022  # of the picture's height
@@ -46,18 +46,6 @@ class _Outlines:
         sideways = (np.roll(reach, -1, axis=1) - reach * np.cos(_ANGLES[1])) / np.sin(_ANGLES[1])
         corners = reach[..., None] * _DIRECTIONS.T + sideways[..., None] * (_DIRECTIONS.T[:, ::-1] * (-1, 1))
         return np.concatenate([corners, corners[:, :1]], axis=1) * self._unit + self._corner
-
-
-def named_rows(result: Result, view: View) -> Spec:
-    """Captions name rows, so in a small table the points do too."""
-    trace = row_trace(result.dataset, view, result.labels[view.drawn], result.k)
-    if len(view.drawn) > _MOST_NAMED:
-        return trace
-    at_spot: dict[bytes, list[str]] = {}
-    for xy, name in zip(view.xy, result.prepared.row_names(view.drawn), strict=True):
-        at_spot.setdefault(xy.tobytes(), []).append(name)
-    text = [theme.literal(", ".join(at_spot.pop(xy.tobytes(), [])), 18) for xy in view.xy]
-    return trace | {"mode": "markers+text", "text": text, "textposition": "top center", "cliponaxis": False}
 
 
 def merging_animation(result: Result, axes: Axes = None) -> Animation:
@@ -112,7 +100,13 @@ def _animate(result: Result, axes: Axes) -> Animation:
     if any((tree.sizes[tree.branches(count)] > 1).sum() > _MOST_OUTLINES for count in counts):
         notes.append(f"At most the {_MOST_OUTLINES} largest groups are outlined.")
     animation = two_panels.animate(
-        [*bands, *newest, named_rows(result, view), *branches],
+        [
+            *bands,
+            *newest,
+            row_trace(result.dataset, view, labels, k),
+            *branches,
+            *name_traces(result.dataset, view, True),
+        ],
         frames,
         view_layout(view) | {"xaxis2": along, "yaxis2": up, "margin": {"l": 10, "r": 10, "t": 10, "b": 10}},
         0.48,

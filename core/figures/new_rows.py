@@ -6,13 +6,13 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from . import theme
-from .bars import LEGEND_ON_TOP, bar_chart, bars
+from .bars import bar_chart, bars
 
 
-def share_bars(names: Sequence[str], now: ArrayLike, originally: ArrayLike) -> go.Figure:
+def now_and_originally(names: Sequence[str], now: ArrayLike, originally: ArrayLike) -> go.Figure:
     traces = [
         bars(shares, colour, name=name, hovertemplate="%{x:.1%}<extra></extra>")
         for name, shares, colour in (("New file", now, theme.ACCENT), ("Originally", originally, theme.GREY))
     ]
     across = theme.axis("Share of the rows", tickformat=".0%")
-    return bar_chart(traces, names, across, 44, barmode="group", **LEGEND_ON_TOP)
+    return bar_chart(traces, names, across, 44, barmode="group", **theme.LEGEND_ON_TOP)

@@ -5,9 +5,9 @@ from itertools import combinations
 import plotly.graph_objects as go
 
 from ..arrays import sample_rows
-from ..pipeline import Result
+from ..result import Result
 from . import theme
-from .scatter_plot import LEGEND, legend_traces
+from .scatter_plot import legend_traces
 from .theme import Spec
 
 MOST_COLUMNS = 6
@@ -24,7 +24,7 @@ def pair_grid(result: Result, columns: list[int]) -> go.Figure:
     marker["size"] /= side**0.35
     hover = {"hovertext": [theme.literal(name) for name in prepared.row_names(rows)], "hoverinfo": "text"}
     traces: list[Spec] = []
-    layout: Spec = LEGEND | {"height": 300 + 90 * side}
+    layout: Spec = theme.LEGEND | {"height": 300 + 90 * side}
 
     def suffix(place: int) -> str:
         return str(place + 1) if place else ""

@@ -21,7 +21,7 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   const last = captions.length - 1;
   const pace = () => 1100 / Number(part("speed").value);
-  let plot = null, traces = null, size = "", at = 0, playing = false, waiting = false, timer = 0;
+  let plot = null, traces = null, size = "", at = 0, drawn = 0, playing = false, waiting = false, timer = 0;
 
   function label() {
     part("caption").textContent = captions[at];
@@ -41,7 +41,10 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
     if (waiting || !plot?._transitionData) return;
     const duration = glide && glides && !calm ? 0.55 * pace() : 0, began = performance.now(), shown = at;
     const timing = { mode: "immediate", transition: { duration, easing: "cubic-in-out" }, frame: { duration, redraw: true } };
-    Plotly.animate(plot, [String(at)], timing).then(() => {
+    const drawing = at === drawn ? Promise.resolve() : Plotly.animate(plot, [String(at)], timing);
+    drawn = null;
+    drawing.then(() => {
+      if (at === shown && !waiting) drawn = shown;
       clearTimeout(timer);
       if (playing && !waiting && at === shown) timer = setTimeout(() => show(at + 1, true), began + pace() - performance.now());
     }, () => {}); // a frame cut short by the next one is no fault
@@ -62,11 +65,11 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
   part("scrub").oninput = (event) => stopAt(Number(event.target.value), false);
 
   // The page may draw the plot late, or draw it again, so keep looking for it.
-  const watch = setInterval(() => {
+  function look() {
     if (waiting !== Boolean(isBusy?.())) {
       waiting = !waiting;
       clearTimeout(timer);
-      if (waiting && plot?._transitionData) Plotly.animate(plot, [null], { mode: "immediate" }).catch(() => {});
+      if (waiting && plot?._transitionData && drawn === null) Plotly.animate(plot, [null], { mode: "immediate" }).catch(() => {});
       if (!waiting) timer = setTimeout(() => show(at, false), 400); // by then a new run has replaced this one
     }
     const found = findPlot();
@@ -74,21 +77,25 @@ function attachPlayer(host, findPlot, { captions, wideLayout, narrowLayout, glid
     if (!found || found._transitionData?._frames.length !== captions.length) return;
     // Axes kept at equal scale shrink with every resize and never grow back, so lay them out afresh.
     const { width, height } = found._fullLayout;
-    if (found !== plot || size !== `${width}x${height}`) {
-      size = `${width}x${height}`;
+    if (found !== plot || found.data !== traces || size !== `${width}x${height}`) {
       putWebGLBehind(found);
-      Plotly.relayout(found, structuredClone({ ...wideLayout, ...(width < 560 ? narrowLayout : {}) }));
+      if (plot || width < 560) Plotly.relayout(found, structuredClone({ ...wideLayout, ...(width < 560 ? narrowLayout : {}) }));
+      size = `${width}x${height}`;
     }
     // The page may also put the first frame back into the same element, as it does when its theme is applied.
     if (found === plot && found.data === traces) return;
     traces = found.data;
     const first = !plot;
     plot = found;
+    drawn = first ? 0 : null;
     playing = first ? autoplay && !calm : playing;
     show(first && !playing ? last : at, false);
-  }, 40);
+  }
+
+  const watch = setInterval(look, 40);
 
   label();
+  look();
   return () => { clearInterval(watch); clearTimeout(timer); playing = false; };
 }
 

@@ -8,11 +8,11 @@ from ..analysis.projection import principal_axes
 from ..arrays import Floats, Ints, sample_rows
 from ..findings.profiles import MakeUp, effect_words, profiles
 from ..findings.rows import Explanation
-from ..pipeline import Result
+from ..result import Result
 from . import theme
-from .bars import LEGEND_ON_TOP, bar_chart, bars, cluster_colours, names_down
+from .bars import bar_chart, bars, cluster_colours, names_down
 from .heatmap import heatmap
-from .scatter_plot import LEGEND, cluster_plot, legend_traces, points_trace
+from .scatter_plot import cluster_plot, legend_traces, points_trace
 
 MOST_COLUMNS = 24
 MOST_PARTS = 12
@@ -115,7 +115,7 @@ def make_up_bars(result: Result, found: MakeUp) -> go.Figure:
         for place, level in enumerate(found.levels)
     ]
     across = theme.axis("Share of the cluster's rows", range=[0, 1], tickformat=".0%")
-    return bar_chart(traces, result.names, across, 44, barmode="stack", **LEGEND_ON_TOP)
+    return bar_chart(traces, result.names, across, 44, barmode="stack", **theme.LEGEND_ON_TOP)
 
 
 def picked_plot(result: Result, row: int, height: int = 360) -> go.Figure:
@@ -159,7 +159,9 @@ def part_bars(result: Result, found: Explanation) -> go.Figure:
         )
         for cluster, own in zip(found.compared, parts, strict=True)
     ]
-    return bar_chart(traces, names, theme.axis("Each column's part"), 36, barmode="group", **LEGEND_ON_TOP)
+    return bar_chart(
+        traces, names, theme.axis("Each column's part"), 36, barmode="group", **theme.LEGEND_ON_TOP
+    )
 
 
 def turning_view(
@@ -202,7 +204,7 @@ def turning_view(
         }
         for name, title in zip("xyz", titles, strict=True)
     }
-    layout = LEGEND | {
+    layout = theme.LEGEND | {
         "scene": scene | {"aspectmode": "cube", "camera": {"eye": {"x": 1.5, "y": 1.5, "z": 0.7}}},
         "height": height,
         "uirevision": "turned",

@@ -10,9 +10,9 @@ from ..analysis.replay import Moment
 from ..arrays import Ints
 from ..compute import Progress, part_of, silent
 from ..findings.race import Race
-from ..pipeline import Result
+from ..result import Result
 from . import theme
-from .animation import Animation
+from .animation import Animation, animation_of
 from .kmeans_captions import captions
 from .kmeans_run import RunPicture, moments_of
 from .names import name_traces
@@ -56,7 +56,9 @@ def excerpt(result: Result, first: int, last: int) -> Animation:
     frames = [{"data": lane.at(now)[0], "layout": {"images": lane.at(now)[1]}} for now in shown]
     said = captions(result.fit, moments)[shown.start : shown.stop]
     styles = [*lane.styles, *name_traces(result.dataset, view)]
-    return _animation(styles, frames, view_layout(view), said, " ".join(said), list(view.notes), {})
+    return animation_of(
+        styles, frames, view_layout(view) | {"height": HEIGHT}, said, " ".join(said), list(view.notes), {}
+    )
 
 
 def race_animation(race: Race, axes: Axes = None, progress: Progress = silent) -> Animation:
@@ -110,7 +112,7 @@ def _side_by_side(race: Race, axes: Axes, moments: list[list[Moment]]) -> Animat
     if any(run.fit.runs > 1 for run in race.runs):
         notes.append("Each side shows its best run from several starts.")
     description = "Two k-means runs side by side. A: {}. B: {}. ".format(*race.titles) + race.verdict
-    return _animation(styles, frames, layout, said, description, notes, _NARROW)
+    return animation_of(styles, frames, layout | {"height": HEIGHT}, said, description, notes, _NARROW)
 
 
 def _framed_alike(views: list[View]) -> list[View]:
@@ -147,25 +149,3 @@ def _doing(moments: list[Moment], now: int) -> str:
     if moment.step == 0:
         return "every point joins its nearest centre"
     return f"{moment.changed:,} point{' changes' if moment.changed == 1 else 's change'} cluster"
-
-
-def _animation(
-    styles: list[Spec],
-    frames: list[Spec],
-    layout: Spec,
-    said: list[str],
-    description: str,
-    notes: list[str],
-    narrow: Spec,
-) -> Animation:
-    """Styles past those that the frames change stand still."""
-    opening = frames[0]["data"]
-    first = [
-        style | values | {"marker": style.get("marker", {}) | values.get("marker", {})}
-        for style, values in zip(styles, opening, strict=False)
-    ]
-    named = [one | {"name": str(now)} for now, one in enumerate(frames)]
-    figure = theme.figure(
-        first + styles[len(first) :], layout | frames[0]["layout"] | {"height": HEIGHT}, named
-    )
-    return Animation(figure, said, description, notes, narrow)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..compute import Progress, silent
-from ..pipeline import Result
+from ..result import Result
 from .animation import Animation
 from .density_run import density_animation
 from .kmeans_run import kmeans_animation

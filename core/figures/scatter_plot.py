@@ -11,7 +11,7 @@ from ..analysis.projection import Axes, View
 from ..arrays import Floats, Ints
 from ..methods.method import Centres
 from ..metrics import Space
-from ..pipeline import Dataset, Result
+from ..result import Dataset, Result
 from . import theme
 from .theme import Spec
 
@@ -85,7 +85,8 @@ def line_styles(k: int, name: str, opacity: float = 1.0, **line: object) -> list
 
 def line_positions(paths: Floats) -> list[Spec]:
     """k x corners x 2, one path a cluster, dealt out to the traces of `line_styles`."""
-    return coloured_paths(paths, np.arange(len(paths)), len(paths))
+    colours, broken = len(theme.PALETTE), _with_gaps(paths)
+    return [positions(broken[first::colours]) for first in range(min(len(paths), colours))]
 
 
 def coloured_paths(paths: Floats, clusters: Ints, k: int) -> list[Spec]:
@@ -96,7 +97,11 @@ def coloured_paths(paths: Floats, clusters: Ints, k: int) -> list[Spec]:
 
 def path_positions(paths: Floats) -> Spec:
     """paths x corners x 2, for one line trace, with a gap after each path."""
-    return positions(np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], axis=1))
+    return positions(_with_gaps(paths))
+
+
+def _with_gaps(paths: Floats) -> Floats:
+    return np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], axis=1)
 
 
 def view_layout(view: View) -> Spec:
@@ -163,9 +168,6 @@ def legend_traces(names: tuple[str, ...], noise: bool = False) -> list[Spec]:
     ]
 
 
-LEGEND: Spec = {"showlegend": True, "legend": {"itemclick": False, "itemdoubleclick": False}}
-
-
 def cluster_plot(
     result: Result, axes: Axes = None, extra: list[Spec] | None = None, height: int = 460
 ) -> go.Figure:
@@ -173,15 +175,12 @@ def cluster_plot(
     view = result.dataset.view(axes)
     traces = [row_trace(result.dataset, view, result.labels[view.drawn], result.k), *(extra or [])]
     legend = legend_traces(result.names, bool(result.labels.min() < 0))
-    layout: Spec = view_layout(view) | LEGEND | {"height": height}
-    if result.k <= len(theme.PALETTE):  # a short legend fits above, and leaves the width to the plot
-        layout["legend"] = layout["legend"] | {
-            "orientation": "h",
-            "x": 0.5,
-            "xanchor": "center",
-            "y": 1,
-            "yanchor": "bottom",
-        }
+    # A short legend fits above, and leaves the width to the plot.
+    layout = (
+        view_layout(view)
+        | (theme.LEGEND_ON_TOP if result.k <= len(theme.PALETTE) else theme.LEGEND)
+        | {"height": height}
+    )
     return theme.figure([trace | {"showlegend": False} for trace in traces] + legend, layout)
 
 

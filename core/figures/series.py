@@ -8,7 +8,7 @@ import numpy as np
 from ..analysis.runs import place_names
 from ..arrays import Floats, Ints
 from ..compute import Progress, silent
-from ..pipeline import Result
+from ..result import Result
 from . import theme
 from .animation import Animation
 from .scatter_plot import line_positions, line_styles, positions

@@ -3,6 +3,7 @@
 import plotly.graph_objects as go
 
 from . import theme
+from .bars import bar_chart, bars
 
 MOST_BARS = 14
 
@@ -11,18 +12,7 @@ def share_bars(shares: dict[str, float]) -> go.Figure:
     """The largest shares, against the line at which every column would count alike."""
     names = sorted(shares, key=lambda name: -round(shares[name], 2))[:MOST_BARS]
     values, fair = [shares[name] for name in names], 1 / len(shares)
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": values,
-        "y": list(range(len(names))),
-        "text": [f"{value:.0%}" if 0.01 <= value <= 0.99 else f"{value:.1%}" for value in values],
-        "textposition": "outside",
-        "constraintext": "none",
-        "hoverinfo": "skip",
-        "marker": {"color": theme.ACCENT},
-    }
-    ticks: theme.Spec = {"tickvals": bars["y"], "ticktext": [theme.literal(name, 28) for name in names]}
+    texts = [f"{value:.0%}" if 0.01 <= value <= 0.99 else f"{value:.1%}" for value in values]
     line = {"type": "line", "x0": fair, "x1": fair, "yref": "paper", "y0": 0, "y1": 1}
     label = {
         "x": fair,
@@ -32,11 +22,12 @@ def share_bars(shares: dict[str, float]) -> go.Figure:
         "showarrow": False,
         "text": "an equal share",
     }
-    layout = {
-        "xaxis": theme.axis(range=[0, max(*values, 1.5 * fair) * 1.2], visible=False, fixedrange=True),
-        "yaxis": theme.axis(autorange="reversed", showgrid=False, fixedrange=True, **ticks),
-        "shapes": [line | {"line": {"color": theme.GREY, "dash": "dot", "width": 1.5}}],
-        "annotations": [label],
-        "height": min(320, 60 + 40 * len(names)),
-    }
-    return theme.figure([bars], layout)
+    return bar_chart(
+        [bars(values, theme.ACCENT, texts, constraintext="none")],
+        names,
+        {"range": [0, max(*values, 1.5 * fair) * 1.2], "visible": False},
+        shapes=[line | {"line": {"color": theme.GREY, "dash": "dot", "width": 1.5}}],
+        annotations=[label],
+        height=min(320, 60 + 40 * len(names)),
+        margin={"l": 10, "r": 10, "t": 30, "b": 10},
+    )

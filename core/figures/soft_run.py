@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..compute import Progress, silent
 from ..methods.fuzzy_sweep import memberships_at
 from ..methods.mixture import SHAPES
-from ..pipeline import Result
+from ..result import Result
 from . import theme
 from .animation import Animation
 from .scatter_plot import centre_trace, line_positions, line_styles, positions, row_trace, view_layout

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..analysis.projection import MOST_DRAWN, Axes
 from ..arrays import Ints
-from ..pipeline import Result
+from ..result import Result
 from . import theme, two_panels
 from .animation import Animation
-from .merging_run import named_rows
-from .scatter_plot import path_positions, points_trace, view_layout
+from .names import name_traces
+from .scatter_plot import path_positions, points_trace, row_trace, view_layout
 from .theme import ALARM, Spec
 
 _MOST_GROWTH_STEPS = 14
@@ -69,7 +69,7 @@ def _animate(result: Result, axes: Axes) -> Animation:
         *(edge | lines(lasting[(start <= turns) & (turns < stop)]) for start, stop in pairwise(growth)),
         edge,
         edge | {"type": "scatter", "name": "Cut", "line": {"color": ALARM, "width": 2.5, "dash": "dot"}},
-        named_rows(result, view),
+        row_trace(result.dataset, view, result.labels[view.drawn], k),
         two_panels.RIGHT
         | {
             "type": "bar",
@@ -94,7 +94,7 @@ def _animate(result: Result, axes: Axes) -> Animation:
             rule | {"type": "line", "line": {"color": theme.ACCENT, "width": 2, "dash": "dash"}}
         ]
     animation = two_panels.animate(
-        styles,
+        styles + name_traces(result.dataset, view, True),
         [*(frame(grown, 0) for grown in growth), *(frame(total, cut) for cut in cuts[1:])],
         layout,
         0.64,

@@ -6,9 +6,8 @@ import plotly.graph_objects as go
 from ..analysis.rulers import ball
 from ..arrays import Bools, Floats, Ints
 from ..methods.labels import cluster_means
-from ..pipeline import Dataset, Result
+from ..result import Dataset, Result
 from . import theme
-from .bars import LEGEND_ON_TOP
 from .geometry import marks
 from .names import name_traces
 from .scatter_plot import (
@@ -41,7 +40,7 @@ def groups_plot(
     if ringed is not None:
         traces.append(marks(view, view.place_rows(np.array([ringed])), [""], "circle-open"))
     traces = [trace | {"showlegend": False} for trace in traces] + legend_traces(names)
-    return theme.figure(traces, view_layout(view) | LEGEND_ON_TOP | {"height": height})
+    return theme.figure(traces, view_layout(view) | theme.LEGEND_ON_TOP | {"height": height})
 
 
 def ruler_plot(data: Dataset, spots: Floats, distance: float, nearer: Bools) -> go.Figure:
@@ -85,7 +84,7 @@ def losses_plot(losses: Floats, good: Bools) -> go.Figure:
         for name, which, colour in kinds
     ]
     axes = {"xaxis": theme.axis("Run", showgrid=False), "yaxis": theme.axis("Loss at the end")}
-    return theme.figure(traces, axes | LEGEND_ON_TOP | {"barmode": "overlay", "height": HEIGHT})
+    return theme.figure(traces, axes | theme.LEGEND_ON_TOP | {"barmode": "overlay", "height": HEIGHT})
 
 
 def spokes_plot(result: Result) -> go.Figure:

@@ -20,9 +20,11 @@ ALARM = "#E5484D"
 SEQUENTIAL = [[0, "#F3F6FB"], [0.5, "#7FB2DA"], [1, "#0B4A7F"]]
 DIVERGING = [[0, "#2B7BBA"], [0.5, "#F2F1EE"], [1, "#D9692A"]]
 MOST_SVG_POINTS = 2_000
+LEGEND: Spec = {"showlegend": True, "legend": {"itemclick": False, "itemdoubleclick": False}}
+_ON_TOP = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"}
+LEGEND_ON_TOP: Spec = LEGEND | {"legend": LEGEND["legend"] | _ON_TOP}
 
 _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in "&<>%$#"}
-_TYPED_ARRAYS = {"float32": "f4", "float64": "f8", "uint8": "u1", "uint16": "u2", "int32": "i4"}
 
 
 def literal(text: object, most: int = 60) -> str:
@@ -74,17 +76,16 @@ def cluster_marker(labels: np.ndarray, k: int) -> Spec:
 
 
 def packed(values: np.ndarray) -> Spec:
-    """A flat array in Plotly's binary form. Figures built from plain dicts need it; others do it unasked."""
-    data = base64.b64encode(np.ascontiguousarray(values).tobytes()).decode()
-    return {"dtype": _TYPED_ARRAYS[values.dtype.name], "bdata": data}
+    """A flat array in Plotly's binary form. It has no 64-bit integers."""
+    return {"dtype": values.dtype.str[1:], "bdata": base64.b64encode(values.tobytes()).decode()}
 
 
 def coordinates(values: ArrayLike) -> Spec:
     """Packed as float32, unless that would blur them: large close values need every digit."""
     exact = np.asarray(values, dtype=np.float64).ravel()
-    finite = exact[np.isfinite(exact)]
-    size, spread = (np.abs(finite).max(), np.ptp(finite)) if len(finite) else (1.0, 1.0)
-    return packed(exact.astype(np.float32) if 1e-30 < size < 1e30 and size < 1000 * spread else exact)
+    low, high = float(np.fmin.reduce(exact, initial=np.inf)), float(np.fmax.reduce(exact, initial=-np.inf))
+    size = max(high, -low)
+    return packed(exact.astype(np.float32) if 1e-30 < size < min(1e30, 1000 * (high - low)) else exact)
 
 
 class _PlainFigure(go.Figure):

@@ -7,7 +7,7 @@ from ..arrays import Ints
 from ..findings.stability import Repeatability
 from ..findings.verdict import Verdict
 from ..methods.labels import members_of
-from ..pipeline import Result
+from ..result import Result
 from . import theme
 from .bars import bar_chart, bars, cluster_colours, names_down
 from .scatter_plot import cluster_plot, points_trace

@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import theme
-from .animation import Animation
+from .animation import Animation, animation_of
 from .theme import Spec
 
 HEIGHT = 440
@@ -30,12 +30,12 @@ def skipped_note(shown: int, count: int) -> list[str]:
     return [f"A long run: {shown} of its {count} steps are shown."] * (shown < count)
 
 
-def panel_title(text: str, number: str = "") -> Spec:
+def panel_title(text: str, number: str = "", side: str = "left") -> Spec:
     """`text` must be safe already: see `theme.literal`."""
-    place = {"xref": f"x{number} domain", "yref": f"y{number} domain", "x": 0, "y": 1}
+    place = {"xref": f"x{number} domain", "yref": f"y{number} domain", "x": int(side == "right"), "y": 1}
     return place | {
         "text": text,
-        "xanchor": "left",
+        "xanchor": side,
         "yanchor": "bottom",
         "showarrow": False,
         "font": {"size": 13},
@@ -64,11 +64,7 @@ def animate(
     description: str,
     notes: list[str],
 ) -> Animation:
-    """Each frame holds what changes in each trace of `styles`. The first panel ends at `split`."""
-    first = [
-        style | values | {"marker": style.get("marker", {}) | values.get("marker", {})}
-        for style, values in zip(styles, frames[0], strict=True)
-    ]
+    """Like `animation_of`, with each frame given as its "data". The first panel ends at `split`."""
     layout = layout | {
         "xaxis": layout["xaxis"] | {"domain": [0, split]},
         "xaxis2": layout["xaxis2"] | {"domain": [split + 0.08, 1], "anchor": "y2"},
@@ -76,5 +72,5 @@ def animate(
         "yaxis2": layout["yaxis2"] | {"anchor": "x2", "domain": [0, 0.92 if split > 0.5 else 1]},
         "height": HEIGHT,
     }
-    named = [{"name": str(now), "data": traces} for now, traces in enumerate(frames)]
-    return Animation(theme.figure(first, layout, named), captions, description, notes, _NARROW)
+    changes = [{"data": traces} for traces in frames]
+    return animation_of(styles, changes, layout, captions, description, notes, _NARROW)

@@ -6,7 +6,7 @@ from ..arrays import Floats
 from ..methods.centres import directions
 from ..methods.labels import cluster_means
 from ..methods.method import Centres
-from ..pipeline import Result
+from ..result import Result
 
 
 def centres_of(result: Result) -> Centres | None:

@@ -10,7 +10,8 @@ from ..analysis.scatter import scatter_traces
 from ..arrays import Ints, as_count
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
-from ..pipeline import Pipeline, Result
+from ..pipeline import Pipeline
+from ..result import Result
 from ..settings import Settings
 from .verdict import Verdict, verdict, yardstick_of
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ..analysis.agreement import adjusted_rand, cross_table, matching
 from ..arrays import Ints
 from ..errors import InputError
-from ..pipeline import Result
+from ..result import Result
 from ..tables.recipe import level_names
 from .profiles import category_columns
 

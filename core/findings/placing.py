@@ -10,7 +10,8 @@ from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..methods.labels import require_distinct
 from ..metrics.transforms import undefined_reason, undefined_rows
-from ..pipeline import Dataset, Pipeline, Result
+from ..pipeline import Pipeline
+from ..result import Dataset, Result
 from ..settings import Settings
 from ..tables.drawing import as_spots
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ..analysis.agreement import cross_table
 from ..analysis.averages import observed_averages
 from ..arrays import Floats, Ints
-from ..pipeline import Result
+from ..result import Result
 from ..tables.recipe import Feature
 from .rows import typical_rows
 

@@ -8,9 +8,11 @@ import numpy as np
 from ..analysis.agreement import matching
 from ..arrays import Ints
 from ..compute import Progress, part_of, silent
+from ..memo import Memo
 from ..methods.lloyd import Step
 from ..methods.method import Centres
-from ..pipeline import Memo, Pipeline, Result
+from ..pipeline import Pipeline
+from ..result import Result
 from ..settings import OPTIONS, Settings
 from ..tables.scaling import SCALINGS
 

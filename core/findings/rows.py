@@ -8,7 +8,7 @@ import numpy as np
 from ..analysis.column_parts import column_parts
 from ..arrays import Floats, Ints, sample_rows
 from ..metrics import Space, kernel
-from ..pipeline import Result
+from ..result import Result
 from .centres import centres_of, distances_to
 
 _TYPICAL = 3

@@ -5,7 +5,7 @@ import numpy as np
 from ..analysis.geometry import exact_rows, survey_sample
 from ..analysis.pair_survey import PairSurvey
 from ..compute import Progress, silent
-from ..pipeline import Result
+from ..result import Result
 from ..settings import MOST_CLUSTERS
 
 MOST_SURVEYED = MOST_CLUSTERS

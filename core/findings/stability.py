@@ -9,7 +9,8 @@ from ..arrays import Floats, Ints
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..metrics import METRICS
-from ..pipeline import Result, fit_dataset, run
+from ..pipeline import fit_dataset, run
+from ..result import Result
 from ..settings import Settings
 from ..tables.scaling import SCALINGS
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..analysis.yardstick import Yardstick
 from ..arrays import Floats
 from ..compute import Progress, part_of, silent
-from ..pipeline import Dataset, Result
+from ..result import Dataset, Result
 
 Grade = Literal["clear", "weak", "slices", "undefined"]
 

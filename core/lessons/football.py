@@ -10,7 +10,7 @@ from ..figures.bars import bar_chart, bars, cluster_colours
 from ..figures.race import excerpt
 from ..figures.teaching import groups_plot
 from ..methods.labels import cluster_means
-from ..pipeline import Result
+from ..result import Result
 from .lesson import Lesson, Slide, Step, counted, listed
 from .scenes import Scene
 

@@ -34,7 +34,7 @@ def _slices(true_to_scale: bool) -> Slide:
 def _votes(scaling: str) -> Slide:
     scene = Scene.example("wine").with_preparation(scaling=scaling)
     data = scene.data
-    shares = check_data(data.prepared, data.space, scene.settings).shares
+    shares = check_data(data.prepared, data.space).shares
     loudest = max(shares, key=shares.__getitem__)
     return Slide(
         f"Think of each column as having a vote on how far apart two rows are. Of these {len(shares)} "

@@ -10,23 +10,13 @@ import pandas as pd
 from ..analysis.agreement import matched
 from ..examples import EXAMPLES
 from ..figures.animation import Animation
-from ..figures.density_run import density_animation
-from ..figures.kmeans_run import kmeans_animation
-from ..figures.soft_run import cmeans_animation, mixture_animation
-from ..figures.spanning_run import spanning_animation
+from ..figures.runs import run_animation
 from ..findings.race import Race, race
 from ..links import Link
-from ..pipeline import Dataset, Pipeline, Result
+from ..pipeline import Pipeline
+from ..result import Dataset, Result
 from ..settings import Settings
 from ..tables.generators import Blueprint, generate
-
-_ANIMATIONS = {
-    "kmeans": kmeans_animation,
-    "spanning_tree": spanning_animation,
-    "density": density_animation,
-    "mixture": mixture_animation,
-    "fuzzy_cmeans": cmeans_animation,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +66,9 @@ class Scene:
     @property
     def animation(self) -> Animation:
         """As on the method's own page."""
-        return _ANIMATIONS[self.settings.method](self.result)
+        animation = run_animation(self.result)
+        assert animation
+        return animation
 
     def against(self, difference: str, rival: str) -> tuple[Race, Self]:
         """A race on the metric or the scaling, and the scene that shows it."""

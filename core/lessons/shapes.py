@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..figures.race import excerpt
 from ..methods.registry import METHODS
-from ..pipeline import Result
+from ..result import Result
 from ..tables.generators import GROUP_COLUMN, SHAPES, Blueprint
 from .lesson import Lesson, Slide, Step, counted
 from .scenes import Scene, share_right

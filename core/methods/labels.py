@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, row_keys
 from ..compute import compiled, in_parallel, spans
 from ..errors import InputError
 from ..metrics import Space
@@ -52,9 +52,8 @@ def cluster_means(rows: Floats, labels: Ints, k: int) -> Floats:
 def require_distinct(space: Space, points: Floats, k: int) -> None:
     """Refuse a k that the rows cannot fill."""
     for candidates in (points[: 4 * k], points[: 1000 * k], points):
-        # Parallel rows differ by rounding once they are scaled to length 1. Adding 0 turns -0 into 0.
-        rows = np.ascontiguousarray((candidates.round(12) if space.metric.is_angle else candidates) + 0.0)
-        distinct = len(set(rows.view(f"V{rows.strides[0]}").ravel().tolist()))
+        # Parallel rows differ by rounding once they are scaled to length 1.
+        distinct = len(set(row_keys(candidates.round(12) if space.metric.is_angle else candidates).tolist()))
         if distinct >= k:
             return
     kind = "direction" if space.metric.is_angle else "row"

@@ -6,12 +6,12 @@ row, so that the search for a cluster's nearest earlier one reads memory in orde
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, row_keys
 from ..compute import Progress, compiled, in_parallel, part_of, silent, spans
 from ..metrics import Space
-from ..metrics.kernel import TILE, distance_of, tile_costs
+from ..metrics.kernel import TILE, distance_of, first_lowest, tile_costs
 from ..metrics.lanes import if_less, lane, lane_numbers, least_of, lesser, load, prefetch, spread, store
-from .merging import TASK, measured_tiles
+from .merging import TASK
 from .tree import linkage_matrix
 
 _WARD, _CENTROID, _MEDIAN, _AVERAGE, _WEIGHTED, _COMPLETE, _SINGLE, _DIRECT = range(8)
@@ -48,8 +48,7 @@ def merge_matrix(space: Space, points: Floats, linkage: str, progress: Progress 
 
 def _first_equals(points: Floats) -> Ints:
     """For each row, the first that equals it."""
-    keys = points.view(f"V{points.shape[1] * points.itemsize}").ravel()
-    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+    _, firsts, kinds = np.unique(row_keys(points), return_index=True, return_inverse=True)
     return firsts[kinds]
 
 
@@ -58,7 +57,7 @@ def _merges(
 ) -> tuple[Ints, Floats]:
     count, form, p = len(points), space.metric.form, space.metric.p
     alive, squared = np.arange(count), formula <= _MEDIAN
-    tiles, parts = measured_tiles(space, points, alive), spans(count, count * (points.shape[1] + 8) / 2)
+    tiles, parts = space.tiles(points, alive), spans(count, count * (points.shape[1] + 8) / 2)
     # Both arrays end in a spare tile, which searches may read.
     cells, bounds = np.empty(count * (count - 1) // 2 + TILE), np.empty(count + TILE)
     neighbours = np.empty(count, dtype=np.int64)
@@ -109,7 +108,7 @@ def _least(values: Floats, start: int, count: int) -> tuple[float, int]:
         some = if_less(places, count, load(values, start + at), np.inf)
         where = if_less(some, lowest, places, where)
         lowest = lesser(some, lowest)
-    return least_of(lowest), int(least_of(if_less(least_of(lowest), lowest, np.inf, where)))
+    return least_of(lowest), int(first_lowest(lowest, where))
 
 
 @compiled

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..compute import Progress, compiled, in_parallel, part_of, silent, spans
 from ..metrics import Space, kernel
-from ..metrics.kernel import TILE, tile_costs, tiled
+from ..metrics.kernel import TILE, first_lowest, tile_costs
 from ..metrics.lanes import Lanes, if_less, lane_numbers, least_of, lesser, load, magnitude, spread, store
 from .tree import linkage_matrix
 
@@ -21,11 +21,6 @@ TASK = "Building the tree"
 _SIZE, _BOUND, _NEIGHBOUR = range(3)  # the lines of `state`; a cluster that has gone has size 0
 _UNKNOWN = -1.0
 _WORK_BETWEEN_REPORTS = 4e8
-
-
-def measured_tiles(space: Space, points: Floats, rows: Ints) -> Floats:
-    """These rows as tiles. Of a row of a given matrix, the kernel reads only the index."""
-    return tiled(points if space.metric.has_coordinates else np.ascontiguousarray(points[:, :1]), rows)
 
 
 def steps_between_reports(space: Space, features: int, rows: int) -> int:
@@ -40,7 +35,7 @@ def merge_points(space: Space, points: Floats, linkage: str, progress: Progress 
     # Averages of large close values keep their digits only near the origin.
     centres = points if rule == _DIRECT else points - np.partition(points, count // 2, axis=0)[count // 2]
     rows = np.arange(count)
-    tiles, state = measured_tiles(space, centres, rows), _padded(np.ones((3, count)))
+    tiles, state = space.tiles(centres, rows), _padded(np.ones((3, count)))
     parts = spans(count, count * (tiles.shape[1] + 2) / 2)
     in_parallel(
         lambda task: _look_back(form, p, rule, centres, rows, tiles, state, *parts[task]),
@@ -53,7 +48,7 @@ def merge_points(space: Space, points: Floats, linkage: str, progress: Progress 
         progress(1 - 0.85 * (left / count) ** 2, TASK)
         if len(rows) - left > left // 16:
             rows, state = _without_gone(rows, state)
-            tiles = measured_tiles(space, centres, rows)
+            tiles = space.tiles(centres, rows)
         steps = min(left - 1, max(256, left // 16), steps_between_reports(space, tiles.shape[1], 2 * left))
         _merge(form, p, rule, centres, rows, tiles, state, pairs[done : done + steps], costs[done:])
         done += steps
@@ -82,11 +77,6 @@ def _weighted(rule: int, costs: Lanes, size: float, sizes: Lanes) -> Lanes:
     return if_less(0.0, sizes, costs, np.inf)
 
 
-@compiled(inline=True)
-def _first_lowest(lowest: Lanes, where: Lanes) -> float:
-    return least_of(if_less(least_of(lowest), lowest, np.inf, where))
-
-
 @compiled
 def _look_back(
     form: int,
@@ -108,7 +98,7 @@ def _look_back(
             costs = if_less(places, own, _weighted(rule, costs, size, load(state, t * TILE)), np.inf)
             where = if_less(costs, lowest, places, where)
             lowest = lesser(costs, lowest)
-        state[_BOUND, own], state[_NEIGHBOUR, own] = least_of(lowest), _first_lowest(lowest, where)
+        state[_BOUND, own], state[_NEIGHBOUR, own] = least_of(lowest), first_lowest(lowest, where)
 
 
 @compiled
@@ -132,7 +122,7 @@ def _least_bound(state: Floats) -> int:
         bounds = load(state, _BOUND * width + at)
         where = if_less(bounds, lowest, lane_numbers() + at, where)
         lowest = lesser(bounds, lowest)
-    return int(_first_lowest(lowest, where))
+    return int(first_lowest(lowest, where))
 
 
 @compiled

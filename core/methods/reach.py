@@ -9,7 +9,6 @@ from ..compute import Progress, compiled, in_parallel, part_of, spans
 from ..metrics import Space
 from ..metrics.kernel import TILE, empty_tiles, tile_costs
 from ..metrics.lanes import greater, least_of, lesser, load, spread, store
-from .merging import measured_tiles
 from .spanning_tree import grow_tree
 
 _FEW, _MANY = 4, 16
@@ -30,7 +29,7 @@ class Reach:
 
 def find_reach(space: Space, points: Floats, neighbours: int, progress: Progress) -> Reach:
     form, p, count = space.metric.form, space.metric.p, len(points)
-    tiles = measured_tiles(space, points, np.arange(count))
+    tiles = space.tiles(points, np.arange(count))
     nearest = empty_tiles(len(tiles), min(count, max(neighbours, _MANY)))
     parts = spans(len(tiles), TILE * count * (tiles.shape[1] + 2), most_work=1e9)
     in_parallel(

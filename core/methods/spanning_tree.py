@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints
 from ..compute import Progress, compiled, silent
 from ..metrics import MetricLike, Space, embed
-from ..metrics.kernel import TILE, tile_costs
+from ..metrics.kernel import TILE, first_lowest, tile_costs
 from ..metrics.lanes import greater, if_less, lane_numbers, least_of, lesser, load, most_of, spread, store
-from .merging import TASK, measured_tiles, steps_between_reports
+from .merging import TASK, steps_between_reports
 from .method import SAMPLE, Job, Method, Option
 from .tree import MOST_ROWS, Tree, TreeCut, cut_tree, linkage_matrix, require_rows
 
@@ -48,7 +48,7 @@ def grow_tree(
     edges, costs = np.empty((total, 2), dtype=np.int64), np.empty(total)
     if total:
         waiting = np.arange(1, total + 1)
-        tiles = measured_tiles(space, points, waiting)
+        tiles = space.tiles(points, waiting)
         offers, sources = np.full(len(tiles) * TILE, np.inf), np.zeros(len(tiles) * TILE)
         held = None if floors is None else np.resize(floors[waiting], len(offers))
         form, p, done = space.metric.form, space.metric.p, 0
@@ -106,7 +106,7 @@ def _grow(
             where = if_less(new, lowest, places, where)
             lowest = lesser(new, lowest)
         costs[turn] = least_of(lowest)
-        taken, last = int(least_of(if_less(costs[turn], lowest, np.inf, where))), left - 1
+        taken, last = int(first_lowest(lowest, where)), left - 1
         edges[turn, 0], edges[turn, 1] = int(sources[taken]), waiting[taken]
         # The last waiting row fills the gap, so that the tiles stay full.
         waiting[taken], offers[taken], sources[taken] = waiting[last], offers[last], sources[last]

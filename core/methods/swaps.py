@@ -13,7 +13,6 @@ from ..compute import Progress, compiled, in_parallel
 from ..metrics import Space, kernel
 from ..metrics.kernel import TILE, distance_of, empty_tiles, tile_costs
 from ..metrics.lanes import greater, lesser, load, spread, store
-from .merging import measured_tiles
 
 _LEAST_GAIN = 1e-12
 _MOST_KEPT_ROWS = 10_000  # 800 MB
@@ -32,7 +31,7 @@ class Swap:
 class SwapSearch:
     def __init__(self, space: Space, points: Floats) -> None:
         self._space, self._points, metric = space, points, space.metric
-        self._tiles = measured_tiles(space, points, np.arange(len(points)))
+        self._tiles = space.tiles(points, np.arange(len(points)))
         slow = metric.form >= kernel.RATIO or self._tiles.shape[1] > _MOST_QUICK_FEATURES
         keep = slow and len(points) <= _MOST_KEPT_ROWS
         self._kept = empty_tiles(len(self._tiles) * keep, len(points))

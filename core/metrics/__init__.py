@@ -1,10 +1,11 @@
 """Distances: the Metric values, a metric fitted to a table, and the one kernel behind them."""
 
 from .metric import METRICS, Metric, MetricLike, as_metric, minkowski
-from .space import Space, embed, fit_space, pairwise
+from .space import STRAIGHT_LINE, Space, embed, fit_space, pairwise
 
 __all__ = [
     "METRICS",
+    "STRAIGHT_LINE",
     "Metric",
     "MetricLike",
     "Space",

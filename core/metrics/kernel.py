@@ -16,6 +16,7 @@ from .lanes import (
     Lanes,
     greater,
     if_less,
+    least_of,
     lesser,
     load,
     magnitude,
@@ -178,6 +179,12 @@ def rank_centres(form: int, p: float, centres: Floats, tiles: Floats, t: int) ->
         second = lesser(second, greater(costs, best))
         best = lesser(costs, best)
     return nearest, best, second
+
+
+@compiled(inline=True)
+def first_lowest(lowest: Lanes, where: Lanes) -> float:
+    """Each lane has kept its lowest value and where it was. Of the lowest of all, the first place."""
+    return least_of(if_less(least_of(lowest), lowest, np.inf, where))
 
 
 @compiled

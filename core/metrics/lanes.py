@@ -1,6 +1,6 @@
 """A Numba type for LANES floats that travel together in vector registers.
 
-Left to itself the compiler keeps running sums in memory, which is several times slower. `+ - * / **`
+Left to itself the compiler keeps running sums in memory, which is several times slower. `+ - * /`
 work on lanes (but not `+=`), as do the functions here. Floats mix in freely, so one formula serves both.
 LLVM splits a vector to suit the processor, so nothing here is tied to one.
 """
@@ -79,7 +79,6 @@ _define_operator(operator.add, lambda builder, a, b: builder.fadd(a, b))
 _define_operator(operator.sub, lambda builder, a, b: builder.fsub(a, b))
 _define_operator(operator.mul, lambda builder, a, b: builder.fmul(a, b))
 _define_operator(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
-_define_operator(operator.pow, lambda builder, a, b: _call(builder, "pow", a, b))
 
 
 def _if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:

@@ -97,6 +97,18 @@ class Space:
         labels = nearest.astype(np.int64)
         return Nearest(labels if tie_order is None else tie_order[labels], costs, runner_up)
 
+    def tiles(self, points: Floats, rows: Ints) -> Floats:
+        """These rows as tiles. Of a row of a given matrix, the kernel reads only the index."""
+        return tiled(points if self.metric.has_coordinates else np.ascontiguousarray(points[:, :1]), rows)
+
+    def work_per_pair(self, features: int) -> float:
+        """In feature differences, as `spans` counts. Roots and powers cost many of those."""
+        form = self.metric.form
+        if form == kernel.LOOKUP:
+            return 30
+        each = {kernel.POWER: 200, kernel.WHOLE_POWER: 3, kernel.RATIO: 6, kernel.MEAN_RATIO: 6}.get(form, 1)
+        return each * features + (200 if form in (kernel.WHOLE_POWER, kernel.POWER) else 12)
+
     def _all_pairs(self, points: Floats, others: Floats, rooted: bool, progress: Progress) -> Floats:
         points, tiles = np.ascontiguousarray(points), tiled(np.ascontiguousarray(others))
         table = np.empty((len(points), len(others)))
@@ -107,6 +119,9 @@ class Space:
 
         in_parallel(fill, len(parts), progress, "Measuring distances")
         return table
+
+
+STRAIGHT_LINE = Space(as_metric("euclidean"))
 
 
 def fit_space(metric: MetricLike, X: Floats) -> Space:

@@ -19,7 +19,7 @@ from .preparation import Preparation
 from .prepared import Prepared
 from .recipe import Feature, Recipe
 from .roles import Guess
-from .table import ReadOptions, Table, digest_of
+from .table import ReadOptions, Table
 
 MOST_THINGS = 3_000
 MATRIX_KINDS = {
@@ -60,7 +60,7 @@ def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts],
                 continue
 
 
-def read_matrix(grids: Grids, name: str, digest: str, options: ReadOptions) -> Table | None:
+def read_matrix(grids: Grids, name: str, options: ReadOptions) -> Table | None:
     """Unless `options.matrix` asks for one, None for anything that is not plainly a matrix."""
     if options.matrix not in (None, *MATRIX_KINDS):
         raise InputError(
@@ -79,7 +79,6 @@ def read_matrix(grids: Grids, name: str, digest: str, options: ReadOptions) -> T
                     table = _as_table(square, name, options.matrix)
                     return replace(
                         table,
-                        digest=digest,
                         found=replace(options, separator=separator, matrix=table.found.matrix),
                     )
             except InputError as error:
@@ -250,8 +249,7 @@ def matrix_table(
 
     guesses = {heading: Guess("name", "It names the things that the matrix compares.")}
     guesses |= dict.fromkeys(names, Guess("feature", "Distances to this thing."))
-    digest = digest_of(distances.tobytes(), names)
-    return Table(name, digest, framed(distances), guesses, cells, notes=notes, is_matrix=True)
+    return Table(name, framed(distances), guesses, cells, notes=notes, is_matrix=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """A file, as its owner saved it, into a Table."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,7 +11,6 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ..arrays import Ints
-from ..compute import in_parallel
 from ..errors import AmbiguousFile, InputError
 from .columns import Columns, as_series, read_columns, read_words
 from .containers import Workbook, kind_of, read_parquet
@@ -22,7 +20,7 @@ from .limits import check_file_size
 from .matrix import read_matrix, text_grids
 from .numbers import Texts
 from .roles import Guess, guess_roles
-from .table import ReadOptions, Table, digest_of, table_from_frame
+from .table import ReadOptions, Table, table_from_frame
 
 _MOST_CELLS_NAMED = 3
 
@@ -47,31 +45,25 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Ta
     if kind == "parquet":
         return replace(table_from_frame(read_parquet(data), name), how_read="Read as Parquet.")
     if kind == "workbook":
-        return _from_workbook(Workbook(data), name, digest_of(data, options), options)
-    jobs: list[Callable[[], Any]] = [
-        lambda: digest_of(data, options),
-        lambda: to_utf8(data, options.encoding),
-    ]
-    digest, (text, encoding) = in_parallel(lambda task: jobs[task](), 2)
-    if matrix := read_matrix(text_grids(text, options), name, digest, replace(options, encoding=encoding)):
+        return _from_workbook(Workbook(data), name, options)
+    text, encoding = to_utf8(data, options.encoding)
+    if matrix := read_matrix(text_grids(text, options), name, replace(options, encoding=encoding)):
         return matrix
     found = replace(options, encoding=encoding, separator=options.separator or find_separator(text))
     grid = split_text(text, str(found.separator))
     del text
     label = ENCODINGS.get(encoding.lower().removesuffix("-sig"), encoding.title().replace("Ascii", "plain"))
-    return _from_grid(
-        grid, name, digest, found, f"{label} text separated by {SEPARATORS[str(found.separator)]}"
-    )
+    return _from_grid(grid, name, found, f"{label} text separated by {SEPARATORS[str(found.separator)]}")
 
 
-def _from_workbook(book: Workbook, name: str, digest: str, options: ReadOptions) -> Table:
+def _from_workbook(book: Workbook, name: str, options: ReadOptions) -> Table:
     """Unless a sheet is named: the first that holds something to cluster, not a cover or notes."""
     outcomes: list[Table | InputError] = []
     for sheet in [options.sheet] if options.sheet else book.sheets:
         try:
             grid, found = book.grid(sheet), replace(options, sheet=sheet)
-            table = read_matrix([(grid, None)], name, digest, found) or _from_grid(
-                grid, name, digest, found, f"the sheet “{sheet}”"
+            table = read_matrix([(grid, None)], name, found) or _from_grid(
+                grid, name, found, f"the sheet “{sheet}”"
             )
         except AmbiguousFile:
             raise
@@ -90,7 +82,7 @@ def _from_workbook(book: Workbook, name: str, digest: str, options: ReadOptions)
     return max(tables, key=lambda table: len(table.features) * len(table.frame))
 
 
-def _from_grid(grid: list[Texts], name: str, digest: str, options: ReadOptions, source: str) -> Table:
+def _from_grid(grid: list[Texts], name: str, options: ReadOptions, source: str) -> Table:
     layout = find_layout(grid, options.header_row)
     cells = {
         column: pc.fill_null(_rows_of(grid[place], layout.rows), "")
@@ -125,7 +117,6 @@ def _from_grid(grid: list[Texts], name: str, digest: str, options: ReadOptions, 
     }
     return Table(
         name,
-        digest,
         frame,
         guesses,
         lambda: pd.DataFrame({column: as_series(values) for column, values in cells.items()}, copy=False),

@@ -1,9 +1,7 @@
 """A table as it was read: parsed values, each cell's text, and what each column seems to be."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
@@ -44,7 +42,6 @@ class ReadOptions:
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
-    digest: str
     frame: pd.DataFrame = field(repr=False)
     """Parsed values under unique names: float64 numbers, datetimes, and text."""
     guesses: Mapping[str, Guess]
@@ -82,20 +79,12 @@ def table_from_frame(
     stated = {column: Guess(role, "Set by whoever made the table.") for column, role in (roles or {}).items()}
     unstated = [column for column in typed.columns if column not in stated]
     guesses = (guess_roles(typed[unstated]) if unstated else {}) | stated
-    content = pd.util.hash_pandas_object(typed, index=False).to_numpy().tobytes()
     return Table(
         name,
-        digest_of(content, list(typed.columns)),
         typed,
         {column: guesses[column] for column in typed.columns},
         lambda: given.astype("str").fillna(""),
     )
-
-
-def digest_of(content: bytes, *more: Any) -> str:
-    digest = hashlib.sha256(content)
-    digest.update(repr(more).encode())
-    return digest.hexdigest()
 
 
 def _typed(values: pd.Series) -> pd.Series:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.figures import theme
 from core.findings.profiles import profiles
-from core.pipeline import Result
+from core.result import Result
 
 from . import state
 from .text import plain

@@ -1,5 +1,7 @@
 """Charts and the player, as every page shows them."""
 
+from pathlib import Path
+
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -10,26 +12,13 @@ from core.figures import theme
 from core.figures.animation import PLAYER_SCRIPT, PLAYER_STYLE, Animation
 from core.figures.downloads import CHART_CONFIG, DOWNLOAD_SCRIPT
 from core.glossary import tip
-from core.pipeline import Dataset, Result
+from core.result import Dataset, Result
 
 from .widgets import choice
 
 _MOST_TABLE_COLUMNS = 60
-_MOUNT_PLAYER = (
-    PLAYER_SCRIPT
-    + """
-export default function ({ data, parentElement: root }) {
-  if (root.playing !== data.identity) {  // a rerun that changes nothing must not restart the run
-    root.playing = data.identity;
-    root.endPlayer?.();
-    const findPlot = () => document.querySelector(`.st-key-${data.identity} .js-plotly-plot`);
-    const isBusy = () => /running|rerun/.test(document.querySelector(".stApp").dataset.testScriptState);
-    root.endPlayer = attachPlayer(root.querySelector(".fv-host"), findPlot, data, isBusy);
-  }
-  return () => { root.endPlayer(); root.playing = null; };
-}
-"""
-)
+_STAGE_SCRIPT = PLAYER_SCRIPT + Path(__file__).with_name("stage.js").read_text(encoding="utf-8")
+_EMPTY = theme.figure([], {"xaxis": {"visible": False}, "yaxis": {"visible": False}})
 
 
 def chart(figure: go.Figure, description: str, key: str | None = None, **more: object) -> object:
@@ -46,18 +35,19 @@ def offer_downloads() -> None:
 def play(animation: Animation, key: str = "player", autoplay: bool = True, height: int | None = None) -> None:
     """The chart, with its caption and controls beneath. Playback needs nothing from the server."""
     with st.container(key=key, gap=None):
-        # The key tells the player which drawing is its own while an older one is still on the page.
-        identity = f"{key}-{animation.identity}"
         with st.container(key=f"stage-{key}", height=height or animation.height, border=False):
-            chart(animation.figure, animation.description, identity, height="stretch")
+            chart(_EMPTY, "Animation", f"{key}-chart", height="stretch")
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
             player = st.components.v2.component(
-                "flockview_player", html="<div class=fv-host></div>", css=PLAYER_STYLE, js=_MOUNT_PLAYER
+                "flockview_player", html="<div class=fv-host></div>", css=PLAYER_STYLE, js=_STAGE_SCRIPT
             )
-            player(
-                key=f"{key}-controls",
-                data=animation.player_data | {"identity": identity, "autoplay": autoplay},
-            )
+            drawing = {
+                "stage": f"stage-{key}",
+                "figure": animation.figure_json,
+                "identity": animation.identity,
+                "description": animation.description,
+            }
+            player(key=f"{key}-controls", data=animation.player_data | drawing | {"autoplay": autoplay})
             st.download_button(
                 "Save",
                 lambda: animation_html(animation, "Flockview animation"),

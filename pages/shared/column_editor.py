@@ -33,7 +33,7 @@ def column_editor() -> None:
         }
     )
     # A new key after every change, so that the editor shows the settings and never its own old edits.
-    key = f"columns_{state.choice('column_edits', 0)}_{table.digest}_{hash(preparation)}"
+    key = f"columns_{state.choice('column_edits', 0)}_{id(table)}_{hash(preparation)}"
 
     def save() -> None:
         state.choose("column_edits", state.choice("column_edits", 0) + 1)

@@ -14,7 +14,7 @@ from core.methods.method import SAMPLE
 from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.metric import MOST_P
-from core.pipeline import Result
+from core.result import Result
 from core.settings import MOST_CLUSTERS, Settings
 from core.tables.scaling import SCALINGS
 
@@ -119,10 +119,10 @@ def _step_aside(shown: Settings) -> None:
 
 def data_check() -> Check | None:
     """None for a distance matrix, which has no columns to check."""
-    data, now = state.dataset(), state.settings()
+    data = state.dataset()
     if not data.space.metric.has_coordinates:
         return None
-    return data.remember(("check", now), lambda: check_data(data.prepared, data.space, now))
+    return data.remember("check", lambda: check_data(data.prepared, data.space))
 
 
 def heading(title: str, result: Result | None = None, lead: str | None = None) -> None:

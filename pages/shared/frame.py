@@ -11,6 +11,7 @@ from .address import follow_link, write_link
 from .apology import apology
 from .charts import offer_downloads
 from .text import plain
+from .tidy import note_run
 
 _HERE = Path(__file__).parent
 
@@ -28,6 +29,8 @@ def show(page: st.Page) -> None:
         st.error(plain(error), icon=":material/info:")
     except Exception:
         st.error(apology(), icon=":material/error:")
+    finally:
+        note_run()
 
 
 def _presentation_switch() -> None:

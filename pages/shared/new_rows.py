@@ -11,7 +11,7 @@ from core.export.model_file import model_from_bytes
 from core.export.new_rows import NewRows, label_new_rows
 from core.export.spreadsheet import csv_bytes
 from core.export.workbook import new_rows_workbook
-from core.figures.new_rows import share_bars
+from core.figures.new_rows import now_and_originally
 
 from . import state
 from .charts import chart
@@ -91,7 +91,7 @@ def _show(new: NewRows) -> None:
     with picture:
         shares = new.shares
         chart(
-            share_bars(new.numbered_names, shares["Share now"], shares["Share originally"]),
+            now_and_originally(new.numbered_names, shares["Share now"], shares["Share originally"]),
             "Each cluster's share, now and originally.",
         )
     with figures:

@@ -6,7 +6,7 @@ import streamlit as st
 from core.figures.profiles import distance_bars, part_bars, picked_plot
 from core.findings.profiles import profiles
 from core.findings.rows import explain
-from core.pipeline import Result
+from core.result import Result
 from core.tables.headers import unique_names
 
 from . import state

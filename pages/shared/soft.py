@@ -5,7 +5,7 @@ import streamlit as st
 from core.analysis.memberships import SURE, membership_table, most_ambiguous, sure_share
 from core.export.spreadsheet import csv_bytes
 from core.figures.soft_run import membership_bars
-from core.pipeline import Result
+from core.result import Result
 
 from .charts import chart
 

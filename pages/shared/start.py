@@ -1,5 +1,6 @@
 """Loads the mathematics while the browser is still loading the page. Importing this file must stay cheap."""
 
+import asyncio
 import gc
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+
+from .tidy import keep_tidy
 
 _LOADING = threading.Lock()
 
@@ -24,8 +27,7 @@ async def load_in_background(app: st.App) -> AsyncIterator[None]:
             from . import frame  # noqa: F401
 
             first_start = warm_up.first_page()
-            # Streamlit collects garbage after every run; this spares it the libraries' objects.
-            gc.freeze()
+            gc.freeze()  # spares every later collection the libraries' objects
         finally:
             _LOADING.release()
         if first_start:  # another process, since compiling holds the GIL; the disk cache carries it over
@@ -35,7 +37,9 @@ async def load_in_background(app: st.App) -> AsyncIterator[None]:
 
     _LOADING.acquire()
     threading.Thread(target=load, daemon=True).start()
+    tidying = asyncio.create_task(keep_tidy())
     yield
+    tidying.cancel()
     for process in compilers:
         process.terminate()
 

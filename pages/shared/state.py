@@ -11,7 +11,8 @@ from core import InputError
 from core.errors import AmbiguousFile
 from core.examples import EXAMPLES
 from core.links import Link
-from core.pipeline import Dataset, Pipeline, Result
+from core.pipeline import Pipeline
+from core.result import Dataset, Result
 from core.settings import Settings
 from core.tables.drawing import COLUMNS, Drawing
 from core.tables.generators import Blueprint, generate
@@ -45,6 +46,8 @@ class Workspace:
     pipeline: Pipeline
     settings: Settings
     names: dict[Settings, tuple[str, ...]] = field(default_factory=dict)
+    current: Result | None = None
+    """Held so that trying other settings, as a sweep does, cannot push it out of the pipeline."""
 
 
 @dataclass
@@ -120,6 +123,8 @@ def result(of: Settings | None = None) -> Result:
     """The current result, with its names. Asking for that of other settings changes nothing."""
     with progress_bar() as progress:
         found = workspace().pipeline.run(of or settings(), progress)
+    if of in (None, settings()):
+        workspace().current = found
     return found.named(workspace().names.get(found.settings, ()))
 
 

@@ -12,7 +12,7 @@ import streamlit as st
 from core.export.spreadsheet import csv_bytes
 from core.figures.dendrogram import USUAL_BRANCHES
 from core.glossary import tip
-from core.pipeline import Result
+from core.result import Result
 from core.settings import MOST_CLUSTERS, OPTIONS, Settings
 
 from . import state

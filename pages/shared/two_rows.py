@@ -10,7 +10,7 @@ from core.figures.distances import MOST_COLUMNS, gaps_chart
 from core.figures.formulas import filled_formula
 from core.figures.theme import number
 from core.glossary import TERMS, tip
-from core.pipeline import Dataset
+from core.result import Dataset
 from core.tables.typed_row import read_row
 
 from . import state

@@ -8,7 +8,7 @@ import streamlit as st
 from core import InputError
 from core.analysis.working import WorkedTable, as_sheet, require_small
 from core.export.spreadsheet import csv_bytes
-from core.pipeline import Result
+from core.result import Result
 
 from .text import plain
 

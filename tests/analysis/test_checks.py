@@ -14,7 +14,7 @@ from tests import oracles
 
 def check(frame, settings):
     data = Pipeline(table_from_frame(frame)).dataset(settings)
-    return check_data(data.prepared, data.space, settings)
+    return check_data(data.prepared, data.space)
 
 
 def calm():
@@ -57,4 +57,4 @@ def test_shares_are_shares_of_the_variance():
 def test_each_fault_is_flagged_and_its_remedy_cures_it(kind, spoil, settings):
     frame = spoil(calm())
     flag = next(flag for flag in check(frame, settings).flags if flag.kind == kind)
-    assert not check(frame, flag.mended).flags
+    assert not check(frame, flag.mend(settings)).flags

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
 
-from core.pipeline import Pipeline, Result
+from core.pipeline import Pipeline
+from core.result import Result
 from core.tables.table import table_from_frame
 
 

@@ -47,7 +47,11 @@ def text(app):
 
 
 def charts(app):
-    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+    """An animation reaches its empty chart through the player."""
+    given = [json.loads(part.proto.json or "{}") for part in app.get("bidi_component")]
+    played = (json.loads(data["figure"]) for data in given if "figure" in data)
+    specs = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+    return [spec if spec["data"] else next(played) for spec in specs]
 
 
 def workspace(app):

@@ -156,9 +156,8 @@ def test_generators_are_seeded_and_give_what_was_asked(shape, features):
     plan = Blueprint(shape, rows=200, features=features, groups=3)
     table = generate(plan)
     assert table.frame[table.features].shape == (200, features)
-    assert (
-        table.digest == generate(plan).digest != generate(Blueprint(shape, 200, features, 3, seed=1)).digest
-    )
+    assert table.frame.equals(generate(plan).frame)
+    assert not table.frame.equals(generate(Blueprint(shape, 200, features, 3, seed=1)).frame)
 
 
 def test_generated_blobs_are_the_groups_they_claim():

@@ -232,10 +232,6 @@ def test_options_override_the_guesses():
     assert len(read(CLEAN, header_row=0).frame) == 5
 
 
-def test_one_changed_cell_changes_the_digest():
-    assert read(CLEAN).digest != read(CLEAN.replace("45", "46")).digest
-
-
 def workbook(**sheets):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"default_date_format": "yyyy-mm-dd"}) as book:

@@ -1,0 +1,159 @@
+"""A table made ready for a metric, and a clustering of it. Both keep what is worked out from them."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .analysis.averages import observed_averages
+from .analysis.diameter import Diameters, find_diameters
+from .analysis.projection import Axes, View, make_view
+from .analysis.scatter import Scatter, scatter_traces
+from .analysis.silhouette import Silhouette, find_silhouette
+from .arrays import Floats, Ints
+from .compute import Progress, silent
+from .memo import Memo
+from .methods.labels import members_of
+from .methods.method import Centres
+from .metrics import Space
+from .settings import Settings
+from .tables.prepared import Prepared
+from .tables.table import Table
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table made ready for one metric. "Row" means a position in `prepared.X` from here on."""
+
+    table: Table
+    prepared: Prepared
+    space: Space
+    points: Floats
+    _memo: Memo[Any] = field(default_factory=lambda: Memo(12), repr=False)
+    groundwork: Memo[Any] = field(default_factory=lambda: Memo(12), repr=False)
+    """Slow work that fits share, such as trees. It is kept apart, so that browsing cannot push it out."""
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self._memo.get(key, compute)
+
+    def subset(self, rows: Ints) -> "Dataset":
+        """Only these rows, given in order. Scaling and metric stay as fitted to the whole."""
+        others = np.ones(len(self.points), dtype=bool)
+        others[rows] = False
+        prepared = self.prepared.without(others, "it is outside the sample")
+        return Dataset(self.table, prepared, self.space, self.points[rows])
+
+    def view(self, axes: Axes = None) -> View:
+        return self.remember(("view", axes), lambda: make_view(self.prepared, self.space, self.points, axes))
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    dataset: Dataset
+    settings: Settings
+    fit: Any
+    """The method's own frozen result. Its rows are those of `fitted`."""
+    given_names: tuple[str, ...] = ()
+    sample: "Sample | None" = None
+    """Set if the method saw only some rows, and the others were assigned."""
+    _memo: Memo[Any] = field(default_factory=lambda: Memo(40), repr=False)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work something out once for this result. If it shows `names`, put them in the key."""
+        return self._memo.get(key, compute)
+
+    def named(self, names: tuple[str, ...]) -> "Result":
+        """The same result, sharing all that it has worked out. An empty name leaves the number."""
+        return replace(self, given_names=names)
+
+    @property
+    def prepared(self) -> Prepared:
+        return self.dataset.prepared
+
+    @property
+    def labels(self) -> Ints:
+        return self.sample.labels if self.sample else self.fit.labels
+
+    @property
+    def fitted(self) -> "Result":
+        """The result for the rows that the method saw. Draw the method at work from this one."""
+        return self.sample.result.named(self.given_names) if self.sample else self
+
+    @property
+    def sample_note(self) -> str:
+        """Empty if the method saw every row."""
+        if self.sample is None:
+            return ""
+        rule = "its nearest centre" if self.assigner else "the cluster of its nearest sampled row"
+        return f"A random {len(self.sample.rows):,} rows were clustered; each other row joined {rule}."
+
+    @property
+    def k(self) -> int:
+        """The clusters found, which for some methods is not `settings.k`."""
+        return self.remember("k", lambda: int(self.labels.max()) + 1)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """ "Cluster 2", or "2 · Big spenders" once named: the number always shows."""
+        given = self.given_names + ("",) * self.k
+        return tuple(f"{c + 1} · {given[c]}" if given[c] else f"Cluster {c + 1}" for c in range(self.k))
+
+    @property
+    def members(self) -> list[Ints]:
+        return self.remember("members", lambda: members_of(self.labels, self.k))
+
+    @property
+    def sizes(self) -> Ints:
+        return self.remember("sizes", lambda: np.bincount(self.labels + 1, minlength=self.k + 1)[1:])
+
+    @property
+    def assigner(self) -> Centres | None:
+        """The centres, if every row belongs to its nearest one."""
+        return getattr(self.fit, "assigner", None)
+
+    @property
+    def scatter(self) -> Scatter:
+        """In scaled units."""
+        return self.remember("scatter", lambda: scatter_traces(self.prepared.X, self.labels, self.k))
+
+    def diameters(self, progress: Progress = silent) -> Diameters:
+        data = self.dataset
+        return self.remember(
+            "diameters", lambda: find_diameters(data.space, data.points, self.labels, self.k, progress)
+        )
+
+    def silhouette(self, progress: Progress = silent) -> Silhouette:
+        """Show its `.text`, with its `.note` beside it."""
+        data = self.dataset
+        return self.remember(
+            "silhouette", lambda: find_silhouette(data.space, data.points, self.labels, progress)
+        )
+
+    @property
+    def averages(self) -> Floats:
+        """k x features, in the table's own units. Blanks are left out."""
+        return self.remember(
+            "averages", lambda: observed_averages(self.prepared.observed, self.labels, self.k)
+        )
+
+    @property
+    def summary(self) -> str:
+        """What made this result, in a line. It holds the user's file name."""
+        things = "columns" if self.settings.cluster_columns else "rows"
+        return (
+            f"{self.settings.chosen_method.label}, {self.k} cluster{'s' * (self.k != 1)} · "
+            f"{self.dataset.table.name}, {len(self.labels):,} {things} · {self.dataset.space.metric.title} · "
+            f"Scaling: {self.prepared.scaling_label}"
+        ) + (f" · {self.sample_note}" if self.sample else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    rows: Ints
+    result: Result
+    """Of those rows alone."""
+    labels: Ints
+    """Of every row, in the sample's numbering."""
