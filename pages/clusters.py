@@ -1,11 +1,8 @@
 """What is in each cluster: size, average, diameter, scatter and members."""
 
-from pathlib import PurePath
-
 import pandas as pd
 import streamlit as st
 
-from core.analysis.averages import observed_averages
 from core.analysis.scatter import covariance, scatter_matrix
 from core.export.labelled import labelled_csv
 from core.export.spreadsheet import FORMULA_NOTE
@@ -16,6 +13,7 @@ from core.glossary import tip
 from core.tables.headers import unique_names
 from pages.shared.charts import chart, cluster_table
 from pages.shared.controls import current_result, heading, show_notes
+from pages.shared.downloads import download, file_name
 from pages.shared.progress import progress_bar
 from pages.shared.text import plain
 from pages.shared.widgets import choice, worded
@@ -31,19 +29,13 @@ title, action = st.columns([5, 2], vertical_alignment="bottom")
 with title, st.container(gap="xsmall"):
     heading("What is in each cluster?", result)
 with action, st.container(horizontal_alignment="right"):
-    st.download_button(
+    download(
         "Download the table with clusters",
-        lambda: labelled_csv(result),
-        f"{PurePath(result.dataset.table.name).stem}-clusters.csv",
-        "text/csv",
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
+        file_name(result.dataset.table, "clusters.csv"),
+        lambda _: labelled_csv(result),
+        primary=True,
         help=f"Every row as you typed it, then its cluster. {plain(FORMULA_NOTE)}",
     )
-if not result.k:
-    st.info("This result has no clusters: every row is noise. Loosen the method's settings.")
-    st.stop()
 
 with progress_bar() as progress:
     diameters = result.diameters(progress)
@@ -51,7 +43,7 @@ picture, figures = st.columns([2, 3], gap="medium")
 with picture:
     chart(cluster_plot(result, height=330), f"The {result.k} clusters, each in its own colour.")
 with figures:
-    farthest = [" and ".join(dict.fromkeys(prepared.row_names(pair))) for pair in diameters.pairs]
+    farthest = [prepared.pair_name(pair) for pair in diameters.pairs]
     cluster_table(
         result,
         pd.DataFrame({"Rows": result.sizes, "Diameter": diameters.lengths, "Farthest apart": farthest}),
@@ -61,10 +53,7 @@ with figures:
 
 if has_columns:
     st.subheader("Averages, in the table's own units", anchor=False, help="Blank cells are left out.")
-    averages = result.remember(
-        "averages", lambda: observed_averages(prepared.observed, result.labels, result.k)
-    )
-    cluster_table(result, pd.DataFrame(averages, columns=unique_names(prepared.features, ["Cluster"])))
+    cluster_table(result, pd.DataFrame(result.averages, columns=unique_names(prepared.features, ["Cluster"])))
 
 members_tab, matrices_tab, pairs_tab = st.tabs(
     ["Members", "Scatter and covariance", "Every pair of columns"], key="clusters_tab", on_change="rerun"

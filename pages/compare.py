@@ -58,8 +58,7 @@ if kind == "Methods" or not has_distances_to_try:
     candidates = {name: replace(now, method=name) for name in METHODS}
     titles, current = {name: method.label for name, method in METHODS.items()}, now.method
 else:
-    # Canberra clusters exactly as Lance does, and only a matrix has given distances.
-    names = [name for name in METRICS if name not in ("canberra", "precomputed") or name == now.metric]
+    names = [name for name, metric in METRICS.items() if metric.in_menus or name == now.metric]
     candidates = {name: replace(now, metric=name) for name in names}
     titles, current = {name: run.chosen_metric.title for name, run in candidates.items()}, now.metric
 offered = [name for name, run in candidates.items() if not run.objection]

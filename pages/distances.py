@@ -1,10 +1,11 @@
 """What "far apart" means: every distance, its shape, and what it does to the visitor's data."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core import InputError
 from core.analysis import rulers
 from core.analysis.axioms import check_axioms
 from core.analysis.matrix_view import ordered_matrix
@@ -20,11 +21,12 @@ from core.tables.matrix import MOST_THINGS
 from pages.shared import state
 from pages.shared.charts import chart
 from pages.shared.controls import heading, show_notes, sidebar
+from pages.shared.downloads import download
 from pages.shared.progress import progress_bar
 from pages.shared.row_picker import row_picker
 from pages.shared.text import plain
 from pages.shared.two_rows import exponent, table_rulers, two_rows
-from pages.shared.widgets import choice
+from pages.shared.widgets import choice, lazy_tabs
 
 MOST_DRAWN = 400
 NEIGHBOURS = 5
@@ -104,14 +106,7 @@ def all_pairs(data: Dataset) -> None:
                 "Similarity is 1 − the distance"
                 + ("." if data.space.metric.is_angle else " ÷ the largest distance in the matrix.")
             )
-        st.download_button(
-            "Download the matrix",
-            lambda: matrix_csv(result, alike),
-            f"{kinds[alike].lower()}.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        download("Download the matrix", f"{kinds[alike].lower()}.csv", lambda _: matrix_csv(result, alike))
         if count > MOST_DRAWN:
             held = f"a random {MOST_THINGS:,}" if count > MOST_THINGS else "them all"
             st.caption(f"A random {MOST_DRAWN} of {count:,} rows are drawn. The download holds {held}.")
@@ -254,12 +249,4 @@ PANELS = {
 sidebar()
 heading("What does “far apart” mean?")
 dataset = state.dataset()
-for tab, panel in zip(
-    st.tabs(list(PANELS), key="distances_tab", on_change="rerun"), PANELS.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            try:
-                panel(dataset)
-            except InputError as error:  # under its tab, beside the control that can mend it
-                st.error(plain(error), icon=":material/info:")
+lazy_tabs("distances_tab", {title: partial(panel, dataset) for title, panel in PANELS.items()})

@@ -9,17 +9,16 @@ from core.analysis.diameter import Diameters
 from core.analysis.pair_survey import PairSurvey
 from core.analysis.projection import Axes
 from core.arrays import Floats
-from core.export.spreadsheet import csv_bytes
 from core.figures.geometry import SHOWN_PAIRS, definition_plot, linkage_plot
 from core.figures.heatmap import heatmap
 from core.figures.theme import number
-from core.findings.spacing import pair_survey
+from core.findings.spacing import linkage_tables, pair_survey, sample_size
 from core.glossary import tip
 from core.result import Result
-from core.settings import MOST_CLUSTERS
 from pages.shared import state
 from pages.shared.charts import axes_picker, chart
 from pages.shared.controls import current_result, heading, show_notes
+from pages.shared.downloads import download_table
 from pages.shared.progress import progress_bar
 from pages.shared.text import plain
 from pages.shared.widgets import choice, worded
@@ -31,13 +30,10 @@ DEFINITIONS = dict(
         strict=True,
     )
 )
-LINKAGES = dict(
-    zip(geometry.LINKAGES, ("Nearest pair", "Farthest pair", "All pairs", "Averages"), strict=True)
-)
 
 
 def definitions(result: Result, survey: PairSurvey, diameters: Diameters | None, axes: Axes) -> None:
-    names = result.names[: len(survey.members)]
+    names = result.names
     name = choice(
         st.segmented_control,
         "Definition",
@@ -63,7 +59,7 @@ def definitions(result: Result, survey: PairSurvey, diameters: Diameters | None,
             "Least T": list(map(number, found.T)),
             **({} if found.V is None else {"Least V": list(map(number, found.V))}),
             "Set by" if found.V is None else "V set by": [
-                rows_named(result, pair) for pair in found.deciders
+                result.prepared.pair_name(pair) for pair in found.deciders
             ],
         }
         st.dataframe(pd.DataFrame(columns), hide_index=True, height=min(38 + 35 * len(names), 250))
@@ -91,9 +87,7 @@ def definitions(result: Result, survey: PairSurvey, diameters: Diameters | None,
             st.caption(
                 "The first definition implies the other three. A cluster of one row meets them all at 0."
             )
-            st.download_button(
-                "Download the thresholds", lambda: csv_bytes(table), "thresholds.csv", on_click="ignore"
-            )
+            download_table("Download the thresholds", "thresholds.csv", lambda: table)
             needs = np.concatenate(found.needs)[np.concatenate(breaks)]
             worst = np.argsort(-needs, kind="stable")[:200]
             listed = {
@@ -111,22 +105,12 @@ def threshold_slider(label: str, key: str, needed: Floats) -> float:
     return float(choice(st.select_slider, label, key, default, options=steps, format_func="{:g}".format))
 
 
-def rows_named(result: Result, pair: np.ndarray) -> str:
-    return " and ".join(result.prepared.row_names(pd.unique(pair)))
-
-
 def distances_between(result: Result, survey: PairSurvey, axes: Axes) -> None:
-    data, k = result.dataset, len(survey.members)
-    if k < 2:
+    if result.k < 2:
         st.info("There is only one cluster, so there is nothing to measure between.")
         return
-    tables = {linkage: geometry.between(survey, linkage) for linkage in geometry.LINKAGES[:3]}
-    if data.space.metric.has_coordinates:
-        labels = np.where(result.labels < k, result.labels, -1)
-        tables["centroid"] = result.remember(
-            "between means", lambda: geometry.between_means(data.space, data.prepared.X, labels, k)
-        )
-    offered = {linkage: f"{LINKAGES[linkage]} ({linkage})" for linkage in tables}
+    tables = linkage_tables(result, survey)
+    offered = {linkage: f"{geometry.LINKAGES[linkage]} ({linkage})" for linkage in tables}
     linkage = choice(
         st.segmented_control,
         "Measure",
@@ -136,12 +120,12 @@ def distances_between(result: Result, survey: PairSurvey, axes: Axes) -> None:
         label_visibility="collapsed",
         **worded(offered),
     )
-    names = dict(enumerate(result.names[:k]))
+    names = dict(enumerate(result.names))
     picture, side = st.columns([6, 5], gap="medium")
     with side:
         st.markdown(tip(f"between_{linkage}"))
         chart(
-            heatmap(tables[linkage], result.names[:k], result.names[:k], height=min(100 + 40 * k, 340)),
+            heatmap(tables[linkage], result.names, result.names, height=min(100 + 40 * result.k, 340)),
             "The distance between every two clusters.",
         )
         left, right = st.columns(2)
@@ -159,7 +143,7 @@ def distances_between(result: Result, survey: PairSurvey, axes: Axes) -> None:
             "average": f"the mean over {len(survey.members[a]) * len(survey.members[b]):,} pairs, "
             f"of which up to {SHOWN_PAIRS} are drawn",
             "centroid": "between their averages",
-        }.get(linkage, f"between {plain(rows_named(result, pairs[a, b]))}")
+        }.get(linkage, f"between {plain(result.prepared.pair_name(pairs[a, b]))}")
         if np.isnan(tables[linkage][a, b]):
             st.markdown("One of these averages has no direction, so there is no angle between them.")
         else:
@@ -179,31 +163,20 @@ def distances_between(result: Result, survey: PairSurvey, axes: Axes) -> None:
             for column, (name, table) in zip(st.columns(2) * 2, tables.items(), strict=False):
                 with column:
                     st.markdown(f"**{offered[name]}**")
-                    chart(
-                        heatmap(table, result.names[:k], result.names[:k]), offered[name], f"between_{name}"
-                    )
-            frames = {
-                name: pd.DataFrame(table, result.names[:k], result.names[:k])
-                for name, table in tables.items()
-            }
+                    chart(heatmap(table, result.names, result.names), offered[name], f"between_{name}")
+            frames = {name: pd.DataFrame(table, result.names, result.names) for name, table in tables.items()}
             stacked = pd.concat(frames, names=["Linkage", "From"]).reset_index()
-            st.download_button(
-                "Download the tables", lambda: csv_bytes(stacked), "between-clusters.csv", on_click="ignore"
-            )
+            download_table("Download the tables", "between-clusters.csv", lambda: stacked)
 
 
 result = current_result()
-data, k = result.dataset, min(result.k, MOST_CLUSTERS)
+data = result.dataset
 heading("How tight are the clusters, and how far apart?", result)
-if k == 0:
-    st.info("Every row was marked as noise, so there are no clusters to measure.")
-    st.stop()
-
-clustered, most = int(result.sizes[:k].sum()), geometry.exact_rows(data.space, data.points)
-sampled = clustered > most and not state.choice("geometry_exact", False)
-if clustered > most:
+most = sample_size(result)
+sampled = most and not state.choice("geometry_exact", False)
+if most:
     with st.container(horizontal=True, vertical_alignment="center"):
-        choice(st.toggle, f"Use all {clustered:,} rows (slower)", "geometry_exact", False)
+        choice(st.toggle, f"Use all {result.sizes.sum():,} rows (slower)", "geometry_exact", False)
         if sampled:
             st.caption(
                 f"**Estimated from a random sample of about {most:,} rows.** Diameters and distances "
@@ -223,7 +196,7 @@ tight, apart = st.tabs(
 axes = axes_picker(data)
 if tight.open:
     with tight:
-        definitions(result, survey, exact and Diameters(exact.lengths[:k], exact.pairs[:k]), axes)
+        definitions(result, survey, exact, axes)
 if apart.open:
     with apart:
         distances_between(result, survey, axes)
@@ -232,7 +205,6 @@ show_notes(
     [
         f"Distances are in {data.prepared.units}.",
         *["Noise rows count in nothing here."] * int(result.labels.min() < 0),
-        *[f"Only the first {k} of {result.k:,} clusters are measured."] * (k < result.k),
         *data.view(axes).notes,
     ]
 )

@@ -8,17 +8,17 @@ import streamlit as st
 from numpy.typing import ArrayLike
 
 from core import InputError
-from core.export.spreadsheet import csv_bytes
 from core.figures import theme
 from core.figures.boards import drawing_board, placing_board
 from core.figures.kmeans_run import kmeans_animation
 from core.findings.placing import MOST_PLACED, placed_centres, score, with_centres
 from core.glossary import tip
 from core.tables.drawing import COLUMNS, MOST_POINTS, Drawing
-from pages.shared import state
+from pages.shared import opening, state
 from pages.shared.board import board, spot_editor
 from pages.shared.charts import play
 from pages.shared.controls import show_notes, sidebar
+from pages.shared.downloads import download_table
 from pages.shared.progress import progress_bar
 from pages.shared.text import plain
 from pages.shared.widgets import choice, worded
@@ -33,11 +33,11 @@ def place(centres: ArrayLike) -> None:
 
 
 def draw(points: ArrayLike) -> None:
-    state.draw(Drawing.of(points))
+    opening.draw(Drawing.of(points))
 
 
 def cluster_the_drawing() -> None:
-    state.show_source("draw")
+    opening.show_source("draw")
     state.choose("hands_mode", "place")
 
 
@@ -120,7 +120,7 @@ def placing() -> None:
 
 
 def drawing() -> None:
-    drawn, is_active = state.drawing(), state.visit().active == "draw"
+    drawn, is_active = opening.drawing(), state.visit().active == "draw"
     labels, said = np.full(len(drawn.points), -1), ""
     # The columns come first: a progress bar above them would unmount the board in the middle of a stroke.
     picture, side = st.columns(SPLIT, gap="medium")
@@ -134,14 +134,12 @@ def drawing() -> None:
         tool = choice(st.radio, "Pen", "hands_tool", "spray", label_visibility="collapsed", **worded(TOOLS))
         count = len(drawn.points)
         with st.container(horizontal=True, gap="xsmall"):
-            st.button("Undo", disabled=not state.visit().earlier_drawings, on_click=state.undo_drawing)
+            st.button("Undo", disabled=not state.visit().earlier_drawings, on_click=opening.undo_drawing)
             st.button("Clear", disabled=not count, on_click=draw, args=([],))
-            st.download_button(
+            download_table(
                 "Save",
-                lambda: csv_bytes(drawn.frame),
                 drawn.name,
-                "text/csv",
-                on_click="ignore",
+                lambda: drawn.frame,
                 disabled=not count,
                 help="The points as a CSV file. A drawing lasts only until this tab is closed or reloaded.",
             )

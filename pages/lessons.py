@@ -7,7 +7,7 @@ import streamlit as st
 from core.figures.animation import Animation
 from core.lessons import LESSONS
 from core.lessons.scenes import Scene
-from pages.shared import state
+from pages.shared import opening, state
 from pages.shared.charts import chart, play
 from pages.shared.controls import show_notes
 from pages.shared.text import plain
@@ -29,7 +29,7 @@ def chosen(name: str, count: int) -> int:
 
 
 def open_in_app(scene: Scene) -> None:
-    state.open_link(replace(scene.link, shown={**scene.shown, "presenting": state.visit().presenting}))
+    opening.open_link(replace(scene.link, shown={**scene.shown, "presenting": state.visit().presenting}))
     st.switch_page(f"pages/{scene.page}.py")
 
 

@@ -3,7 +3,6 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis.averages import observed_averages
 from core.analysis.ordered_working import ordered_working
 from core.analysis.runs import losses_table, run_limits
 from core.figures.series import MOST_COLUMNS, series_animation
@@ -77,11 +76,8 @@ with runs_tab:
     if runs_tab.open:
         limits_of_runs = result.remember("run limits", lambda: run_limits(prepared, fit, result.k))
         runs = pd.DataFrame(limits_of_runs, columns=["From", "To"]).assign(Rows=result.sizes)
-        averages = result.remember(
-            "averages", lambda: observed_averages(prepared.observed, result.labels, result.k)
-        )
-        columns = unique_names([f"Average {name}" for name in prepared.features], [])
-        cluster_table(result, runs.join(pd.DataFrame(averages, columns=columns)))
+        columns = unique_names([f"Average {name}" for name in prepared.features])
+        cluster_table(result, runs.join(pd.DataFrame(result.averages, columns=columns)))
 with losses_tab:
     if losses_tab.open:
         st.dataframe(result.remember("losses", lambda: losses_table(prepared, fit)), hide_index=True)

@@ -1,5 +1,7 @@
 """Who is in each cluster? Cards to name, then the columns, the categories and single rows."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -13,7 +15,7 @@ from pages.shared.cards import cluster_cards
 from pages.shared.charts import chart
 from pages.shared.controls import current_result, heading, show_notes
 from pages.shared.row_panel import row_panel
-from pages.shared.widgets import choice
+from pages.shared.widgets import choice, lazy_tabs
 
 MOST_OUTLIERS_LISTED = 1_000
 NO_COLUMNS = "These clusters were made from distances alone, so there are no columns to describe them by."
@@ -21,9 +23,6 @@ NO_COLUMNS = "These clusters were made from distances alone, so there are no col
 result = current_result()
 prepared = result.prepared
 heading("Who is in each cluster?", result)
-if not result.k:
-    st.info("This result has no clusters: every row is noise. Loosen the method's settings.")
-    st.stop()
 
 found = profiles(result)
 cluster_cards(result)
@@ -108,7 +107,7 @@ def show_in_3d() -> None:
     show_notes(["Drag to turn it, and scroll to zoom.", *notes])
 
 
-panels = {
+panels: dict[str, Callable[[], object]] = {
     "Profile": show_profile,
     "Distributions": show_distributions,
     "Categories": show_make_up,
@@ -116,13 +115,7 @@ panels = {
     "Outliers": show_outliers,
     "3D": show_in_3d,
 }
-for tab, show in zip(
-    st.tabs(list(panels), key="profiles_tab", on_change="rerun"), panels.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            if show in (show_profile, show_distributions) and not found.features:
-                st.info(NO_COLUMNS)
-            else:
-                show()
+if not found.features:
+    panels |= dict.fromkeys(("Profile", "Distributions"), lambda: st.info(NO_COLUMNS))
+lazy_tabs("profiles_tab", panels)
 show_notes(prepared.notes)

@@ -34,7 +34,7 @@ def rival(difference: str) -> Any:
         metrics = {
             name: metric.label
             for name, metric in METRICS.items()
-            if metric.centre and metric.least_features <= columns and name not in (now.metric, "canberra")
+            if metric.centre and metric.in_menus and metric.least_features <= columns and name != now.metric
         }
         return pick("Run B uses", "metric", metrics)
     if difference == "k":

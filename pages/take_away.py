@@ -58,12 +58,12 @@ with report_card:
     )
     st.caption("Its charts hold the name and position of each row that they draw.")
 
-    def report(progress: Progress) -> bytes:
+    def report(progress: Progress) -> str:
         sweep, pipeline = None, workspace.pipeline
         if compare_k and follows_k(pipeline, result.settings, part_of(progress, 0, 0.1)):
             with suppress(InputError):  # no other k can be fitted, so there is nothing to compare
                 sweep = recommend_k(pipeline, result.settings, progress=part_of(progress, 0.1, 0.6))
-        return report_html(result, sweep, part_of(progress, 0.6 * compare_k, 1)).encode()
+        return report_html(result, sweep, part_of(progress, 0.6 * compare_k, 1))
 
     with place:
         download("Report", file_name(table, "report.html"), report, is_large, primary=True)
@@ -94,7 +94,7 @@ with model_card:
         )
         st.caption(plain(model.rule) + " It holds none of your rows." * (not exposed))
 
-if result.k and not any(result.given_names):
+if not any(result.given_names):
     st.page_link(
         "pages/profiles.py",
         label="Name the clusters first, and the names go into all three",

@@ -15,26 +15,17 @@ from pages.shared.controls import current_result, heading, show_notes
 from pages.shared.progress import progress_bar
 from pages.shared.text import plain
 from pages.shared.verdict import show_verdict
-from pages.shared.widgets import choice
+from pages.shared.widgets import choice, lazy_tabs
 
 MOST_ROWS_LISTED = 1_000
 
 result = current_result()
 prepared = result.prepared
 heading("Can I trust these clusters?", result)
-if not result.k:
-    st.info("This result has no clusters: every row is noise. Loosen the method's settings.")
-    st.stop()
 
 with progress_bar() as progress:
     judged = verdict(result, progress)
 show_verdict(judged, f"{judged.title}.")
-
-apart_tab, again_tab, waver_tab, known_tab = st.tabs(
-    ["Do they stand apart?", "Do they come back?", "Which rows waver?", "Do they match known groups?"],
-    key="trust_tab",
-    on_change="rerun",
-)
 
 
 def show_separation() -> None:
@@ -121,14 +112,11 @@ def show_known_groups() -> None:
     )
 
 
-for tab, show in (
-    (apart_tab, show_separation),
-    (again_tab, show_repeatability),
-    (waver_tab, show_wavering),
-    (known_tab, show_known_groups),
-):
-    if tab.open:
-        with tab:
-            show()
-
+panels = {
+    "Do they stand apart?": show_separation,
+    "Do they come back?": show_repeatability,
+    "Which rows waver?": show_wavering,
+    "Do they match known groups?": show_known_groups,
+}
+lazy_tabs("trust_tab", panels)
 st.page_link("pages/profiles.py", label="Next: who is in them?", icon=":material/arrow_forward:")

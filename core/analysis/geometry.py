@@ -14,7 +14,12 @@ from ..metrics.transforms import undefined_rows
 from .diameter import Diameters
 from .pair_survey import PairSurvey, survey_pairs
 
-LINKAGES = ("single", "complete", "average", "centroid")
+LINKAGES = {
+    "single": "Nearest pair",
+    "complete": "Farthest pair",
+    "average": "All pairs",
+    "centroid": "Averages",
+}
 DEFINITIONS = ("every_pair", "some_neighbour", "row_mean", "pair_mean")
 MOST_CLUSTERS = 5_000
 NO_MEANS = "A distance matrix gives no coordinates, so its clusters have no means to measure between."

@@ -44,11 +44,11 @@ class Reading:
     problem: str = ""
 
 
-def every_metric(p: float) -> list[Metric]:
-    order = "euclidean manhattan chebyshev minkowski mahalanobis oblique lance canberra cosine correlation"
-    return [
-        minkowski(p) if name == "minkowski" else METRICS[name] for name in [*order.split(), "abs_correlation"]
-    ]
+def every_metric() -> list[Metric]:
+    """Those that measure between values, with the angles last. Minkowski's p is 3: see `with_exponent`."""
+    return sorted(
+        (metric for metric in METRICS.values() if metric.has_coordinates), key=lambda metric: metric.is_angle
+    )
 
 
 def why_left_out(prepared: Prepared, metric: Metric) -> str:
@@ -60,8 +60,7 @@ def why_left_out(prepared: Prepared, metric: Metric) -> str:
 
 
 def table_rulers(prepared: Prepared, progress: Progress = silent) -> list[Ruler]:
-    """Minkowski's has p = 3: see `with_exponent`."""
-    metrics, rulers = [metric for metric in every_metric(3) if not why_left_out(prepared, metric)], {}
+    metrics, rulers = [metric for metric in every_metric() if not why_left_out(prepared, metric)], {}
     wishes = list(dict.fromkeys(metric.auto_scaling for metric in metrics))
     scaled = prepared
     for done, wish in enumerate(wishes):
@@ -77,9 +76,7 @@ def table_rulers(prepared: Prepared, progress: Progress = silent) -> list[Ruler]
 def plain_rulers(features: int) -> list[Ruler]:
     """For values used as typed. With no table to learn them from, S and r are the identity."""
     maps = {"whiten": np.eye(features), "oblique": np.eye(features) / features}
-    return [
-        Ruler(Space(metric, np.zeros(features), maps.get(metric.transform))) for metric in every_metric(3)
-    ]
+    return [Ruler(Space(metric, np.zeros(features), maps.get(metric.transform))) for metric in every_metric()]
 
 
 def with_exponent(rulers: list[Ruler], p: float) -> list[Ruler]:

@@ -1,6 +1,7 @@
 """The `flockview` command: open the app, label a file, or label a new file with a saved model."""
 
 import gc
+import os
 import runpy
 import sys
 from collections.abc import Sequence
@@ -23,9 +24,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     asked = parser().parse_args(given)
     try:
         {"run": commands.run, "assign": commands.assign}[asked.command](asked)
+        sys.stdout.flush()
     except InputError as error:
         say(f"flockview: {error}{_flags_that_answer(error)}", to_errors=True)
         return 2
+    except BrokenPipeError:  # as with `| head`; the files are written before anything is said
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it ends
     except KeyboardInterrupt:
         return 130
     if arguments is None:  # the process is about to end, and would first sweep all of Numba for garbage

@@ -70,7 +70,7 @@ def _findings(result: Result, sweep: Sweep | None) -> Iterator[str]:
         yield f"What separates them most: {listed}."
     if sweep:
         yield sweep.sentence + f" This report shows {result.k}." * (sweep.best.k != result.k)
-    if (column := result.prepared.preparation.known_groups) and result.k:
+    if column := result.prepared.preparation.known_groups:
         try:
             known = known_groups(result, column)
             yield f"{known.sentence} {known.note}"

@@ -9,7 +9,7 @@ import pandas as pd
 from ..analysis import geometry
 from ..compute import Progress, silent
 from ..findings.centres import centres_of
-from ..findings.spacing import MOST_SURVEYED, pair_survey, survey_note
+from ..findings.spacing import linkage_tables, pair_survey, sample_size
 from ..result import Result
 from ..tables.headers import unique_names
 from ..tables.preparation import BLANKS
@@ -40,7 +40,7 @@ def geometry_table(result: Result, progress: Progress = silent) -> pd.DataFrame:
             "Cluster": result.names,
             "Rows": result.sizes,
             "Diameter": diameters.lengths,
-            "Farthest apart": [" and ".join(dict.fromkeys(prepared.row_names(p))) for p in diameters.pairs],
+            "Farthest apart": [prepared.pair_name(pair) for pair in diameters.pairs],
         }
     )
     if result.dataset.space.metric.has_coordinates:
@@ -49,20 +49,14 @@ def geometry_table(result: Result, progress: Progress = silent) -> pd.DataFrame:
 
 
 def between_table(result: Result, progress: Progress = silent) -> pd.DataFrame:
-    """A line for every two clusters. There must be a cluster."""
-    data, k = result.dataset, min(result.k, MOST_SURVEYED)
-    survey, pairs, names = pair_survey(result, progress), np.triu_indices(k, 1), np.array(result.names)
+    """A line for every two clusters."""
+    pairs, names = np.triu_indices(result.k, 1), np.array(result.names)
     table = pd.DataFrame({"From": names[pairs[0]], "To": names[pairs[1]]})
-    for linkage, words in (
-        ("single", "Nearest pair"),
-        ("complete", "Farthest pair"),
-        ("average", "All pairs"),
-    ):
-        table[f"{words} ({linkage})"] = geometry.between(survey, linkage)[pairs]
-    if data.space.metric.has_coordinates:
-        labels = np.where(result.labels < k, result.labels, -1)
-        table["Averages (centroid)"] = geometry.between_means(data.space, data.prepared.X, labels, k)[pairs]
-    return table.assign(Note=survey_note(result)) if survey_note(result) else table
+    for linkage, distances in linkage_tables(result, pair_survey(result, progress)).items():
+        table[f"{geometry.LINKAGES[linkage]} ({linkage})"] = distances[pairs]
+    if most := sample_size(result):
+        table["Note"] = f"Pairs are estimated from a random sample of about {most:,} rows."
+    return table
 
 
 def settings_table(result: Result) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..analysis.rulers import Reading
 from ..arrays import Ints
+from ..metrics import kernel
 
 MOST_TERMS = 4
 
@@ -13,7 +14,8 @@ MOST_TERMS = 4
 def filled_formula(reading: Reading) -> str:
     """It ends with the kernel's own answer. Long sums show their first terms and their last."""
     space, (x, y), answer = reading.ruler.space, reading.pair, _number(reading.distance)
-    name, p, features = space.metric.name, space.metric.p, len(x)
+    metric, features = space.metric, len(x)
+    p, is_oblique = metric.p, metric.transform == "oblique"
     gaps = [
         f"{_number(a)} - {_term(b)}" for a, b in zip(x[_shown(features)], y[_shown(features)], strict=True)
     ]
@@ -23,7 +25,7 @@ def filled_formula(reading: Reading) -> str:
 
     if space.matrix is not None:
         weights = space.matrix[_shown(features)] @ space.matrix[_shown(features)].T
-        weights *= features**2 if name == "oblique" else 1
+        weights *= features**2 if is_oblique else 1
         weights[np.abs(weights) < 1e-13 * np.sqrt(np.outer(weights.diagonal(), weights.diagonal()))] = 0
         lines = [listed(map(_number, line), " & ") for line in weights]
         lines = _with_dots(lines, features, r"\vdots")
@@ -31,21 +33,23 @@ def filled_formula(reading: Reading) -> str:
         product = (
             _matrix([listed(gap, " & ")]) + _matrix(lines) + _matrix(_with_dots(gap, features, r"\vdots"))
         )
-        share = rf"\frac1{{{features}^2}}" * (name == "oblique")
+        share = rf"\frac1{{{features}^2}}" * is_oblique
         return rf"\sqrt{{{share}{product}}} = {answer}"
-    if space.metric.is_angle:
+    if metric.is_angle:
         return _angle(reading)
-    if name in ("lance", "canberra"):
+    if metric.form in (kernel.RATIO, kernel.MEAN_RATIO):
         sizes = (f"{_number(abs(a))} + {_number(abs(b))}" for a, b in reading.pair.T[_shown(features)])
         total = listed(rf"\frac{{|{gap}|}}{{{size}}}" for gap, size in zip(gaps, sizes, strict=True))
-        return (rf"\frac1{{{features}}}\left({total}\right)" if name == "lance" else total) + f" = {answer}"
+        return (
+            rf"\frac1{{{features}}}\left({total}\right)" if metric.form == kernel.MEAN_RATIO else total
+        ) + f" = {answer}"
     sums = {
-        "euclidean": rf"\sqrt{{{listed(f'({gap})^2' for gap in gaps)}}}",
-        "manhattan": listed(f"|{gap}|" for gap in gaps),
-        "chebyshev": rf"\max\big({listed((f'|{gap}|' for gap in gaps), ',~')}\big)",
-        "minkowski": rf"\big({listed(f'|{gap}|^{{{p:g}}}' for gap in gaps)}\big)^{{1/{p:g}}}",
+        kernel.SQUARES: rf"\sqrt{{{listed(f'({gap})^2' for gap in gaps)}}}",
+        kernel.ABSOLUTE: listed(f"|{gap}|" for gap in gaps),
+        kernel.LARGEST: rf"\max\big({listed((f'|{gap}|' for gap in gaps), ',~')}\big)",
     }
-    return f"{sums[name]} = {answer}"
+    powers = rf"\big({listed(f'|{gap}|^{{{p:g}}}' for gap in gaps)}\big)^{{1/{p:g}}}"
+    return f"{powers if metric.name == 'minkowski' else sums.get(metric.form, powers)} = {answer}"
 
 
 def _angle(reading: Reading) -> str:
@@ -56,7 +60,7 @@ def _angle(reading: Reading) -> str:
     lengths = r" \cdot ".join(map(_number, np.hypot.reduce(pair, axis=1)))
     ratio = rf"\frac{{{' + '.join(products)}}}{{{lengths}}}"
     similarity = 1 - reading.distance
-    if metric.name == "abs_correlation":
+    if metric.form == kernel.UNSIGNED_ANGLE:
         ratio = rf"\left|{ratio}\right|"
     return f"1 - {ratio} = 1 - {_term(similarity)} = {_number(reading.distance)}"
 

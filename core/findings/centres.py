@@ -12,7 +12,7 @@ from ..result import Result
 def centres_of(result: Result) -> Centres | None:
     """The method's own centres, else the clusters' averages. None where the metric has no average."""
     metric = result.dataset.space.metric
-    if result.assigner is not None or metric.centre is None or result.k == 0:
+    if result.assigner is not None or metric.centre is None:
         return result.assigner
     means = np.ascontiguousarray(cluster_means(result.dataset.points, result.labels, result.k))
     return Centres(directions(means, means) if metric.is_angle else means, np.arange(result.k))

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.agreement import cross_table
-from ..analysis.averages import observed_averages
 from ..arrays import Floats, Ints
 from ..result import Result
 from ..tables.recipe import Feature
@@ -125,8 +124,8 @@ def make_up(result: Result, column: str) -> MakeUp:
 
 def _profiles(result: Result) -> Profiles:
     prepared, labels, k = result.prepared, result.labels, result.k
-    features = prepared.recipe.features if result.dataset.space.metric.has_coordinates and k else ()
-    averages = observed_averages(prepared.observed[:, : len(features)], labels, k)
+    features = prepared.recipe.features if result.dataset.space.metric.has_coordinates else ()
+    averages = result.averages if features else np.zeros((k, 0))
     overall, standing, effects = np.full(len(features), np.nan), np.full_like(averages, np.nan), []
     for place in range(len(features)):
         values = prepared.observed[:, place]

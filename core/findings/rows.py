@@ -62,8 +62,6 @@ def middles(result: Result) -> Floats:
 
 def typical_rows(result: Result) -> list[Ints]:
     """The rows nearest to each centre. A filled blank looks typical by design, so whole rows come first."""
-    if not result.k:
-        return []
     distances = distances_to(result, middles(result))
     has_blank = np.isnan(result.prepared.observed).any(axis=1)
     ranks = distances + has_blank * 2 * np.nanmax(distances)
@@ -82,7 +80,7 @@ def outliers(result: Result) -> Outliers:
 def _outliers(result: Result) -> Outliers:
     reasons = ("The method left it as noise", "In a tiny cluster, away from the rest", "Far from its centre")
     kinds, times = np.where(result.labels < 0, 0, len(reasons)), np.full(len(result.labels), np.nan)
-    distances = distances_to(result, middles(result)) if result.k else times
+    distances = distances_to(result, middles(result))
     # An angle's distance is a square, and would put too many rows past the fence.
     lengths = np.sqrt(distances) if result.dataset.space.metric.is_angle else distances
     tiny = min(_MOST_STRAYS_TOGETHER, len(result.labels) // max(_LEAST_ROWS_PER_STRAY, 10 * result.k))
@@ -100,7 +98,6 @@ def _outliers(result: Result) -> Outliers:
 
 
 def explain(result: Result, row: int) -> Explanation:
-    """For a result with at least one cluster."""
     space, point, centres = result.dataset.space, result.dataset.points[row], middles(result)
     distances, cluster = space.distances(point[None], centres)[0], int(result.labels[row])
     order = sorted(range(result.k), key=lambda other: (other != cluster, distances[other]))

@@ -1,34 +1,32 @@
-"""The survey of pairs of rows for a result, from which the distances between its clusters are read."""
+"""How far apart a result's clusters are, from a survey of their pairs of rows."""
 
-import numpy as np
-
-from ..analysis.geometry import exact_rows, survey_sample
+from ..analysis.geometry import LINKAGES, between, between_means, exact_rows, survey_sample
 from ..analysis.pair_survey import PairSurvey
+from ..arrays import Floats
 from ..compute import Progress, silent
 from ..result import Result
-from ..settings import MOST_CLUSTERS
 
-MOST_SURVEYED = MOST_CLUSTERS
+
+def sample_size(result: Result) -> int | None:
+    """About how many rows `pair_survey` takes by default; None if it takes them all."""
+    most = exact_rows(result.dataset.space, result.dataset.points)
+    return most if result.sizes.sum() > most else None
 
 
 def pair_survey(result: Result, progress: Progress = silent, every_row: bool = False) -> PairSurvey:
-    """Of the first MOST_SURVEYED clusters. A large table is sampled, unless `every_row` is asked for."""
-    data, k = result.dataset, min(result.k, MOST_SURVEYED)
-    clustered = int(result.sizes[:k].sum())
-    count = clustered if every_row else min(clustered, exact_rows(data.space, data.points))
-
-    def survey() -> PairSurvey:
-        labels = np.where(result.labels < k, result.labels, -1)
-        return survey_sample(data.space, data.points, labels, k, count, progress)
-
-    return result.remember(("pair survey", count < clustered), survey)
+    data, count = result.dataset, (not every_row and sample_size(result)) or int(result.sizes.sum())
+    return result.remember(
+        ("pair survey", count),
+        lambda: survey_sample(data.space, data.points, result.labels, result.k, count, progress),
+    )
 
 
-def survey_note(result: Result) -> str:
-    """What `pair_survey` leaves out by default; empty if nothing."""
-    most = exact_rows(result.dataset.space, result.dataset.points)
-    sampled = f"Pairs are estimated from a random sample of about {most:,} rows. "
-    cut = f"Only the first {MOST_SURVEYED} clusters are compared."
-    return (
-        sampled * int(result.sizes[:MOST_SURVEYED].sum() > most) + cut * (result.k > MOST_SURVEYED)
-    ).strip()
+def linkage_tables(result: Result, survey: PairSurvey) -> dict[str, Floats]:
+    """The k x k distances by each linkage that the metric allows."""
+    data = result.dataset
+    tables = {linkage: between(survey, linkage) for linkage in LINKAGES if linkage != "centroid"}
+    if data.space.metric.has_coordinates:
+        tables["centroid"] = result.remember(
+            "between means", lambda: between_means(data.space, data.prepared.X, result.labels, result.k)
+        )
+    return tables

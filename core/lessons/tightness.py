@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..analysis.geometry import between, between_means
-from ..analysis.pair_survey import survey_pairs
+from ..analysis.geometry import LINKAGES
 from ..figures.geometry import definition_plot, linkage_plot
 from ..figures.teaching import spokes_plot
 from ..figures.theme import number
+from ..findings.spacing import linkage_tables, pair_survey
 from ..glossary import tip
 from ..tables.generators import Blueprint
 from .lesson import Lesson, Slide, Step, listed
@@ -45,14 +45,9 @@ def _scatter(noise: float) -> Slide:
 
 def _apart(linkage: str) -> Slide:
     scene = _clumps().on_page("geometry", geometry_tab="How far apart are they?", between=linkage)
-    result, data = scene.result, scene.data
-    survey = survey_pairs(data.space, data.points, result.labels, result.k)
+    result, survey = scene.result, pair_survey(scene.result)
     pair = (0, 1 + int(survey.least[0, 1:].argmin()))  # the first cluster and its nearest neighbour
-    table = (
-        between_means(data.space, data.prepared.X, result.labels, result.k)
-        if linkage == "centroid"
-        else between(survey, linkage)
-    )
+    table = linkage_tables(result, survey)[linkage]
     deciders = survey.least_pairs if linkage == "single" else survey.greatest_pairs
     meaning = tip(f"between_{linkage}")
     return Slide(
@@ -72,12 +67,7 @@ LESSON = Lesson(
         Step(
             "Distances between clusters",
             "Measure the same two clusters another way.",
-            {
-                "Nearest pair": "single",
-                "Farthest pair": "complete",
-                "All pairs": "average",
-                "Averages": "centroid",
-            },
+            {words: linkage for linkage, words in LINKAGES.items()},
             _apart,
         ),
     ),

@@ -1,15 +1,15 @@
-"""A mixture of Gaussians, and the bridge between it and scikit-learn's estimator."""
+"""A mixture of Gaussians, and one round of fitting it by expectation and maximisation (EM)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .bell_sweep import sweep
 from .labels import members_of
+from .rounding import rounding_steps
 
-_SETTLED = 1e-4  # gain in log-likelihood per row
 _LEAST_WIDTH = 1e-3  # of a column's deviation
 
 
@@ -29,69 +29,64 @@ class Bells:
         return Bells(self.weights[order], self.means[order], self.spreads[order])
 
 
+def least_widths(X: Floats) -> Floats:
+    """Each column's rounding error. Added to every bell, it stops one from shrinking onto equal values."""
+    steps = rounding_steps(X)
+    deviations = np.array([column.std() for column in X.T])
+    return np.where(steps > 0, np.maximum(steps / np.sqrt(12), _LEAST_WIDTH * deviations), 1.0)
+
+
+@dataclass(frozen=True, eq=False)
 class BellModel:
-    """scikit-learn's estimator, on columns in units of the narrowest width that a cluster may have.
-
-    That width is a column's rounding error, so no cluster can win by shrinking onto equal values.
-    """
-
-    def __init__(self, X: Floats, steps: Floats, shape: str) -> None:
-        self.shape, self._origin = shape, X.mean(axis=0)
-        self._unit = np.where(steps > 0, np.maximum(steps / np.sqrt(12), _LEAST_WIDTH * X.std(axis=0)), 1.0)
-
-    def scaled(self, X: Floats) -> Floats:
-        return (X - self._origin) / self._unit
+    shape: str
+    widths: Floats
+    """From `least_widths`."""
 
     def start(self, X: Floats, labels: Ints, k: int) -> Bells:
         """The weights, means and spreads of hard clusters."""
-        groups = [X[rows] for rows in members_of(labels, k)]
-        weights, means = np.bincount(labels) / len(X), np.array([own.mean(axis=0) for own in groups])
-        centred = [own - mean for own, mean in zip(groups, means, strict=True)]
+        means, spreads = [], []
+        for rows in members_of(labels, k):
+            own = X.take(rows, axis=0).T
+            means.append(np.einsum("ij->i", own) / len(rows))
+            gaps = own - means[-1][:, None]
+            spreads.append(self._products(gaps) / len(rows))
+        return self._shaped(np.bincount(labels) / len(X), np.array(means), np.array(spreads))
+
+    def improve(self, bells: Bells, X: Floats) -> tuple[float, Bells]:
+        """The log-likelihood of these bells, and the bells that fit the rows better."""
+        pull = sweep(X, bells.means, *self._whitening(bells))
+        sizes = pull.sizes + 1e-15  # a bell may have lost every row
+        shifts = pull.gaps / sizes[:, None]
+        spreads = (pull.products.T / sizes).T - self._products(shifts[..., None])
+        return pull.log_likelihood, self._shaped(sizes / sizes.sum(), bells.means + shifts, spreads)
+
+    def judge(self, bells: Bells, X: Floats) -> tuple[float, Floats]:
+        """The log-likelihood, and each row's probabilities."""
+        probabilities = np.empty((len(X), len(bells.weights)))
+        return sweep(X, bells.means, *self._whitening(bells), probabilities).log_likelihood, probabilities
+
+    def bic(self, likelihood: float, rows: int, k: int) -> float:
+        features = len(self.widths)
+        slanted = features * (features + 1) // 2
+        spreads = {"full": k * slanted, "tied": slanted, "diag": k * features}[self.shape]
+        return float(-2 * likelihood + (k - 1 + k * features + spreads) * np.log(rows))
+
+    def _whitening(self, bells: Bells) -> tuple[Floats, Floats]:
+        """What turns a gap into standard deviations, and the logarithm of each weighted bell's peak."""
         if self.shape == "diag":
-            return Bells(
-                weights, means, np.array([np.square(own).mean(axis=0) for own in centred]) + self._unit**2
-            )
-        spreads = np.array([own.T @ own / len(own) for own in centred]) + np.diag(self._unit**2)
+            whiten = diagonals = bells.spreads**-0.5
+        else:  # in units of the widths, so that no column dwarfs another
+            roots = np.linalg.cholesky(bells.spreads / np.outer(self.widths, self.widths))
+            whiten = np.linalg.inv(roots) / self.widths
+            diagonals = whiten.diagonal(axis1=1, axis2=2)
+        return whiten, np.log(bells.weights) + np.log(diagonals / np.sqrt(2 * np.pi)).sum(axis=1)
+
+    def _products(self, gaps: Floats) -> Floats:
+        """Summed over the last axis: of every two columns, or for the upright shape of each with itself."""
+        return np.einsum("...n,...n->...", gaps, gaps) if self.shape == "diag" else gaps @ gaps.mT
+
+    def _shaped(self, weights: Floats, means: Floats, spreads: Floats) -> Bells:
+        spreads = spreads + (self.widths**2 if self.shape == "diag" else np.diag(self.widths**2))
         if self.shape == "tied":
-            spreads[:] = np.tensordot(weights, spreads, 1)
+            spreads = np.broadcast_to(np.tensordot(weights, spreads, 1), spreads.shape)
         return Bells(weights, means, spreads)
-
-    def estimator(self, bells: Bells, rounds: int) -> Any:
-        """Ready to go on from these bells, and to score rows by them."""
-        from sklearn.mixture import GaussianMixture
-
-        spreads = bells.spreads / self._spread_unit
-        model = GaussianMixture(
-            len(spreads),
-            covariance_type=self.shape,
-            tol=_SETTLED,
-            reg_covar=1.0,
-            max_iter=rounds,
-            warm_start=True,
-        )
-        model.weights_, model.means_ = bells.weights, self.scaled(bells.means)
-        model.covariances_ = spreads[0] if self.shape == "tied" else spreads
-        model.precisions_cholesky_ = (
-            spreads**-0.5
-            if self.shape == "diag"
-            else np.linalg.inv(np.linalg.cholesky(model.covariances_)).mT
-        )
-        model.converged_, model.lower_bound_ = False, -np.inf
-        return model
-
-    def bells(self, model: Any) -> Bells:
-        spreads = model.covariances_ * self._spread_unit
-        if self.shape == "tied":
-            spreads = np.broadcast_to(spreads, (model.n_components, *spreads.shape))
-        return Bells(model.weights_, model.means_ * self._unit + self._origin, spreads)
-
-    def probabilities(self, bells: Bells, X: Floats) -> Floats:
-        return self.estimator(bells, 1).predict_proba(self.scaled(X))
-
-    @property
-    def log_volume(self) -> float:
-        return float(np.log(self._unit).sum())
-
-    @property
-    def _spread_unit(self) -> Floats:
-        return self._unit**2 if self.shape == "diag" else np.outer(self._unit, self._unit)

@@ -1,6 +1,5 @@
-"""Gaussian mixtures, by scikit-learn's EM. The starts, and the choice of shape, are made here."""
+"""Gaussian mixtures: the starts, the choice of shape, and the run to rest."""
 
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,11 +12,10 @@ from ..arrays import Floats, Ints, as_count, as_rows, sample_rows
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..metrics import Metric, Space, embed
-from .bells import BellModel, Bells
+from .bells import BellModel, Bells, least_widths
 from .kmeans import fit_kmeans
 from .labels import order_by_size, renumber, require_distinct, require_room_for_memberships
 from .method import Job, Method, Option
-from .rounding import rounding_steps
 from .search import QUICK
 
 SHAPES = {
@@ -28,8 +26,9 @@ SHAPES = {
 MOST_ROWS = 1_000_000
 MOST_SLANTED_FEATURES = 100
 _MOST_ROUNDS = 300
+_SETTLED = 1e-4  # gain in log-likelihood per row
 _ROUNDS_A_TURN, _MOST_TRIAL_TURNS = 12, 8
-_SEARCH_ROWS = 2_000
+_SEARCH_ROWS, _MOST_VIEWED_ROWS = 2_000, 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,7 @@ class MixtureResult:
 
     def memberships_at(self, step: int, X: Floats) -> Floats:
         """The probabilities that the mixture gave these rows at one step of its history."""
-        return self._model.probabilities(self.history[step], X)
+        return self._model.judge(self.history[step], as_rows(X))[1]
 
 
 def gaussian_mixture(
@@ -80,32 +79,27 @@ def fit_mixture(
             f"That shape takes at most {MOST_SLANTED_FEATURES} columns, and there are {X.shape[1]:,}. "
             "Choose the upright shape, or fewer columns."
         )
-    with warnings.catch_warnings():
-        # Rounds are run a few at a time on purpose, and `settled` reports how the last one ended.
-        warnings.filterwarnings("ignore", "Best performing initialization did not converge")
-        model, start = _best_start(X, space, points, k, shape, seed, part_of(progress, 0, 0.6))
-        estimator, scaled, history = model.estimator(start, 1), model.scaled(X), [start]
-        while not estimator.converged_ and len(history) <= _MOST_ROUNDS:
-            progress(0.6 + 0.4 * len(history) / (len(history) + 20), "Fitting the mixture")
-            history.append(model.bells(estimator.fit(scaled)))
-    memberships = estimator.predict_proba(scaled)
+    model, start = _best_start(X, space, points, k, shape, seed, part_of(progress, 0, 0.4))
+    run = _Run(model, start, X)
+    while not run.settled and len(run.history) <= _MOST_ROUNDS:
+        progress(0.4 + 0.6 * len(run.history) / (len(run.history) + 20), "Fitting the mixture")
+        run.advance(1)
+    likelihood, memberships = model.judge(run.history[-1], X)
     labels = memberships.argmax(axis=1)
     if not np.bincount(labels, minlength=k).all():
         raise InputError(f"One of the {k} bell shapes is the likeliest for no row. Choose a smaller k.")
-    order, shift = order_by_size(labels, k), len(X) * model.log_volume
-    notes = [f"The fit was still improving a little after {_MOST_ROUNDS} rounds."] * (
-        not estimator.converged_
-    )
+    order = order_by_size(labels, k)
+    notes = [f"The fit was still improving a little after {_MOST_ROUNDS} rounds."] * (not run.settled)
     if len(X) > (searched := _search_size(X, k)):
         notes.append(f"The start and shape were chosen on a random {searched:,} rows, then fitted to all.")
     return MixtureResult(
         renumber(labels, order),
-        np.ascontiguousarray(memberships[:, order]),
+        memberships.take(order, axis=1),
         model.shape,
-        float(estimator.score(scaled) * len(X) - shift),
-        float(estimator.bic(scaled) + 2 * shift),
-        tuple(bells.in_order(order) for bells in history),
-        bool(estimator.converged_),
+        likelihood,
+        model.bic(likelihood, len(X), k),
+        tuple(bells.in_order(order) for bells in run.history),
+        run.settled,
         tuple(notes),
         model,
     )
@@ -128,61 +122,61 @@ def _best_start(
             *["tied"] * slanted,
             *["full"] * (slanted and len(X) >= k * _rows_needed("full", features)),
         ]
-    starts, steps = _hard_starts(X, space, points, k, seed, progress), rounding_steps(X)
+    sample, widths = X[rows], least_widths(X)
+    starts = [(X, fit_kmeans(space, points, k, seed=seed, progress=part_of(progress, 0, 0.5)).labels)]
+    viewed = X[sample_rows(len(X), _MOST_VIEWED_ROWS, seed)]
+    starts += [(viewed, labels) for labels in _slanted_starts(viewed, k, seed)]
     finalists = []
     for done, name in enumerate(shapes):
-        model = BellModel(X, steps, name)
-        trials = [_Trial(model, model.start(X, labels, k), X[rows], len(X)) for labels in starts]
+        model = BellModel(name, widths)
+        trials = [_Run(model, model.start(*start, k), sample) for start in starts]
         for trial in trials:
-            progress(done / len(shapes), "Trying shapes and starts")
-            trial.advance()
-        best = min(trials, key=lambda trial: trial.rank)
+            progress(0.5 + done / len(shapes) / 2, "Trying shapes and starts")
+            trial.advance(_ROUNDS_A_TURN)
+        best = min(trials, key=lambda trial: trial.rank(len(X)))
         for _ in range(_MOST_TRIAL_TURNS):
-            progress((done + 0.5) / len(shapes), "Trying shapes and starts")
-            best.advance()
+            progress(0.5 + (done + 0.5) / len(shapes) / 2, "Trying shapes and starts")
+            best.advance(_ROUNDS_A_TURN)
         finalists.append(best)
-    winner = min(finalists, key=lambda trial: trial.rank)
-    return winner.model, winner.start
+    winner = min(finalists, key=lambda trial: trial.rank(len(X)))
+    return winner.model, winner.history[0]
 
 
-class _Trial:
-    """A run on the sample, a few rounds at a time."""
+class _Run:
+    def __init__(self, model: BellModel, start: Bells, X: Floats) -> None:
+        self.model, self.history, self.settled = model, [start], False
+        self._X, self._likelihood = X, -np.inf
 
-    def __init__(self, model: BellModel, start: Bells, sample: Floats, rows: int) -> None:
-        self.model, self.start, self._scaled, self._rows = model, start, model.scaled(sample), rows
-        self._estimator = model.estimator(start, _ROUNDS_A_TURN)
-        self.rank = (0, np.inf)
-        """Lowest first: runs with enough rows in every cluster, then by BIC."""
+    def advance(self, most_rounds: int) -> None:
+        for _ in range(most_rounds):
+            if self.settled:
+                return
+            likelihood, bells = self.model.improve(self.history[-1], self._X)
+            self.history.append(bells)
+            self.settled = abs(likelihood - self._likelihood) < _SETTLED * len(self._X)
+            self._likelihood = likelihood
 
-    def advance(self) -> None:
-        estimator, scaled = self._estimator, self._scaled
-        if estimator.converged_:
-            return
-        smallest = np.bincount(estimator.fit_predict(scaled), minlength=estimator.n_components).min()
-        faults = int(smallest == 0) + int(smallest < _rows_needed(self.model.shape, scaled.shape[1]))
-        # BIC for the whole table, with the sample's likelihood standing for the rest.
-        misfit = -2 * estimator.score(scaled)
-        parameters = (estimator.bic(scaled) - misfit * len(scaled)) / np.log(len(scaled))
-        self.rank = (faults, round(misfit * self._rows + parameters * np.log(self._rows), 1))
+    def rank(self, rows: int) -> tuple[int, float]:
+        """Lowest first: runs with enough rows in every cluster, then by the BIC for a table of `rows`."""
+        likelihood, memberships = self.model.judge(self.history[-1], self._X)
+        (count, features), k = self._X.shape, memberships.shape[1]
+        smallest = np.bincount(memberships.argmax(axis=1), minlength=k).min()
+        faults = int(smallest == 0) + int(smallest < _rows_needed(self.model.shape, features))
+        return faults, round(self.model.bic(likelihood * rows / count, rows, k), 1)
 
 
 def _rows_needed(shape: str, features: int) -> int:
     return {"full": features + 2, "tied": 1, "diag": 3}[shape]
 
 
-def _hard_starts(
-    X: Floats, space: Space, points: Floats, k: int, seed: int, progress: Progress
-) -> list[Ints]:
-    """k-means on the points, then on views of them in which long parallel clusters stand apart."""
-    report = part_of(progress, 0, 0)
-    starts = [fit_kmeans(space, points, k, seed=seed, progress=report).labels]
+def _slanted_starts(X: Floats, k: int, seed: int) -> list[Ints]:
+    """k-means on views of the rows in which long parallel clusters stand apart."""
+    starts = []
     if 1 < X.shape[1] <= MOST_SLANTED_FEATURES and k > 1:
         white = embed(X, "mahalanobis")[1]  # its columns are the principal axes, the widest last
         for view in (white, white[:, -1:], white[:, :1]):
             with suppress(InputError):  # a view may hold fewer than k distinct rows
-                starts.append(
-                    fit_kmeans(*embed(view, "euclidean"), k, seed=seed, effort=QUICK, progress=report).labels
-                )
+                starts.append(fit_kmeans(*embed(view, "euclidean"), k, seed=seed, effort=QUICK).labels)
     return list({labels.tobytes(): labels for labels in starts}.values())
 
 

@@ -25,6 +25,7 @@ class Metric:
     auto_scaling: Literal["zscore", "none", "size"] = "zscore"
     least_features: int = 1
     p: float = 2.0
+    in_menus: bool = True
 
     @property
     def title(self) -> str:
@@ -93,7 +94,16 @@ METRICS: dict[str, Metric] = {
             "correlation", "Same pattern (correlation)", kernel.ANGLE, "direction", "centred unit", "size", 3
         ),
         Metric("lance", "Relative gaps (Lance, Canberra)", kernel.MEAN_RATIO, "guarded mean", "none", "none"),
-        Metric("canberra", "Relative gaps, summed (Canberra)", kernel.RATIO, "guarded mean", "none", "none"),
+        # Canberra clusters exactly as Lance does.
+        Metric(
+            "canberra",
+            "Relative gaps, summed (Canberra)",
+            kernel.RATIO,
+            "guarded mean",
+            "none",
+            "none",
+            in_menus=False,
+        ),
         Metric("oblique", "Slanted axes (oblique)", kernel.SQUARES, "mean", "oblique"),
         Metric(
             "abs_correlation",
@@ -104,7 +114,7 @@ METRICS: dict[str, Metric] = {
             "size",
             3,
         ),
-        Metric("precomputed", "Distances as given", kernel.LOOKUP, None, "index", "none"),
+        Metric("precomputed", "Distances as given", kernel.LOOKUP, None, "index", "none", in_menus=False),
     )
 }
 

@@ -1,4 +1,4 @@
-"""Powers with any exponent, in operations that vectorise. `**` does not, and is ten times slower."""
+"""Powers and exponentials in operations that vectorise. `**` does not, and is ten times slower."""
 
 import math
 
@@ -12,6 +12,22 @@ _LOG2_SERIES = tuple(2 / _LN_2 / (2 * n + 1) for n in range(10, -1, -1))
 _EXP2_SERIES = tuple(_LN_2**n / math.factorial(n) for n in range(13, -1, -1))
 
 
+@compiled(inline=True)
+def _power_of_two(large: Lanes, small: Lanes) -> Lanes:
+    """The exponent comes in two parts, so that neither rounds the other away."""
+    whole = nearest_whole(large + small)
+    rest, series = large - whole + small, whole * 0.0
+    for term in _EXP2_SERIES:
+        series = series * rest + term
+    return series * two_to_the(lesser(greater(whole, -1023.0), 1024.0))
+
+
+@compiled(inline=True)
+def exponential(exponent: Lanes) -> Lanes:
+    """For a finite exponent, to about 13 digits."""
+    return _power_of_two(exponent * (1 / _LN_2), 0.0)
+
+
 @compiled
 def power(base: Lanes, exponent: float) -> Lanes:
     """For base >= 0 and exponent > 0, to about 14 digits. Results below 1e-307 become 0."""
@@ -22,11 +38,5 @@ def power(base: Lanes, exponent: float) -> Lanes:
     square, series = ratio * ratio, ratio * 0.0
     for term in _LOG2_SERIES:
         series = series * square + term
-    # The whole and the small part of the logarithm stay apart, so that neither rounds the other away.
-    large, small = doublings * exponent, series * ratio * exponent
-    whole = nearest_whole(large + small)
-    rest, series = large - whole + small, ratio * 0.0
-    for term in _EXP2_SERIES:
-        series = series * rest + term
-    result = series * two_to_the(lesser(greater(whole, -1023.0), 1024.0))
+    result = _power_of_two(doublings * exponent, series * ratio * exponent)
     return if_less(base, _LEAST, 0.0, if_less(1 / _LEAST, base, math.inf, result))

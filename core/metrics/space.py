@@ -136,7 +136,7 @@ def fit_space(metric: MetricLike, X: Floats) -> Space:
         listed = ", ".join(map(str, rows[:10])) + (", ..." if len(rows) > 10 else "")
         raise InputError(f"Remove row {listed} (counting from 0): {transforms.undefined_reason(metric)}.")
     if metric.transform in ("whiten", "oblique"):
-        return Space(metric, X.mean(axis=0), transforms.linear_map(metric, X))
+        return Space(metric, *transforms.linear_map(metric, X))
     return Space(metric)
 
 

@@ -9,16 +9,18 @@ from .metric import Metric
 _NEGLIGIBLE_VARIANCE = 1e-12  # as a share of the largest; rounding in a covariance reaches about 1e-15
 
 
-def linear_map(metric: Metric, X: Floats) -> Floats:
-    """The matrix M for which the metric is the Euclidean distance between rows of X @ M."""
+def linear_map(metric: Metric, X: Floats) -> tuple[Floats, Floats]:
+    """The mean, and the M for which the metric is the Euclidean distance between rows of (X - mean) @ M."""
     if len(X) < 2:
         raise InputError(f"{metric.label} needs at least two rows, to see how the columns vary together.")
-    varies = X.max(axis=0) > X.min(axis=0)
+    centred = X.T.copy()  # NumPy is several times faster along a row than down a column
+    highs, lows, means = centred.max(axis=1), centred.min(axis=1), centred.mean(axis=1)
+    varies = highs > lows
     # Rank is judged on standardised columns, or one near 5e9 would erase one near 0.3.
-    centred = X - X.mean(axis=0)
-    size = np.where(varies, np.abs(centred).max(axis=0), np.inf)
-    centred /= size
-    covariance = centred.T @ centred / (len(X) - 1)
+    size = np.where(varies, np.maximum(highs - means, means - lows), np.inf)
+    centred -= means[:, None]
+    centred /= size[:, None]
+    covariance = centred @ centred.T / (len(X) - 1)
     deviation = np.where(varies, np.sqrt(np.diag(covariance)), 1.0)
     correlation = covariance / np.outer(deviation, deviation)
     np.fill_diagonal(correlation, 1.0)
@@ -26,8 +28,8 @@ def linear_map(metric: Metric, X: Floats) -> Floats:
     kept = variances > _NEGLIGIBLE_VARIANCE * variances[-1]
     variances, axes = variances[kept], axes[:, kept]
     if metric.transform == "oblique":
-        return axes * np.sqrt(variances) / X.shape[1]
-    return axes / np.sqrt(variances) / (size * deviation)[:, None]
+        return means, axes * np.sqrt(variances) / X.shape[1]
+    return means, axes / np.sqrt(variances) / (size * deviation)[:, None]
 
 
 def undefined_rows(metric: Metric, X: Floats) -> Bools:

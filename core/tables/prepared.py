@@ -106,6 +106,10 @@ class Prepared(Encoded):
         names = level_names(values).fillna("").tolist()
         return [prefix + name if name else number for name, number in zip(names, numbers, strict=True)]
 
+    def pair_name(self, positions: ArrayLike) -> str:
+        """Two rows of X, or one that is listed twice."""
+        return " and ".join(self.row_names(pd.unique(np.asarray(positions))))
+
     def find_rows(self, text: str, most: int) -> Ints:
         """The first rows of X whose name holds the text, or whose number it is."""
         text = text.strip()

@@ -7,18 +7,16 @@ from core.links import Link, from_query, to_query
 from core.tables.generators import Blueprint
 from core.tables.table import ReadOptions
 
-from . import state
+from . import opening, state
 
 
 def follow_link() -> None:
     """Once, as a visit begins."""
-    if state.has_begun():
-        return
     try:
         if link := from_query(st.query_params.to_dict()):
-            state.open_link(link)
+            opening.open_link(link)
     except InputError as error:
-        state.open_example(state.FIRST_EXAMPLE)
+        opening.open_example(state.FIRST_EXAMPLE)
         state.visit().problem = f"This link cannot be used, so the first example is shown instead. {error}"
 
 

@@ -14,6 +14,7 @@ from core.figures.downloads import CHART_CONFIG, DOWNLOAD_SCRIPT
 from core.glossary import tip
 from core.result import Dataset, Result
 
+from .downloads import download
 from .widgets import choice
 
 _MOST_TABLE_COLUMNS = 60
@@ -48,14 +49,11 @@ def play(animation: Animation, key: str = "player", autoplay: bool = True, heigh
                 "description": animation.description,
             }
             player(key=f"{key}-controls", data=animation.player_data | drawing | {"autoplay": autoplay})
-            st.download_button(
+            download(
                 "Save",
-                lambda: animation_html(animation, "Flockview animation"),
                 "flockview-animation.html",
-                "text/html",
+                lambda _: animation_html(animation, "Flockview animation"),
                 key=f"{key}-download",
-                on_click="ignore",
-                icon=":material/download:",
                 help="This animation as one file that plays offline.",
             )
 

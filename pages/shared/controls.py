@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 
@@ -26,7 +27,6 @@ from .widgets import option, setting, worded
 
 _FIRST_METRICS = 4
 _MORE = "more"
-_UNLISTED_METRICS = ("canberra", "precomputed")  # Canberra clusters exactly as Lance does
 
 
 def sidebar(
@@ -110,7 +110,8 @@ def _step_aside(shown: Settings) -> None:
     )
     for name, method in METHODS.items():
         if not replace(shown, method=name).objection:
-            st.page_link(f"pages/{name}.py", label=method.label, icon=":material/arrow_forward:")
+            page = name if Path(__file__).parents[1].joinpath(f"{name}.py").exists() else "compare"
+            st.page_link(f"pages/{page}.py", label=method.label, icon=":material/arrow_forward:")
     st.page_link(
         "pages/clusters.py", label=f"See the clusters found by: {state.settings().chosen_method.label}"
     )
@@ -154,7 +155,7 @@ def _metric_picker(method: str | None) -> None:
     objections = {
         name: METHODS[now.method].objection(metric, now.method_options)
         for name, metric in METRICS.items()
-        if name not in _UNLISTED_METRICS or name == now.metric
+        if metric.in_menus or name == now.metric
     }
     offered = [name for name, reason in objections.items() if reason is None or name == now.metric]
     first, more = offered[:_FIRST_METRICS], offered[_FIRST_METRICS:]

@@ -19,9 +19,11 @@ _HERE = Path(__file__).parent
 def show(page: st.Page) -> None:
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"))
     st.html(_HERE / "style.css")
+    is_new, visit = not state.has_begun(), state.visit()
     try:
-        follow_link()
-        state.visit().page = page.title
+        if is_new:
+            follow_link()
+        visit.page = page.title
         write_link()
         _presentation_switch()
         page.run()
@@ -30,7 +32,7 @@ def show(page: st.Page) -> None:
     except Exception:
         st.error(apology(), icon=":material/error:")
     finally:
-        note_run()
+        note_run(visit.forget)
 
 
 def _presentation_switch() -> None:

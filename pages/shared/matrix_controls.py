@@ -11,7 +11,7 @@ from core.metrics import METRICS
 from core.settings import COLUMN_METRICS, Settings
 from core.tables.matrix import MATRIX_KINDS
 
-from . import state
+from . import opening, state
 from .text import plain
 from .widgets import bound, setting, worded
 
@@ -23,7 +23,7 @@ def matrix_kind_picker(label: str, key: str) -> None:
         return
 
     def reread(kind: str) -> None:
-        state.reread(replace(upload, options=replace(upload.options, matrix=kind)))
+        opening.reread(replace(upload, options=replace(upload.options, matrix=kind)))
 
     kinds = {kind: words for kind, words in MATRIX_KINDS.items() if kind != "yes" or not table.is_matrix}
     bound(

@@ -9,14 +9,13 @@ from core.errors import AmbiguousFile
 from core.export.model import Model
 from core.export.model_file import model_from_bytes
 from core.export.new_rows import NewRows, label_new_rows
-from core.export.spreadsheet import csv_bytes
 from core.export.workbook import new_rows_workbook
 from core.figures.new_rows import now_and_originally
 
 from . import state
 from .charts import chart
 from .controls import show_notes
-from .downloads import download, file_name
+from .downloads import download, download_table, file_name
 from .text import plain
 
 _QUICK_CELLS = 500_000
@@ -75,12 +74,7 @@ def _kept_upload(label: str, key: str) -> state.Upload | None:
 def _show(new: NewRows) -> None:
     (st.warning if new.looks_different or not new.shares["Rows"].any() else st.success)(plain(new.verdict))
     with st.container(horizontal=True):
-        download(
-            "Labelled CSV",
-            file_name(new.table, "labelled.csv"),
-            lambda _: csv_bytes(new.labelled()),
-            primary=True,
-        )
+        download_table("Labelled CSV", file_name(new.table, "labelled.csv"), new.labelled, primary=True)
         download(
             "Labelled Excel",
             file_name(new.table, "labelled.xlsx"),

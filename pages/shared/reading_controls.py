@@ -8,7 +8,7 @@ import streamlit as st
 from core.tables.columns import DECIMALS
 from core.tables.delimited import ENCODINGS, SEPARATORS
 
-from . import state
+from . import opening, state
 from .matrix_controls import matrix_kind_picker
 from .widgets import bound, worded
 
@@ -21,7 +21,7 @@ def reading_controls() -> None:
         return
 
     def reread(**changes: Any) -> None:
-        state.reread(replace(upload, options=replace(upload.options, **changes)))
+        opening.reread(replace(upload, options=replace(upload.options, **changes)))
 
     def field(label: str, name: str, choices: dict[Any, str]) -> None:
         value = getattr(upload.options, name)

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.analysis.memberships import SURE, membership_table, most_ambiguous, sure_share
-from core.export.spreadsheet import csv_bytes
 from core.figures.soft_run import membership_bars
 from core.result import Result
 
 from .charts import chart
+from .downloads import download_table
 
 _AMBIGUOUS_ROWS = 10
 _MOST_LISTED_CELLS = 20_000
@@ -39,11 +39,4 @@ def _table(result: Result) -> None:
     st.dataframe(listed, hide_index=True, column_config=dict.fromkeys(result.names, bar))
     if len(listed) < len(result.labels):
         st.caption(f"The first {len(listed):,} of {len(result.labels):,} rows. The download has them all.")
-    st.download_button(
-        "Download the memberships",
-        lambda: csv_bytes(membership_table(*about)),
-        "flockview-memberships.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    download_table("Download the memberships", "flockview-memberships.csv", lambda: membership_table(*about))

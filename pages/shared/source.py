@@ -9,7 +9,7 @@ import streamlit as st
 from core.examples import EXAMPLES
 from core.tables.generators import LIMITS, MOST_NOISE, SHAPES, Blueprint
 
-from . import state
+from . import opening, state
 from .text import plain
 from .widgets import bound, worded
 
@@ -23,7 +23,7 @@ def source_controls() -> None:
         "Data",
         "source",
         shown,
-        state.show_source,
+        opening.show_source,
         required=True,
         width="stretch",
         **worded(_SOURCES | ({"draw": "Drawn"} if "draw" in state.visit().workspaces else {})),
@@ -42,7 +42,7 @@ def source_controls() -> None:
             "Example",
             "example",
             origin,
-            state.open_example,
+            opening.open_example,
             label_visibility="collapsed",
             **worded(titles),
         )
@@ -64,7 +64,7 @@ def source_notices() -> None:
             with st.container(horizontal=True):
                 for value, words in question.choices.items():
                     answered = replace(upload, options=replace(upload.options, **{question.option: value}))
-                    st.button(words, on_click=state.attempt, args=(partial(state.open_upload, answered),))
+                    st.button(words, on_click=state.attempt, args=(partial(opening.open_upload, answered),))
         if visit.awaited:
             st.title("This link needs its file", anchor=False)
             st.info(
@@ -77,10 +77,10 @@ def source_notices() -> None:
 def _uploader() -> None:
     def load() -> None:
         if file := st.session_state.get("file"):
-            state.open_upload(state.Upload(file.name, file.getvalue()))
+            opening.open_upload(state.Upload(file.name, file.getvalue()))
 
     def paste() -> None:
-        state.open_upload(state.Upload("Pasted cells", st.session_state["pasted"].encode()))
+        opening.open_upload(state.Upload("Pasted cells", st.session_state["pasted"].encode()))
 
     st.file_uploader(
         "Your table", key="file", on_change=state.attempt, args=(load,), label_visibility="collapsed"
@@ -98,7 +98,7 @@ def _uploader() -> None:
 def _generator(plan: Blueprint) -> None:
     def field(widget: Any, label: str, name: str, **more: Any) -> None:
         def save(new: Any) -> None:
-            state.open_generated(replace(plan, **{name: new}))
+            opening.open_generated(replace(plan, **{name: new}))
 
         bound(widget, label, f"generate_{name}", getattr(plan, name), save, **more)
 

@@ -1,6 +1,5 @@
 """Loads the mathematics while the browser is still loading the page. Importing this file must stay cheap."""
 
-import asyncio
 import gc
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from .tidy import keep_tidy
+from .tidy import start_tidying
 
 _LOADING = threading.Lock()
 
@@ -35,9 +34,9 @@ async def load_in_background(app: st.App) -> AsyncIterator[None]:
                 subprocess.Popen([sys.executable, "-m", "core.warm_up"], cwd=Path(__file__).parents[2])
             )
 
+    tidying = start_tidying()
     _LOADING.acquire()
     threading.Thread(target=load, daemon=True).start()
-    tidying = asyncio.create_task(keep_tidy())
     yield
     tidying.cancel()
     for process in compilers:

@@ -1,8 +1,7 @@
 """The only owner of what a visitor has loaded and chosen. Widgets hold nothing that is not here."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
@@ -14,9 +13,8 @@ from core.links import Link
 from core.pipeline import Pipeline
 from core.result import Dataset, Result
 from core.settings import Settings
-from core.tables.drawing import COLUMNS, Drawing
-from core.tables.generators import Blueprint, generate
-from core.tables.preparation import Preparation
+from core.tables.drawing import Drawing
+from core.tables.generators import Blueprint
 from core.tables.reading import read_bytes
 from core.tables.table import ReadOptions, Table
 
@@ -27,7 +25,6 @@ T = TypeVar("T")
 Source = Literal["example", "upload", "generate", "draw"]
 
 FIRST_EXAMPLE = next(iter(EXAMPLES))
-_MOST_UNDOS = 30
 
 
 @dataclass(frozen=True)
@@ -48,6 +45,10 @@ class Workspace:
     names: dict[Settings, tuple[str, ...]] = field(default_factory=dict)
     current: Result | None = None
     """Held so that trying other settings, as a sweep does, cannot push it out of the pipeline."""
+
+    @classmethod
+    def of_example(cls, name: str) -> "Workspace":
+        return cls(name, Pipeline(EXAMPLES[name].table), EXAMPLES[name].settings)
 
 
 @dataclass
@@ -86,6 +87,9 @@ class Visit:
     earlier_drawings: list[Drawing] = field(default_factory=list)
     choices: dict[str, Any] = field(default_factory=dict)
 
+    def forget(self) -> None:
+        vars(self).update(vars(Visit()))
+
 
 def has_begun() -> bool:
     return "visit" in st.session_state
@@ -94,7 +98,7 @@ def has_begun() -> bool:
 def visit() -> Visit:
     if not has_begun():
         st.session_state["visit"] = Visit()
-        open_example(FIRST_EXAMPLE)
+        activate("example", Workspace.of_example(FIRST_EXAMPLE))
     return st.session_state["visit"]
 
 
@@ -153,126 +157,16 @@ def attempt(change: Callable[[], None]) -> None:
         visit().problem = apology()
 
 
-def show_source(source: Source) -> None:
-    visit().shown_source, visit().awaited = source, None
-    if source in visit().workspaces:
-        _activate(source, visit().workspaces[source])
-    elif source == "generate":
-        open_generated(Blueprint())
-
-
-def open_example(name: str) -> None:
-    example = EXAMPLES[name]
-    _activate("example", Workspace(name, Pipeline(example.table), example.settings))
-
-
-def open_generated(plan: Blueprint) -> None:
-    earlier = visit().workspaces.get("generate")
-    chosen = replace(_carried_over(earlier), preparation=Preparation(scaling="none"))
-    if not (earlier and isinstance(earlier.origin, Blueprint) and earlier.origin.groups == plan.groups):
-        chosen = chosen.with_k(plan.groups)
-    _activate("generate", Workspace(plan, Pipeline(generate(plan)), chosen))
-
-
-def drawing() -> Drawing:
-    space = visit().workspaces.get("draw")
-    return space.origin if space and isinstance(space.origin, Drawing) else Drawing.of([])
-
-
-def draw(new: Drawing) -> None:
-    visit().earlier_drawings = [*visit().earlier_drawings, drawing()][-_MOST_UNDOS:]
-    _open_drawing(new)
-
-
-def undo_drawing() -> None:
-    if visit().earlier_drawings:
-        _open_drawing(visit().earlier_drawings.pop())
-
-
-def _open_drawing(new: Drawing) -> None:
-    """A blank sheet is no table, so the example takes its place."""
-    if len(new.points):
-        chosen = _carried_over(visit().workspaces.get("draw")).with_preparation(
-            features=COLUMNS, scaling="none"
-        )
-        _activate("draw", Workspace(new, Pipeline(new.table()), chosen))
-    elif visit().workspaces.pop("draw", None) and visit().active == "draw":
-        show_source("example")
-
-
-def open_upload(upload: Upload) -> None:
-    link = visit().awaited
-    if link and upload.options == ReadOptions():
-        upload = replace(upload, options=link.reading())
-    loaded = _read(upload)
-    if loaded and link and (sheet := link.reading(loaded.sheets).sheet):
-        upload = replace(upload, options=replace(upload.options, sheet=sheet))
-        loaded = _read(upload)
-    if loaded is None:
-        return
-    _activate("upload", Workspace(upload, Pipeline(loaded), _carried_over(visit().workspaces.get("upload"))))
-    try:
-        if link:
-            _adopt(link.for_columns(loaded.frame.columns))
-    except InputError as error:
-        visit().problem = f"{error} The file is shown with the usual settings."
-
-
-def reread(upload: Upload) -> None:
-    """The same file, read another way. Choices about columns stay if those columns do."""
-    earlier = workspace()
-    open_upload(upload)
-    before = earlier.pipeline.table
-    if (before.frame.shape, before.is_matrix) == (table().frame.shape, table().is_matrix):
-        with suppress(InputError):
-            earlier.settings.preparation.require_columns(table())
-            apply(earlier.settings)
-
-
-def open_link(link: Link) -> None:
-    if isinstance(link.origin, ReadOptions):
-        visit().shown_source, visit().awaited = "upload", link
-        visit().choices.update(_lasting(link.shown))  # a lesson needs no file
-        return
-    open_example(link.origin) if isinstance(link.origin, str) else open_generated(link.origin)
-    _adopt(link)
-
-
-def _adopt(link: Link) -> None:
-    link.settings.preparation.require_columns(table())
-    apply(link.settings)
-    visit().choices.update(link.shown)
-    visit().presenting = visit().choices.pop("presenting", False)
-
-
-def _read(upload: Upload) -> Table | None:
-    try:
-        with st.spinner("Reading the file…"):
-            return read_bytes(upload.data, upload.name, upload.options)
-    except AmbiguousFile as question:
-        visit().question = upload, question.with_traceback(None)
-        return None
-
-
-def _carried_over(earlier: Workspace | None) -> Settings:
-    """A new table keeps the choices that do not refer to the old one's rows and columns."""
-    if earlier is None:
-        return Settings()
-    if not earlier.settings.chosen_metric.has_coordinates:  # its method and metric were forced on it
-        return Settings(k=earlier.settings.k)
-    return replace(earlier.settings.without_given_starts().without_cuts(), preparation=Preparation())
-
-
-def _activate(source: Source, space: Workspace) -> None:
+def activate(source: Source, space: Workspace) -> None:
     current = visit()
     current.workspaces[source] = space
     current.active = current.shown_source = source
     current.awaited = None
     apply(space.settings)
-    current.choices = _lasting(current.choices)
+    current.choices = lasting(current.choices)
 
 
-def _lasting(choices: Mapping[str, Any]) -> dict[str, Any]:
+def lasting(choices: Mapping[str, Any]) -> dict[str, Any]:
     """Those that do not refer to a table."""
     return {
         name: value

@@ -10,6 +10,7 @@ import gc
 import platform
 import threading
 import time
+from collections.abc import Callable
 
 import streamlit as st
 from streamlit.runtime import Runtime
@@ -20,18 +21,25 @@ _SECONDS_BETWEEN_ROUNDS = 4
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 _last_seen: dict[str, float] = {}
+_forgetters: dict[str, Callable[[], None]] = {}
 _untidy = threading.Event()
 
 
-def note_run() -> None:
+def note_run(forget: Callable[[], None]) -> None:
+    """`forget` drops this visitor's data. Streamlit holds on to the last visit that it closed."""
     if context := get_script_run_ctx():
-        _last_seen[context.session_id] = time.monotonic()
+        _last_seen[context.session_id], _forgetters[context.session_id] = time.monotonic(), forget
     _untidy.set()
 
 
-async def keep_tidy() -> None:
+def start_tidying() -> asyncio.Task[None]:
+    """Call it before any thread starts."""
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)  # it would keep a heap for each thread, and give back only the first
+    return asyncio.create_task(_keep_tidy())
+
+
+async def _keep_tidy() -> None:
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_ROUNDS)
         if _untidy.is_set():
@@ -49,6 +57,7 @@ def _drop_leavers() -> None:
         elif time.monotonic() - seen > patience:
             Runtime.instance().close_session(visitor)
             del _last_seen[visitor]
+            _forgetters.pop(visitor)()
             _untidy.set()
 
 

@@ -9,7 +9,6 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.export.spreadsheet import csv_bytes
 from core.figures.dendrogram import USUAL_BRANCHES
 from core.glossary import tip
 from core.result import Result
@@ -18,6 +17,7 @@ from core.settings import MOST_CLUSTERS, OPTIONS, Settings
 from . import state
 from .charts import chart
 from .controls import show_notes
+from .downloads import download_table
 from .widgets import choice, setting
 
 _DEPTHS = (20, USUAL_BRANCHES, 150, 500)
@@ -118,11 +118,4 @@ def long_table(frame: pd.DataFrame, name: str) -> None:
     st.dataframe(frame.head(_MOST_LINES_SHOWN), hide_index=True)
     if len(frame) > _MOST_LINES_SHOWN:
         st.caption(f"The first {_MOST_LINES_SHOWN:,} of {len(frame):,} lines. The download has them all.")
-    st.download_button(
-        f"Download the {name}",
-        lambda: csv_bytes(frame),
-        f"flockview-{name.replace(' ', '-')}.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    download_table(f"Download the {name}", f"flockview-{name.replace(' ', '-')}.csv", lambda: frame)

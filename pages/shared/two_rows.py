@@ -28,7 +28,7 @@ def table_rulers(data: Dataset) -> list[Ruler]:
     with progress_bar() as progress:
         found = data.remember("rulers", lambda: rulers.table_rulers(data.prepared, progress))
     show_notes(
-        sorted({rulers.why_left_out(data.prepared, metric) for metric in rulers.every_metric(3)} - {""})
+        sorted({rulers.why_left_out(data.prepared, metric) for metric in rulers.every_metric()} - {""})
     )
     return rulers.with_exponent(found, exponent())
 

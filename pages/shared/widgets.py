@@ -6,9 +6,11 @@ from typing import Any
 
 import streamlit as st
 
+from core import InputError
 from core.settings import OPTIONS, Settings
 
 from . import state
+from .text import plain
 
 
 def bound(
@@ -66,6 +68,17 @@ def option(widget: Callable[..., Any], name: str, method: str, label: str | None
     return setting(
         widget, label or declared.label, name, state.settings().option(name), change, method, **more
     )
+
+
+def lazy_tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
+    """Tabs, of which only the open one is worked out. A refusal stays under its tab, beside its controls."""
+    for tab, show in zip(st.tabs(list(panels), key=key, on_change="rerun"), panels.values(), strict=True):
+        if tab.open:
+            with tab:
+                try:
+                    show()
+                except InputError as error:
+                    st.error(plain(error), icon=":material/info:")
 
 
 def worded(choices: Mapping[Any, str]) -> dict[str, Any]:

@@ -7,9 +7,9 @@ import streamlit as st
 
 from core import InputError
 from core.analysis.working import WorkedTable, as_sheet, require_small
-from core.export.spreadsheet import csv_bytes
 from core.result import Result
 
+from .downloads import download_table
 from .text import plain
 
 _TABLES_AT_ONCE = 12
@@ -36,14 +36,7 @@ def working_tables(result: Result, build: Builder) -> None:
         st.info(plain(reason))
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download the working",
-            lambda: csv_bytes(as_sheet(tables)),
-            "flockview-working.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        download_table("Download the working", "flockview-working.csv", lambda: as_sheet(tables))
         first = 0
         if len(tables) > _TABLES_AT_ONCE:
             first = st.selectbox(

@@ -5,6 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import core
+from core.methods.bells import BellModel
 from tests.oracles import clumps
 
 
@@ -77,3 +78,25 @@ def test_refusals_name_their_cause():
         core.gaussian_mixture([1, 2, 3], 2, "round")
     with pytest.raises(core.InputError, match="at most 100 columns"):
         core.gaussian_mixture(np.eye(101), 2, "full")
+
+
+@pytest.mark.filterwarnings("ignore:Best performing initialization did not converge")
+@pytest.mark.parametrize("shape", ["full", "tied", "diag"])
+def test_a_round_moves_the_bells_as_scikit_learn_does(shape):
+    X = clumps(2, rows=60_000) / 3  # several blocks on each of several threads
+    model = BellModel(shape, np.full(4, 0.1))
+    start = model.start(X, np.digitize(X[:, 0], np.quantile(X[:, 0], [0.2, 0.7])), 3)
+    precisions = 1 / start.spreads if shape == "diag" else np.linalg.inv(start.spreads)
+    peer = GaussianMixture(
+        3,
+        covariance_type=shape,
+        reg_covar=0.01,
+        max_iter=1,
+        weights_init=start.weights,
+        means_init=start.means,
+        precisions_init=precisions[0] if shape == "tied" else precisions,
+    ).fit(X)
+    likelihood, moved = model.improve(start, X)
+    assert likelihood / len(X) == pytest.approx(peer.lower_bound_)
+    assert moved.weights == pytest.approx(peer.weights_) and moved.means == pytest.approx(peer.means_)
+    assert moved.spreads == pytest.approx(np.broadcast_to(peer.covariances_, moved.spreads.shape))
