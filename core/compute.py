@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba.extending import register_jitable
 
 T = TypeVar("T")
 
@@ -36,20 +37,15 @@ def compiled(function: Any = None, *, inline: bool = False) -> Any:
     """Compile with Numba. A kernel may call kernels of its own file and the shared ones in metrics only."""
 
     def compile_it(function: Any) -> Any:
+        options = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": {"contract"}}
+        if inline:
+            # Counting references to its arrays would cost it atomic operations on every call. Without the
+            # count, it cannot make or return an array. Called from Python, it stays a plain function.
+            return register_jitable(forceinline=True, _nrt=False, **options)(function)
         # Numba names its disk cache after this. Left alone, it would neither notice a change to the
         # distance kernel nor tell `core` from `flockview.core`.
         function.__qualname__ += f"_{zlib.crc32(function.__module__.encode(), _DISTANCE_KERNEL_VERSION):x}"
-        kernel = numba.njit(
-            function,
-            nogil=True,
-            forceinline=inline,
-            # Counting references to its arrays would cost an inlined kernel atomic operations on every
-            # call. Without the count, it cannot make or return an array.
-            _nrt=not inline,
-            error_model="numpy",
-            no_cfunc_wrapper=True,
-            fastmath={"contract"},
-        )
+        kernel = numba.njit(function, nogil=True, _nrt=True, **options)
         with suppress(RuntimeError):  # a read-only install and home leave nowhere to keep a cache
             kernel.enable_caching()
         return kernel

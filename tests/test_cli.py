@@ -152,3 +152,11 @@ def test_a_plain_run_loads_no_slow_library(tmp_path):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert "pandas" in loaded
     assert not loaded & {"streamlit", "plotly", "sklearn", "jinja2", "xlsxwriter"}
+
+
+def test_a_reader_that_stops_listening_causes_no_traceback(tmp_path):
+    command = [sys.executable, "-m", "core", "run", WINE, "--k", "3", "--out", tmp_path / "out.csv"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b"" and process.wait() == 0
+    assert len(pd.read_csv("out.csv")) == 178

@@ -88,6 +88,7 @@ def split_text(text: bytes, separator: str) -> list[Texts]:
     near_a_limit = likely_lines > min(MOST_ROWS, MOST_CELLS / widest) / 2
     check_shape(_count_lines(text) if near_a_limit else 0, widest)
     padded_quotes, grid = f'{separator} "' in head, None
+    may_span_lines = _quotes_may_span_lines(text, separator)
 
     def split_slowly(part: bytes) -> list[Texts]:
         lines = io.TextIOWrapper(io.BytesIO(part), "utf-8", newline="")
@@ -96,17 +97,25 @@ def split_text(text: bytes, separator: str) -> list[Texts]:
     if separator.strip(" ") and not padded_quotes:
         start, stop = _even_stretch(text, separator, width)
         with suppress(pa.ArrowInvalid):  # there are uneven lines further in
-            body = _split_even_lines(text, start, stop, separator, width)
+            body = _split_even_lines(memoryview(text)[start:stop], separator, width, may_span_lines)
             grid = _stacked([split_slowly(text[:start]), body, split_slowly(text[stop:])])
     grid = grid or split_slowly(text)
     check_shape(len(grid[0]) if grid else 0, len(grid))
-    if grid and b'"' in text and len(grid[0]) < _count_lines(text):
+    if grid and may_span_lines and len(grid[0]) < _count_lines(text):
         _refuse_runaway_quotes(grid, separator, width)
     return grid
 
 
 def has_more_lines(text: bytes, most: int) -> bool:
     return _count_lines(text[: _HEAD_CHARACTERS * 5]) > most or _count_lines(text) > most
+
+
+def _quotes_may_span_lines(text: bytes, separator: str) -> bool:
+    """Many programs quote only the header, and Arrow is much slower if it must allow for more."""
+    gap = re.escape(separator[0].encode())
+    cell = rb'(?:"[^"\r\n]*+"|[^"\r\n%b]*+)' % gap
+    header = re.match(rb"%b(?:%b%b)*+[\r\n]" % (cell, gap, cell), text[:_HEAD_CHARACTERS])
+    return text.find(b'"', header.end() if header else 0) >= 0
 
 
 def _count_lines(text: bytes) -> int:
@@ -131,13 +140,13 @@ def _even_stretch(text: bytes, separator: str, width: int) -> tuple[int, int]:
     return start, len(text) - reach(tail[:0:-1][:_EDGE_LINES])
 
 
-def _split_even_lines(text: bytes, start: int, stop: int, separator: str, width: int) -> list[Texts]:
+def _split_even_lines(text: memoryview, separator: str, width: int, may_span_lines: bool) -> list[Texts]:
     names = [str(place) for place in range(width)]
     return pyarrow.csv.read_csv(
-        pa.BufferReader(memoryview(text)[start:stop]),
+        pa.BufferReader(text),
         pyarrow.csv.ReadOptions(column_names=names, block_size=max(1 << 20, width << 12)),
         pyarrow.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=b'"' in text, ignore_empty_lines=False
+            delimiter=separator, newlines_in_values=may_span_lines, ignore_empty_lines=False
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     ).columns

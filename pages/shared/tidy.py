@@ -45,10 +45,10 @@ async def _keep_tidy() -> None:
         if _untidy.is_set():
             _untidy.clear()
             await asyncio.to_thread(_release_memory)
-        _drop_leavers()
+        drop_leavers()
 
 
-def _drop_leavers() -> None:
+def drop_leavers() -> None:
     # Once Streamlit's own time for coming back has run out, a visit can no longer be closed.
     patience = st.get_option("server.disconnectedSessionTTL") - 2 * _SECONDS_BETWEEN_ROUNDS
     for visitor, seen in list(_last_seen.items()):

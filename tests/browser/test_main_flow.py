@@ -174,3 +174,21 @@ def test_the_picture_stays_on_the_players_step_through_reruns(page, server):
             f"colours => Array.from(({TRACE})('Rows').marker.color).join() === colours.join()", arg=at_the_end
         )
         assert step(page) > 1
+
+
+def test_a_new_run_is_drawn_in_the_same_chart_with_only_its_own_frames(page, server):
+    visit(page, server)
+    page.evaluate("document.querySelector('.js-plotly-plot').isFirst = true")
+    for k in (1, 9, 2):
+        type_number(page, "Number of clusters", k)
+        scrub_to_end(page)
+        frames, is_first = page.locator(".js-plotly-plot").evaluate(
+            "plot => [plot._transitionData._frames.length, plot.isFirst]"
+        )
+        assert is_first and frames == step(page) and len(set(values(page, "Rows", "marker.color"))) == k
+    page.set_viewport_size({"width": 1000, "height": 768})
+    page.wait_for_function(
+        "() => { const { _fullLayout: layout } = document.querySelector('.js-plotly-plot');"
+        f"return layout.width < 800 && layout._currentFrame == {frames - 1} }}"
+    )
+    assert set(values(page, "Rows", "marker.color")) == {1, 2}

@@ -29,7 +29,8 @@ def paths(trace):
 def traces(spec, name, frame=None):
     """The traces of this name, as they stand in one frame."""
     changes = spec["frames"][frame]["data"] if frame is not None else spec["data"]
-    return [own | new for own, new in zip(spec["data"], changes, strict=True) if own.get("name") == name]
+    moving = [trace for trace in spec["data"] if frame is None or trace.get("name") != "Names"]
+    return [own | new for own, new in zip(moving, changes, strict=True) if own.get("name") == name]
 
 
 def test_the_dendrogram_is_scipys_in_the_cluster_colours():

@@ -1,5 +1,9 @@
-"""Every page, method and metric on awkward tables: a sound result or a sentence, never a crash."""
+"""Every page, method and metric on awkward tables: a sound result or a sentence, never a crash.
 
+Pages meet methods and metrics in rotation. With EVERY_COMBINATION=1 they meet them all, in about an hour.
+"""
+
+import os
 import re
 from dataclasses import replace
 
@@ -98,14 +102,21 @@ def every_tab(app):
             yield app.run()
 
 
+def settings_to_try(case, page, turn):
+    if os.environ.get("EVERY_COMBINATION"):
+        methods = [page] if page in METHODS else METHODS
+        return [
+            replace(settings_for(case), method=one, metric=metric) for one in methods for metric in METRICS
+        ]
+    metric, method = list(METRICS)[turn % 11], list(METHODS)[turn % len(METHODS)]
+    return [settings_for(case), replace(settings_for(case), metric=metric, method=method)]
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_every_page(case):
     app = upload(open_app(), CASES[case][0].to_csv(index=False))
     for number, page in enumerate(DATA_PAGES):
-        # Over the cases, each page meets each metric, and each Results page each method.
-        turn = number + list(CASES).index(case)
-        metric, method = list(METRICS)[turn % 11], list(METHODS)[turn % len(METHODS)]
-        for settings in (settings_for(case), replace(settings_for(case), metric=metric, method=method)):
+        for settings in settings_to_try(case, page, number + list(CASES).index(case)):
             workspace(app).settings = settings
             for view in every_tab(go_to(app, page)):
                 assert_sound(view, (page, settings.method, settings.metric))

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from app import MENU
-from core.analysis import geometry
 from core.methods.registry import METHODS
 from tests.pages.driver import charts, current_result, errors, go_to, open_app, text, upload, workspace
 
@@ -101,7 +100,7 @@ def test_each_distance_between_clusters(linkage, sentence):
 
 
 def test_a_sample_is_labelled_and_can_be_declined(monkeypatch):
-    monkeypatch.setattr(geometry, "exact_rows", lambda space, points: 100)
+    monkeypatch.setattr("core.findings.spacing.exact_rows", lambda space, points: 100)
     app = open_app("geometry")
     assert "random sample of about 100 rows" in text(app)
     diameters = table_with(app, "Passes")["Least T"].tolist()

@@ -136,6 +136,6 @@ def test_an_unexpected_error_apologises_logs_and_keeps_the_data(monkeypatch, cap
     monkeypatch.setattr("core.figures.kmeans_run.kmeans_animation", lambda *_: 1 / 0)
     assert errors(app.run())[0].startswith("Sorry")
     monkeypatch.undo()
-    monkeypatch.setattr("pages.shared.state.read_bytes", lambda *_: 1 / 0)
+    monkeypatch.setattr("pages.shared.opening.read_bytes", lambda *_: 1 / 0)
     assert errors(upload(app, "x\n1\n"))[0].startswith("Sorry")
     assert caplog.text.count("ZeroDivisionError") == 2 and len(workspace(app).pipeline.table.frame) == 120

@@ -316,3 +316,11 @@ def test_size_limits(tmp_path, monkeypatch):
     for data in (zipped("xl/x.xml", " " * 20_000), pd.DataFrame({"a": ["x" * 99] * 999}).to_parquet()):
         with pytest.raises(core.InputError, match="unpacks to"):
             read(data)
+
+
+def test_quotes_below_a_quoted_header_are_still_heeded():
+    header, rows = '"name","x","y"\n', "".join(f"P{row},{row % 7}.5,{row % 5}\n" for row in range(90_000))
+    assert len(read(header + rows).frame) == 90_000
+    assert read(header + rows + '"two\nlines",1,2\n' + rows).frame["name"][90_000] == "two\nlines"
+    with pytest.raises(core.InputError, match="quotation mark"):
+        read(header + 'A,1,2\n"B,3,4\nC,5,6\nD,7,8\n')
