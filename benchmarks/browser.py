@@ -5,7 +5,8 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -50,14 +51,36 @@ def redraw_seconds(page: Any, change: Any) -> float:
     return time.perf_counter() - began
 
 
-def changing_k(page: Any, address: str) -> Timed:
-    page.goto(address)
-    page.wait_for_function(_IS_NEW)
+def pause(page: Any) -> None:
+    """The plain app does not play by itself, so both are timed at rest."""
+    page.wait_for_timeout(500)
+    if (steps := page.get_by_role("slider", name="Step")).count():
+        steps.press("End")
+
+
+def changing_k(page: Any, before: Callable[[Any], None] = pause) -> Timed:
     field, times = page.get_by_role("spinbutton", name="Number of clusters"), []
-    for k in (5, 6, 3, 7, 8):
+    for k in (5, 6, 3, 7, 8, 2, 4):
+        before(page)
         field.fill(str(k))
         times.append(redraw_seconds(page, lambda: field.press("Enter")))
     return Timed(statistics.median(times), None)
+
+
+def changing_metric(page: Any) -> Timed:
+    times = []
+    for name in ("City blocks", "Largest gap", "Same direction"):
+        pause(page)
+        (button := page.get_by_role("radio", name=name)).focus()
+        times.append(redraw_seconds(page, partial(button.press, "Space")))
+    return Timed(statistics.median(times), None)
+
+
+def opened(browser: Any, address: str) -> Any:
+    page = new_page(browser)
+    page.goto(address)
+    page.wait_for_function(_IS_NEW)
+    return page
 
 
 def first_chart(browser: Any, *flags: str, **server: Any) -> Timed:
@@ -104,27 +127,20 @@ def redrawing(browser: Any) -> Iterator[Line]:
         tempfile.TemporaryDirectory() as folder,
     ):
         for rows, features, least in ((300, 2, 1), (20_000, 8, 3), (500_000, 8, 3)):
-            plan, path, page = (
-                Blueprint("blobs", rows, features, 6, noise=2.5),
-                Path(folder, f"{rows}.npy"),
-                new_page(browser),
-            )
+            plan, path = Blueprint("blobs", rows, features, 6, noise=2.5), Path(folder, f"{rows}.npy")
             np.save(path, np.ascontiguousarray(generate(plan).frame.iloc[:, :features]))
-            peer = changing_k(page, f"{plain}/?{urlencode({'rows': rows, 'path': path})}")
-            yield versus(
-                f"changing k, {rows:,} x {features}",
-                changing_k(page, ours + link(plan)),
-                "the plain app",
-                peer,
-                least,
-                True,
-            )
-            metrics = [
-                redraw_seconds(page, page.get_by_text(name).first.click)
-                for name in ("(Manhattan)", "(Chebyshev)", "(cosine)")
-            ]
-            yield Line("changing to Manhattan, Chebyshev, cosine", ", ".join(map(duration, metrics)))
-            page.context.close()
+            with opened(browser, f"{plain}/?{urlencode({'rows': rows, 'path': path})}") as page:
+                peer = changing_k(page)
+            with opened(browser, ours + link(plan)) as page:
+                yield versus(
+                    f"changing k, {rows:,} x {features}", changing_k(page), "the plain app", peer, least, True
+                )
+                yield Line(
+                    "the same, while an animation plays", duration(changing_k(page, lambda _: None).seconds)
+                )
+                yield versus(
+                    "changing the metric", changing_metric(page), "the plain app's k", peer, least, True
+                )
 
 
 def every_page(browser: Any) -> Iterator[Line]:

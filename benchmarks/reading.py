@@ -64,6 +64,10 @@ def run() -> Iterator[Line]:
             "of which",
             ", ".join(f"{name} {duration(best_time(part, 3).seconds)}" for name, part in parts.items()),
         )
+        bare = best_time(
+            lambda: pyarrow.csv.read_csv(pa.BufferReader(to_utf8(path.read_bytes(), None)[0])), 3, 4
+        )
+        yield versus("only loading, detecting and Arrow's own typed parse", bare, "pandas", peer, None, True)
         growth = seconds[1_100_000] / seconds[110_000]
         yield Line("ten times the rows", f"{growth:.1f}x the time", "at most about 10x", growth <= 11)
         peak = float(

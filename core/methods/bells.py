@@ -66,10 +66,13 @@ class BellModel:
         return sweep(X, bells.means, *self._whitening(bells), probabilities).log_likelihood, probabilities
 
     def bic(self, likelihood: float, rows: int, k: int) -> float:
+        return float(-2 * likelihood + self.parameters(k) * np.log(rows))
+
+    def parameters(self, k: int) -> int:
         features = len(self.widths)
         slanted = features * (features + 1) // 2
         spreads = {"full": k * slanted, "tied": slanted, "diag": k * features}[self.shape]
-        return float(-2 * likelihood + (k - 1 + k * features + spreads) * np.log(rows))
+        return k - 1 + k * features + spreads
 
     def _whitening(self, bells: Bells) -> tuple[Floats, Floats]:
         """What turns a gap into standard deviations, and the logarithm of each weighted bell's peak."""

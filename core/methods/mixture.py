@@ -162,7 +162,9 @@ class _Run:
         (count, features), k = self._X.shape, memberships.shape[1]
         smallest = np.bincount(memberships.argmax(axis=1), minlength=k).min()
         faults = int(smallest == 0) + int(smallest < _rows_needed(self.model.shape, features))
-        return faults, round(self.model.bic(likelihood * rows / count, rows, k), 1)
+        # Each parameter gains half a unit by fitting chance, however many rows there are.
+        chance = self.model.parameters(k) / 2
+        return faults, round(self.model.bic((likelihood - chance) * rows / count + chance, rows, k), 1)
 
 
 def _rows_needed(shape: str, features: int) -> int:

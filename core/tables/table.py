@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
+import pyarrow as pa
 
 from ..arrays import as_count
 from ..errors import InputError
@@ -83,8 +84,15 @@ def table_from_frame(
         name,
         typed,
         {column: guesses[column] for column in typed.columns},
-        lambda: given.astype("str").fillna(""),
+        lambda: pd.DataFrame({column: _written(values) for column, values in given.items()}, copy=False),
     )
+
+
+def _written(values: pd.Series) -> pd.Series:
+    """Arrow writes floats several times faster than pandas, and keeps every digit too."""
+    if values.dtype == "float64":
+        return pd.Series(pa.array(values).cast(pa.large_string()).fill_null(""), dtype="str")
+    return values.astype("str").fillna("")
 
 
 def _typed(values: pd.Series) -> pd.Series:

@@ -12,6 +12,7 @@ export default function ({ data, parentElement: root }) {
       plot.removeAllListeners(); // or Streamlit would copy this figure, and put it back over the next
       Plotly.deleteFrames(plot, plot._transitionData._frames.map(() => 0)); // left to itself, it misses some past the tenth
       Plotly.react(plot, { data: traces, layout: { ...layout, template, width, height, datarevision: revision }, frames });
+      plot.on("plotly_react", () => requestAnimationFrame(() => root.playing === data.identity && drawnPlot())); // before it shows
       plot.closest("[role=figure]").ariaLabel = data.description;
     }
     return plot;

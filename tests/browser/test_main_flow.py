@@ -171,7 +171,7 @@ def test_the_picture_stays_on_the_players_step_through_reruns(page, server):
         disturb()
         settle(page)
         page.wait_for_function(
-            f"colours => Array.from(({TRACE})('Rows').marker.color).join() === colours.join()", arg=at_the_end
+            f"colours => ({TRACE})('Rows')?.marker.color.join() === colours.join()", arg=at_the_end
         )
         assert step(page) > 1
 
@@ -185,10 +185,11 @@ def test_a_new_run_is_drawn_in_the_same_chart_with_only_its_own_frames(page, ser
         frames, is_first = page.locator(".js-plotly-plot").evaluate(
             "plot => [plot._transitionData._frames.length, plot.isFirst]"
         )
-        assert is_first and frames == step(page) and len(set(values(page, "Rows", "marker.color"))) == k
+        colours = values(page, "Rows", "marker.color")
+        assert is_first and frames == step(page) and len(set(colours)) == k
     page.set_viewport_size({"width": 1000, "height": 768})
     page.wait_for_function(
-        "() => { const { _fullLayout: layout } = document.querySelector('.js-plotly-plot');"
-        f"return layout.width < 800 && layout._currentFrame == {frames - 1} }}"
+        "colours => document.querySelector('.js-plotly-plot')._fullLayout.width < 800"
+        f" && ({TRACE})('Rows')?.marker.color.join() === colours.join()",
+        arg=colours,
     )
-    assert set(values(page, "Rows", "marker.color")) == {1, 2}

@@ -100,3 +100,12 @@ def test_a_round_moves_the_bells_as_scikit_learn_does(shape):
     assert likelihood / len(X) == pytest.approx(peer.lower_bound_)
     assert moved.weights == pytest.approx(peer.weights_) and moved.means == pytest.approx(peer.means_)
     assert moved.spreads == pytest.approx(np.broadcast_to(peer.covariances_, moved.spreads.shape))
+
+
+@pytest.mark.parametrize("own_shapes", [False, True])
+def test_a_sample_chooses_the_shape_that_has_the_lowest_bic_on_every_row(own_shapes):
+    rng = np.random.default_rng(0)
+    slants = rng.normal(size=(4, 6, 6))[np.arange(4) * own_shapes]
+    X = np.vstack([rng.normal(size=(15_000, 6)) @ slant + rng.normal(0, 30, 6) for slant in slants])
+    bics = {shape: core.gaussian_mixture(X, 4, shape).bic for shape in ("full", "tied", "diag")}
+    assert core.gaussian_mixture(X, 4).shape == min(bics, key=bics.get) == ("full" if own_shapes else "tied")
