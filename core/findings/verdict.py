@@ -26,6 +26,9 @@ _MEANINGS: dict[Grade, str] = {
     "useful way to divide the rows, but nothing shows that their borders are natural ones.",
     "undefined": "A verdict needs at least two clusters, and fewer clusters than rows.",
 }
+_TOO_FEW = (
+    "These clusters stand well apart, but with so few rows chance can do that too. More rows would settle it."
+)
 _ONLY_STRAYS = "These are not groups: at most one cluster has more than a handful of the rows compared."
 
 # Mixing as a share of the look-alikes'.
@@ -100,7 +103,7 @@ def _judge(result: Result, progress: Progress) -> Verdict:
             "undefined", "There are too few different rows to tell groups from chance.", silhouette
         )
     silhouettes, mixings = chance.silhouettes[usable], chance.mixings[usable]
-    grade = _grade(silhouette, mixing.mean, silhouettes, mixings)
+    grade = _grade(silhouette, mixing.mean, silhouettes, mixings, compared < _FEW_ROWS)
     note = (
         f"Compared with k-means on {usable.sum()} made-up tables that keep this one's ranges, skew and "
         f"correlations but have no groups.{sampled}"
@@ -113,7 +116,7 @@ def _judge(result: Result, progress: Progress) -> Verdict:
         note += " The order of the rows plays no part in the comparison."
     return Verdict(
         grade,
-        _MEANINGS[grade],
+        _TOO_FEW if grade == "undefined" else _MEANINGS[grade],
         silhouette,
         float(silhouettes.mean()),
         mixing.mean,
@@ -123,7 +126,9 @@ def _judge(result: Result, progress: Progress) -> Verdict:
     )
 
 
-def _grade(silhouette: float, mixing: float, silhouettes: Floats, mixings: Floats) -> Grade:
+def _grade(
+    silhouette: float, mixing: float, silhouettes: Floats, mixings: Floats, has_few_rows: bool
+) -> Grade:
     share = mixing / mixings.mean() if mixings.any() else np.inf
     # Mixing is a count of sorts; its root varies about equally at every level.
     thinner, tighter = -_lead(np.sqrt(mixing), np.sqrt(mixings)), _lead(silhouette, silhouettes)
@@ -133,9 +138,9 @@ def _grade(silhouette: float, mixing: float, silhouettes: Floats, mixings: Float
         and min(thinner, tighter) >= _LEAD_OF_EACH
         and thinner + tighter >= _LEAD_OF_BOTH
     )
-    if not (both_agree or (share <= _APART and thinner >= _LEAD_OF_MIXING_ALONE)):
-        return "slices"
     tight = share <= _CLEAR and silhouette - silhouettes.mean() >= _CLEAR_SILHOUETTE_GAIN
+    if not (both_agree or (share <= _APART and thinner >= _LEAD_OF_MIXING_ALONE)):
+        return "undefined" if tight and has_few_rows else "slices"
     return "clear" if (tight or share <= _APART) and mixing <= _MOST_CLEAR_MIXING else "weak"
 
 

@@ -13,6 +13,7 @@ from core.settings import Settings
 from core.tables.generators import Blueprint, generate
 from core.tables.reading import read_bytes
 from tests.findings.tables import NOISE, pipeline_of, separated, with_labels
+from tests.runs import run_on
 
 
 def test_look_alikes_keep_skew_and_correlation():
@@ -92,3 +93,12 @@ def test_a_distance_matrix(has_groups):
 @pytest.mark.parametrize("k", [1, 3])
 def test_no_verdict_without_a_silhouette(k):
     assert verdict(pipeline_of([1, 2, 9]).run(Settings(k=k))).grade == "undefined"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_plain_groups_in_a_tiny_table_are_never_called_slices(seed):
+    X = np.array([[0, 0], [10, 0], [5, 9]]).repeat(4, axis=0) + np.random.default_rng(seed).normal(
+        size=(12, 2)
+    )
+    found = verdict(run_on(X, "kmeans", 3))
+    assert found.grade == "clear" or (found.grade == "undefined" and "so few rows" in found.meaning)
