@@ -142,10 +142,9 @@ class Result:
     @property
     def summary(self) -> str:
         """What made this result, in a line. It holds the user's file name."""
-        things = "columns" if self.settings.cluster_columns else "rows"
         return (
             f"{self.settings.chosen_method.label}, {self.k} cluster{'s' * (self.k != 1)} · "
-            f"{self.dataset.table.name}, {len(self.labels):,} {things} · {self.dataset.space.metric.title} · "
+            f"{self.dataset.table.name}, {len(self.labels):,} {self.settings.thing}s · {self.dataset.space.metric.title} · "
             f"Scaling: {self.prepared.scaling_label}"
         ) + (f" · {self.sample_note}" if self.sample else "")
 

@@ -69,6 +69,11 @@ class Settings:
         return minkowski(self.p) if self.metric == "minkowski" else as_metric(self.metric)
 
     @property
+    def thing(self) -> str:
+        """What is being clustered."""
+        return "column" if self.cluster_columns else "row"
+
+    @property
     def chosen_method(self) -> Method:
         return METHODS[self.method]
 

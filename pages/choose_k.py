@@ -26,7 +26,7 @@ with progress_bar() as progress:
 best, data = sweep.best, state.dataset()
 st.caption(
     f"Trying k from 2 to {sweep.candidates[-1].k}: {best.settings.chosen_method.label} · "
-    f"{plain(data.table.name)}, {len(data.points):,} rows · {data.space.metric.title} · "
+    f"{plain(data.table.name)}, {len(data.points):,} {best.settings.thing}s · {data.space.metric.title} · "
     f"Scaling: {data.prepared.scaling_label}"
 )
 show_verdict(best.verdict, sweep.sentence)

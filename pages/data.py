@@ -50,8 +50,9 @@ else:
                     on_click=state.apply,
                     args=(flag.mend(state.settings()),),
                 )
-        things = "columns" if state.settings().cluster_columns else "rows"
-        st.markdown(f"{len(prepared.rows):,} {things} will be clustered. {plain(' '.join(prepared.notes))}")
+        st.markdown(
+            f"{len(prepared.rows):,} {state.settings().thing}s will be clustered. {plain(' '.join(prepared.notes))}"
+        )
         if (now := state.settings()).preparation.set_aside:
             st.button(
                 "Bring the extreme rows back",

@@ -51,7 +51,11 @@ result = whole.fitted
 data, fit = result.dataset, result.fit
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title(f"Merge the rows into {result.k} cluster{'s' * (result.k > 1)}", anchor=False, width="content")
+    st.title(
+        f"Merge the {result.settings.thing}s into {result.k} cluster{'s' * (result.k > 1)}",
+        anchor=False,
+        width="content",
+    )
     CUT.height_slider(result)
     axes = axes_picker(data)
 

@@ -22,7 +22,7 @@ result = method_result(METHOD, controls)
 prepared, medoids = result.fitted.prepared, result.fit.medoids
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Find the most typical rows", anchor=False, width="content")
+    st.title(f"Find the most typical {result.settings.thing}s", anchor=False, width="content")
     st.caption("K-medoids builds each cluster around a real row, so extreme values sway it little.")
     axes = axes_picker(result.dataset)
 

@@ -80,7 +80,9 @@ with runs_tab:
         cluster_table(result, runs.join(pd.DataFrame(result.averages, columns=columns)))
 with losses_tab:
     if losses_tab.open:
-        st.dataframe(result.remember("losses", lambda: losses_table(prepared, fit)), hide_index=True)
+        with progress_bar() as progress:
+            losses = result.remember("losses", lambda: losses_table(prepared, fit, progress))
+        st.dataframe(losses, hide_index=True)
         st.caption(f"Solved up to k = {len(fit.losses)}.")
 with working_tab:
     if working_tab.open:

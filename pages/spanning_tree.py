@@ -16,7 +16,7 @@ whole = method_result(METHOD, lambda: CUT.field("Or cut edges longer than"))
 result = whole.fitted
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Connect the rows, cut the longest links", anchor=False, width="content")
+    st.title(f"Connect the {result.settings.thing}s, cut the longest links", anchor=False, width="content")
     CUT.height_slider(result)
     axes = axes_picker(result.dataset)
 

@@ -15,7 +15,7 @@ Axes = tuple[int, int] | None
 
 MOST_DRAWN = 20_000
 _PICTURE_SHAPE = 1.4  # width over height
-_MOST_PCA_CELLS = 4_000_000
+_MOST_PCA_CELLS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Ints
+from ..compute import Progress, silent
 from ..methods.ordered import OrderedResult
 from ..tables.prepared import Prepared
 from ..tables.recipe import level_names
+
+_MOST_SPELT_OUT = 20
 
 
 def place_names(prepared: Prepared, rows: Ints) -> list[str]:
@@ -25,12 +28,13 @@ def run_limits(prepared: Prepared, fit: OrderedResult, k: int) -> list[tuple[str
     return list(zip(names[::2], names[1::2], strict=True))
 
 
-def losses_table(prepared: Prepared, fit: OrderedResult, most_spelt_out: int = 20) -> pd.DataFrame:
+def losses_table(prepared: Prepared, fit: OrderedResult, progress: Progress = silent) -> pd.DataFrame:
     """Every k that was solved, with its loss and, for the smaller ones, its runs."""
 
     def spelt_out(k: int) -> str:
+        progress(k / _MOST_SPELT_OUT, "Tracing the cuts")
         return " / ".join("–".join(dict.fromkeys(run)) for run in run_limits(prepared, fit, k))
 
     ks = range(1, len(fit.losses) + 1)
-    runs = [spelt_out(k) if k <= most_spelt_out else "" for k in ks]
+    runs = [spelt_out(k) if k <= _MOST_SPELT_OUT else "" for k in ks]
     return pd.DataFrame({"k": ks, "Loss": fit.losses, "Runs": runs})

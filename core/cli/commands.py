@@ -48,7 +48,9 @@ def run(asked: argparse.Namespace) -> None:
     columns = result.prepared.recipe.columns
     say(f"Columns: {', '.join(columns[:30])}{', …' * (len(columns) > 30)}")
     described = zip(result.names, result.sizes, profiles(result).descriptions, strict=True)
-    say_clusters([f"{name}: {size:,} rows. {description}" for name, size, description in described])
+    say_clusters(
+        [f"{name}: {size:,} {settings.thing}s. {description}" for name, size, description in described]
+    )
     if noise := int((result.labels < 0).sum()):
         say(f"  Noise: {noise:,} rows.")
     say(*result.prepared.notes, make_model(result, asked.include_rows).rule if asked.model else "")

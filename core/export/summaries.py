@@ -74,7 +74,7 @@ def settings_table(result: Result) -> pd.DataFrame:
             option.label: _option_words(settings.option(option.name), option.choices)
             for option in settings.chosen_method.options
         },
-        "Clustered": f"{(result.labels >= 0).sum():,} {'columns' if settings.cluster_columns else 'rows'}",
+        "Clustered": f"{(result.labels >= 0).sum():,} {settings.thing}s",
         "Columns": _listed(recipe.columns),
         "Scaling": prepared.scaling_label,
         "Logarithms": _listed(preparation.logs),

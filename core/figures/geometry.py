@@ -75,7 +75,7 @@ def marks(view: View, xy: Floats, names: list[str], symbol: str) -> Spec:
         "mode": "markers+text" if is_named else "markers",
         "text": [theme.literal(name, MOST_LETTERS) for name in names],
         "textposition": label_sides(view, xy, [[name] for name in names]) if is_named else "top center",
-        "textfont": {"weight": 600},
+        "textfont": {"weight": 600, "shadow": "auto"},
         "hoverinfo": "text",
         "marker": {
             "symbol": symbol,

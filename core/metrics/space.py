@@ -29,6 +29,8 @@ class Space:
     metric: Metric
     origin: Floats | None = None
     matrix: Floats | None = None
+    way_back: Floats | None = None
+    """Undoes `matrix`. A saved model has no need of it."""
 
     def embed(self, X: Floats) -> Floats:
         """Rows as points. For the metrics without a transform, that is X itself."""
@@ -42,9 +44,8 @@ class Space:
         """Centres back in the columns of X. A direction stays a unit row."""
         if self.matrix is None:
             return points
-        size = np.abs(self.matrix).max(axis=1)
-        size[size == 0] = 1.0
-        return points @ np.linalg.pinv(self.matrix / size[:, None]) / size + self.origin
+        assert self.way_back is not None
+        return points @ self.way_back + self.origin
 
     def costs(self, points: Floats, others: Floats, progress: Progress = silent) -> Floats:
         """Each pair's term in the k-means loss: len(points) x len(others). Put the longer list second."""

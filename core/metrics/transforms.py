@@ -9,8 +9,8 @@ from .metric import Metric
 _NEGLIGIBLE_VARIANCE = 1e-12  # as a share of the largest; rounding in a covariance reaches about 1e-15
 
 
-def linear_map(metric: Metric, X: Floats) -> tuple[Floats, Floats]:
-    """The mean, and the M for which the metric is the Euclidean distance between rows of (X - mean) @ M."""
+def linear_map(metric: Metric, X: Floats) -> tuple[Floats, Floats, Floats]:
+    """The mean; the M for which the metric is Euclidean between rows of (X - mean) @ M; and the way back."""
     if len(X) < 2:
         raise InputError(f"{metric.label} needs at least two rows, to see how the columns vary together.")
     centred = X.T.copy()  # NumPy is several times faster along a row than down a column
@@ -27,9 +27,13 @@ def linear_map(metric: Metric, X: Floats) -> tuple[Floats, Floats]:
     variances, axes = np.linalg.eigh(correlation)
     kept = variances > _NEGLIGIBLE_VARIANCE * variances[-1]
     variances, axes = variances[kept], axes[:, kept]
-    if metric.transform == "oblique":
-        return means, axes * np.sqrt(variances) / X.shape[1]
-    return means, axes / np.sqrt(variances) / (size * deviation)[:, None]
+    widths, units = np.sqrt(variances), size * deviation
+    along = axes.T * np.where(varies, units, 0.0)  # the directions in which the rows vary, in their own units
+    if metric.transform == "whiten":
+        return means, axes / widths / units[:, None], along * widths[:, None]
+    # Where one column follows from others, the way back must keep to those directions.
+    back = axes.T if kept.all() else np.linalg.pinv(along @ axes) @ along
+    return means, axes * widths / X.shape[1], back / widths[:, None] * X.shape[1]
 
 
 def undefined_rows(metric: Metric, X: Floats) -> Bools:

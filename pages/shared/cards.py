@@ -35,7 +35,7 @@ def _card(result: Result, cluster: int) -> None:
     share = size / len(result.labels)
     st.html(
         f'<span style="color:{theme.colour(cluster)}">⬤</span> <b>Cluster {cluster + 1}</b> · '
-        f"{size:,} row{'s' * int(size > 1)} ({share:.{int(share < 0.01)}%})"
+        f"{size:,} {result.settings.thing}{'s' * int(size > 1)} ({share:.{int(share < 0.01)}%})"
     )
     bound(
         st.text_input,

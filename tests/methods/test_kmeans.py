@@ -223,3 +223,16 @@ def test_the_number_of_threads_changes_nothing():
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(core.InputError, match=message):
         core.kmeans(**{"X": [[1, 2], [3, 1], [5, 9]], "k": 2} | arguments)
+
+
+@pytest.mark.parametrize("metric", ["mahalanobis", "oblique"])
+def test_centres_are_the_means_even_where_one_column_follows_from_others(metric):
+    X = oracles.clumps(0, 90, 3)
+    for table in (
+        np.column_stack([X, 5 * X[:, 0] - 300 * X[:, 1], np.full(90, 7.0)]),
+        oracles.clumps(0, 6, 10),
+    ):
+        fit = core.kmeans(table, 2, metric)
+        assert_allclose(
+            fit.centers, [table[fit.labels == cluster].mean(axis=0) for cluster in range(2)], rtol=1e-8
+        )
