@@ -4,8 +4,6 @@ import numpy as np
 
 from core.arrays import Floats
 
-KINDS = ("separated", "overlapping", "uniform", "heavy-tailed", "duplicates")
-
 
 def make_rows(kind: str, rows: int, features: int, groups: int = 8, seed: int = 0) -> Floats:
     rng = np.random.default_rng([seed, rows, features])

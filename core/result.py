@@ -144,8 +144,8 @@ class Result:
         """What made this result, in a line. It holds the user's file name."""
         return (
             f"{self.settings.chosen_method.label}, {self.k} cluster{'s' * (self.k != 1)} · "
-            f"{self.dataset.table.name}, {len(self.labels):,} {self.settings.thing}s · {self.dataset.space.metric.title} · "
-            f"Scaling: {self.prepared.scaling_label}"
+            f"{self.dataset.table.name}, {len(self.labels):,} {self.settings.thing}s · "
+            f"{self.dataset.space.metric.title} · Scaling: {self.prepared.scaling_label}"
         ) + (f" · {self.sample_note}" if self.sample else "")
 
 

@@ -50,9 +50,8 @@ else:
                     on_click=state.apply,
                     args=(flag.mend(state.settings()),),
                 )
-        st.markdown(
-            f"{len(prepared.rows):,} {state.settings().thing}s will be clustered. {plain(' '.join(prepared.notes))}"
-        )
+        counted = f"{len(prepared.rows):,} {state.settings().thing}s"
+        st.markdown(f"{counted} will be clustered. {plain(' '.join(prepared.notes))}")
         if (now := state.settings()).preparation.set_aside:
             st.button(
                 "Bring the extreme rows back",

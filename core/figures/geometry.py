@@ -77,6 +77,7 @@ def marks(view: View, xy: Floats, names: list[str], symbol: str) -> Spec:
         "textposition": label_sides(view, xy, [[name] for name in names]) if is_named else "top center",
         "textfont": {"weight": 600, "shadow": "auto"},
         "hoverinfo": "text",
+        "cliponaxis": False,
         "marker": {
             "symbol": symbol,
             "size": 16,

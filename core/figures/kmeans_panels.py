@@ -73,7 +73,7 @@ def bar_values(grouping: Grouping | None, k: int) -> list[Spec]:
     mark, between = "≈" * grouping.estimated, grouping.scatter.between_share
 
     def bars(values: Floats) -> Spec:
-        return {"y": values.tolist(), "text": [mark + theme.number(value) for value in values]}
+        return {"y": values.tolist(), "text": [mark + _short(value) for value in values]}
 
     return [
         bars(grouping.diameters.lengths),
@@ -81,6 +81,12 @@ def bar_values(grouping: Grouping | None, k: int) -> list[Spec]:
         {"x": [1 - between], "text": [f"within {mark}{1 - between:.0%}"]},
         {"x": [between], "text": [f"between {mark}{between:.0%}"]},
     ]
+
+
+def _short(value: float) -> str:
+    """To fit above a bar."""
+    size, letter = (1e6, "M") if value >= 999_500 else (1e3, "k")
+    return f"{value / size:.3g}{letter}" if 1e4 <= value < 1e9 else theme.number(value)
 
 
 LOSS_STYLE = {

@@ -3,16 +3,16 @@
 import numpy as np
 
 from ..analysis.projection import View
-from ..arrays import Floats
+from ..arrays import Floats, sample_rows
 from ..result import Dataset
 from . import theme
 from .scatter_plot import positions
 from .theme import Spec
 
 MOST_LETTERS = 20
-_MOST_NAMED = 20
+_MOST_NAMED, _MOST_AVOIDED = 20, 300
 _LETTER = np.array([0.012, 0.042])  # its width and height, as shares of a plot of the usual size
-_SIDES = {"middle right": (1, 0), "middle left": (-1, 0), "top center": (0, 1), "bottom center": (0, -1)}
+_SIDES = {"top center": (0, 1), "bottom center": (0, -1), "middle right": (1, 0), "middle left": (-1, 0)}
 
 
 def name_traces(data: Dataset, view: View, even_numbers: bool = False) -> list[Spec]:
@@ -45,7 +45,8 @@ def label_sides(view: View, xy: Floats, labels: list[list[str]]) -> list[str]:
     """Each label in turn, the tallest first, takes the side where it covers least and stays in the plot."""
     spots = _as_shares(view, xy)
     sizes = np.array([(min(max(map(len, lines)), MOST_LETTERS), len(lines)) for lines in labels]) * _LETTER
-    middles, halves = spots, np.full_like(spots, _LETTER[1] / 3)
+    middles = np.vstack([spots, _as_shares(view, view.xy[sample_rows(len(view.xy), _MOST_AVOIDED)])])
+    halves = np.full_like(middles, _LETTER[1] / 3)
     sides = [""] * len(spots)
     for spot in np.argsort(-sizes[:, 1], kind="stable"):
         half = sizes[spot] / 2

@@ -3,6 +3,7 @@
 // The empty chart still brings the theme, the size and full screen. When one of them changes, it is drawn empty again.
 export default function ({ data, parentElement: root }) {
   const revision = Math.random();
+  let isDrawn = false;
 
   function drawnPlot() {
     const plot = document.querySelector(`.st-key-${data.stage} .js-plotly-plot`);
@@ -11,11 +12,13 @@ export default function ({ data, parentElement: root }) {
       const { data: traces, layout, frames } = JSON.parse(data.figure), { template, width, height } = plot.layout;
       plot.removeAllListeners(); // or Streamlit would copy this figure, and put it back over the next
       Plotly.deleteFrames(plot, plot._transitionData._frames.map(() => 0)); // left to itself, it misses some past the tenth
-      Plotly.react(plot, { data: traces, layout: { ...layout, template, width, height, datarevision: revision }, frames });
+      isDrawn = false;
+      Plotly.react(plot, { data: traces, layout: { ...layout, template, width, height, datarevision: revision }, frames })
+        .then(() => { isDrawn = true; });
       plot.on("plotly_react", () => requestAnimationFrame(() => root.playing === data.identity && drawnPlot())); // before it shows
       plot.closest("[role=figure]").ariaLabel = data.description;
     }
-    return plot;
+    return isDrawn ? plot : null;
   }
 
   if (root.playing !== data.identity) { // a rerun that changes nothing must not restart the run

@@ -193,3 +193,12 @@ def test_a_new_run_is_drawn_in_the_same_chart_with_only_its_own_frames(page, ser
         f" && ({TRACE})('Rows')?.marker.color.join() === colours.join()",
         arg=colours,
     )
+
+
+def test_on_a_phone_the_panels_stand_below_the_plot(browser, server):
+    with new_page(browser, 390, 900, reduced_motion="reduce") as page:
+        visit(page, server)
+        page.wait_for_function(
+            "() => { const layout = document.querySelector('.js-plotly-plot')._fullLayout;"
+            "return layout._currentFrame > 0 && layout.yaxis.domain[0] > layout.yaxis2.domain[1] }"
+        )
