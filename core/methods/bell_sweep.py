@@ -1,6 +1,7 @@
 """One pass of a Gaussian mixture over the rows: probabilities from the bells, and their pull on them."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -45,7 +46,9 @@ def sweep(
         given = (X, np.ascontiguousarray(means), factors, upright, log_peaks, *parts[task])
         return _sweep(*given, np.empty(TILE, np.int64), *room, *sums, probabilities), *sums
 
-    likelihood, sizes, gaps, products = map(sum, zip(*in_parallel(pull, len(parts)), strict=True))
+    likelihood, sizes, gaps, products = (
+        reduce(np.add, each) for each in zip(*in_parallel(pull, len(parts)), strict=True)
+    )
     products = products[:, 0] if upright else products + np.tril(products, -1).mT
     return Pull(float(likelihood), sizes, gaps, products)
 
