@@ -57,7 +57,7 @@ def test_flags_fill_the_settings():
 
 
 def test_a_matrix_finds_a_method_that_suits_it():
-    Path("m.csv").write_text(",a,b,c,d\na,0,1,9,8\nb,1,0,7,9\nc,9,7,0,2\nd,8,9,2,0\n")
+    Path("m.csv").write_text(",a,b,c,d\na,0,1,9,8\nb,1,0,7,9\nc,9,7,0,2\nd,8,9,2,0\n", encoding="utf-8")
     assert main(["run", "m.csv", "--k", "2", "--out", "out.csv"]) == 0
     assert pd.read_csv("out.csv")["cluster"].tolist() == [1, 1, 2, 2]
 
@@ -96,8 +96,8 @@ def test_run_then_assign(capsys):
     ],
 )
 def test_a_refusal_is_one_line_and_writes_nothing(arguments, words, capsys):
-    Path("t.csv").write_text("x,y\n1.5,2\n2.5,3\n8.5,9\n9.5,7\n")
-    Path("unclear.csv").write_text("x;y\n1,234;2\n2,345;3\n8,111;9\n")
+    Path("t.csv").write_text("x,y\n1.5,2\n2.5,3\n8.5,9\n9.5,7\n", encoding="utf-8")
+    Path("unclear.csv").write_text("x;y\n1,234;2\n2,345;3\n8,111;9\n", encoding="utf-8")
     Path("v1.json").write_bytes((ROOT / "tests/fixtures/model-v1.json").read_bytes())
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert main(arguments.split()) == 2
@@ -108,8 +108,10 @@ def test_a_refusal_is_one_line_and_writes_nothing(arguments, words, capsys):
 
 
 def test_dates_in_doubt_are_asked_about(capsys):
-    Path("old.csv").write_text("when,x\n25/01/2020,1.5\n26/01/2020,1.6\n25/11/2020,1.5\n26/11/2020,1.6\n")
-    Path("new.csv").write_text("when,x\n01/11/2020,1.5\n02/12/2020,1.5\n")
+    Path("old.csv").write_text(
+        "when,x\n25/01/2020,1.5\n26/01/2020,1.6\n25/11/2020,1.5\n26/11/2020,1.6\n", encoding="utf-8"
+    )
+    Path("new.csv").write_text("when,x\n01/11/2020,1.5\n02/12/2020,1.5\n", encoding="utf-8")
     assert main(["run", "old.csv", "--k", "2", "--columns", "when", "--model", "m.json"]) == 0
     assert main(["assign", "m.json", "new.csv"]) == 2
     assert "--day-first (The day comes first) or --no-day-first" in capsys.readouterr().err
@@ -118,7 +120,7 @@ def test_dates_in_doubt_are_asked_about(capsys):
 
 
 def test_prefixed_formulas_are_mentioned_and_escape_codes_are_not_printed(capsys):
-    Path("t.csv").write_text("x,note\n1.5,=1+1\n2.5,b\n8.5,c\n")
+    Path("t.csv").write_text("x,note\n1.5,=1+1\n2.5,b\n8.5,c\n", encoding="utf-8")
     assert main(["run", "t.csv", "--k", "2", "--out", "out.csv", "--names", "a\x1b[2J", "b"]) == 0
     printed = capsys.readouterr().out
     assert "leading apostrophe" in printed

@@ -44,7 +44,7 @@ class Space:
         """Centres back in the columns of X. A direction stays a unit row."""
         if self.matrix is None:
             return points
-        assert self.way_back is not None
+        assert self.way_back is not None and self.origin is not None
         return points @ self.way_back + self.origin
 
     def costs(self, points: Floats, others: Floats, progress: Progress = silent) -> Floats:
