@@ -20,11 +20,9 @@ def linear_map(metric: Metric, X: Floats) -> tuple[Floats, Floats, Floats]:
     size = np.where(varies, np.maximum(highs - means, means - lows), np.inf)
     centred -= means[:, None]
     centred /= size[:, None]
-    covariance = centred @ centred.T / (len(X) - 1)
-    deviation = np.where(varies, np.sqrt(np.diag(covariance)), 1.0)
-    correlation = covariance / np.outer(deviation, deviation)
-    np.fill_diagonal(correlation, 1.0)
-    variances, axes = np.linalg.eigh(correlation)
+    deviation = np.where(varies, np.sqrt(np.einsum("ij,ij->i", centred, centred) / (len(X) - 1)), 1.0)
+    centred /= deviation[:, None] * np.sqrt(len(X) - 1)
+    variances, axes = _axes_of_correlation(centred, varies)
     kept = variances > _NEGLIGIBLE_VARIANCE * variances[-1]
     variances, axes = variances[kept], axes[:, kept]
     widths, units = np.sqrt(variances), size * deviation
@@ -34,6 +32,16 @@ def linear_map(metric: Metric, X: Floats) -> tuple[Floats, Floats, Floats]:
     # Where one column follows from others, the way back must keep to those directions.
     back = axes.T if kept.all() else np.linalg.pinv(along @ axes) @ along
     return means, axes * widths / X.shape[1], back / widths[:, None] * X.shape[1]
+
+
+def _axes_of_correlation(columns: Floats, varies: Bools) -> tuple[Floats, Floats]:
+    """Rising variances and their axes, from columns of length 1 that are given as rows."""
+    if len(columns) > columns.shape[1] and varies.all():  # most variances are 0, and need not be found
+        axes, widths, _ = np.linalg.svd(columns, full_matrices=False)
+        return np.square(widths[::-1]), axes[:, ::-1]
+    correlation = columns @ columns.T
+    np.fill_diagonal(correlation, 1.0)
+    return np.linalg.eigh(correlation)
 
 
 def undefined_rows(metric: Metric, X: Floats) -> Bools:
