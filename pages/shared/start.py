@@ -4,6 +4,7 @@ import gc
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ import streamlit as st
 from .tidy import start_tidying
 
 _LOADING = threading.Lock()
+_SECONDS_FOR_FIRST_CHART = 3
 
 
 @asynccontextmanager
@@ -30,6 +32,7 @@ async def load_in_background(app: st.App) -> AsyncIterator[None]:
         finally:
             _LOADING.release()
         if first_start:  # another process, since compiling holds the GIL; the disk cache carries it over
+            time.sleep(_SECONDS_FOR_FIRST_CHART)
             compilers.append(
                 subprocess.Popen([sys.executable, "-m", "core.warm_up"], cwd=Path(__file__).parents[2])
             )
@@ -45,12 +48,13 @@ async def load_in_background(app: st.App) -> AsyncIterator[None]:
 
 def wait_until_loaded() -> None:
     place = st.empty()
-    if _LOADING.locked():
-        with (
-            place,
-            st.spinner(
-                "Getting ready. The very first start takes longer, to tune the code to this computer."
-            ),
-            _LOADING,
-        ):
-            pass
+    if not _LOADING.locked():
+        return
+    # The browser would otherwise begin to load Plotly, which takes as long, only at the first chart.
+    for script in Path(st.__file__).parent.glob("static/static/js/PlotlyChart.*.js"):
+        place.html(f'<script>import("./static/js/{script.name}")</script>', unsafe_allow_javascript=True)
+    with (
+        st.spinner("Getting ready. The very first start takes longer, to tune the code to this computer."),
+        _LOADING,
+    ):
+        pass
