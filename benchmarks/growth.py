@@ -62,9 +62,8 @@ BY_THE_ROW: Calls = {
     "save_model": lambda case: core.save_model(case.model, case.json),
     "load_model": lambda case: core.load_model(case.json).label(case.frame),
 }
+STORING_EVERY_PAIR: Calls = {"pairwise": lambda case: core.pairwise(case.X)}
 BY_THE_PAIR: Calls = {
-    # Of every fifth row, or the time would be that of the system finding 2 GB.
-    "pairwise": lambda case: core.pairwise(case.X[::5]),
     "silhouette": lambda case: core.silhouette(case.X, case.labels),
     "between_clusters": lambda case: core.between_clusters(case.X, case.labels, "average"),
     "hierarchical": lambda case: core.hierarchical(case.X).cut(_K),
@@ -78,10 +77,11 @@ BY_THE_PAIR: Calls = {
 
 def run() -> Iterator[Line]:
     public = {name for name in core.__all__ if inspect.isfunction(getattr(core, name))}
-    missing = sorted(public - BY_THE_ROW.keys() - BY_THE_PAIR.keys())
+    groups = (BY_THE_ROW, 40_000, 10), (BY_THE_PAIR, 1_500, 100), (STORING_EVERY_PAIR, 300, 100)
+    missing = sorted(public.difference(*(calls for calls, _, _ in groups)))
     yield Line("public functions left out", ", ".join(missing) or "none", "none", not missing)
     with tempfile.TemporaryDirectory() as folder:
-        for calls, rows, expected in ((BY_THE_ROW, 40_000, 10), (BY_THE_PAIR, 1_500, 100)):
+        for calls, rows, expected in groups:
             cases = Case(rows, folder), Case(10 * rows, folder)
             for name, call in calls.items():
                 small, large = (best_time(partial(call, case), 3).seconds for case in cases)

@@ -21,8 +21,8 @@ SILHOUETTES = (
     ("overlapping", 20_000, 8, 8, "euclidean", 10),
     ("overlapping", 20_000, 8, 8, "manhattan", 5),
     ("duplicates", 20_000, 2, 100, "euclidean", 10),
-    ("heavy-tailed", 20_000, 30, 3, "euclidean", None),
-    ("uniform", 5_000, 500, 8, "euclidean", None),
+    ("heavy-tailed", 20_000, 30, 3, "euclidean", 10),
+    ("uniform", 5_000, 500, 8, "euclidean", 10),
 )
 
 
@@ -37,7 +37,7 @@ def run() -> Iterator[Line]:
     yield Line("sweep k = 2..10, overlapping, 50,000 x 8", duration(best_time(lambda: _sweep(X), 1).seconds))
 
 
-def _silhouette(kind: str, rows: int, features: int, k: int, metric: str, least: float | None) -> Line:
+def _silhouette(kind: str, rows: int, features: int, k: int, metric: str, least: float) -> Line:
     X = make_rows(kind, rows, features)
     labels = core.kmeans(X, k, search=False).labels
     ours = best_time(lambda: core.silhouette(X, labels, metric))
