@@ -23,10 +23,10 @@ heading("How many clusters?")
 
 with progress_bar() as progress:
     sweep = recommend_k(state.workspace().pipeline, state.settings(), most_k, progress)
-best, data = sweep.best, state.dataset()
+best, data, thing = sweep.best, state.dataset(), state.settings().thing
 st.caption(
     f"Trying k from 2 to {sweep.candidates[-1].k}: {best.settings.chosen_method.label} · "
-    f"{plain(data.table.name)}, {len(data.points):,} {best.settings.thing}s · {data.space.metric.title} · "
+    f"{plain(data.table.name)}, {len(data.points):,} {thing}s · {data.space.metric.title} · "
     f"Scaling: {data.prepared.scaling_label}"
 )
 show_verdict(best.verdict, sweep.sentence)
@@ -59,9 +59,9 @@ with left:
     st.caption("The farther above the dashed line, the more real the groups. The large dot is recommended.")
 with right:
     st.subheader("How the clusters split", anchor=False)
-    chart(flow_diagram(sweep, 300), "How rows flow between clusters as k grows.")
+    chart(flow_diagram(sweep, 300), f"How {thing}s flow between clusters as k grows.")
     st.caption(
-        "Each band is a set of rows. Real groups stay whole from left to right; slices get reshuffled."
+        f"Each band is a set of {thing}s. Real groups stay whole from left to right; slices get reshuffled."
     )
 
 scores = valid_scores(sweep)

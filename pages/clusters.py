@@ -22,6 +22,7 @@ MOST_MEMBERS_LISTED = 5_000
 MOST_MATRIX_COLUMNS = 30
 
 result = current_result()
+thing = result.settings.thing
 prepared, names = result.prepared, result.names
 has_columns = result.dataset.space.metric.has_coordinates
 
@@ -34,7 +35,7 @@ with action, st.container(horizontal_alignment="right"):
         file_name(result.dataset.table, "clusters.csv"),
         lambda _: labelled_csv(result),
         primary=True,
-        help=f"Every row as you typed it, then its cluster. {plain(FORMULA_NOTE)}",
+        help=f"Every {thing} as you typed it, then its cluster. {plain(FORMULA_NOTE)}",
     )
 
 with progress_bar() as progress:
@@ -69,10 +70,11 @@ with members_tab:
         members = result.members[picked_cluster()]
         listed = result.dataset.table.frame.iloc[prepared.rows[members[:MOST_MEMBERS_LISTED]]]
         st.dataframe(
-            listed.set_axis(listed.index + 1).rename_axis("Row"), height=min(320, 35 * len(listed) + 38)
+            listed.set_axis(listed.index + 1).rename_axis(thing.title()),
+            height=min(320, 35 * len(listed) + 38),
         )
         if len(listed) < len(members):
-            st.caption(f"The first {len(listed):,} of {len(members):,} rows. The download has them all.")
+            st.caption(f"The first {len(listed):,} of {len(members):,} {thing}s. The download has them all.")
 
 with matrices_tab:
     if not has_columns:

@@ -158,7 +158,7 @@ sampled = len(shown.labels) > theme.MOST_SVG_POINTS
 view = shown.dataset.view(axes)
 show_notes(
     [
-        f"Colours are matched to {reference}; grey is noise, or a row that was not clustered.",
+        f"Colours are matched to {reference}; grey is noise, or was not clustered.",
         f"Across: {view.titles[0]}." + f" Up: {view.titles[1]}." * (not view.is_strip),
         *[f"A random {theme.MOST_SVG_POINTS:,} rows are drawn; all are clustered."] * sampled,
         *view.notes[len(view.drawn) < len(shown.labels) :],

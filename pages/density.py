@@ -50,6 +50,7 @@ def controls() -> None:
 
 
 result = method_result(METHOD, controls, ask_k=False)
+thing = result.settings.thing
 fit, noise = result.fit, int((result.labels < 0).sum())
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -59,12 +60,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 animation = density_animation(result.fitted, axes)
 play(animation)
-smallest = [f"A cluster has at least {fit.smallest:,} rows."] if fit.smallest else []
+smallest = [f"A cluster has at least {fit.smallest:,} {thing}s."] if fit.smallest else []
 show_notes(
     [*smallest, f"The radius is in {result.prepared.units}.", *animation.notes, *result.prepared.notes]
 )
 
 cluster_table(
-    result, pd.DataFrame({"Rows": result.sizes, "Share of rows (%)": 100 * result.sizes / len(result.labels)})
+    result, pd.DataFrame({"Rows": result.sizes, "Share (%)": 100 * result.sizes / len(result.labels)})
 )
-st.caption(f"Noise: {noise:,} of {len(result.labels):,} rows. {tip('noise')}")
+st.caption(f"Noise: {noise:,} of {len(result.labels):,} {thing}s. {tip('noise')}")

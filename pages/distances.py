@@ -98,7 +98,7 @@ def all_pairs(data: Dataset) -> None:
         values = shown.similarities if alike else shown.distances
         colours = "Orange means alike, blue opposite" if values.min() < 0 else "Dark means alike"
         st.markdown(
-            f"Each cell compares two rows. **{colours}.** "
+            f"Each cell compares two {thing}s. **{colours}.** "
             "A frame marks each cluster: a good one is a solid block."
         )
         if alike:
@@ -109,24 +109,24 @@ def all_pairs(data: Dataset) -> None:
         download("Download the matrix", f"{kinds[alike].lower()}.csv", lambda _: matrix_csv(result, alike))
         if count > MOST_DRAWN:
             held = f"a random {MOST_THINGS:,}" if count > MOST_THINGS else "them all"
-            st.caption(f"A random {MOST_DRAWN} of {count:,} rows are drawn. The download holds {held}.")
+            st.caption(f"A random {MOST_DRAWN} of {count:,} {thing}s are drawn. The download holds {held}.")
         st.caption(f"Ordered by: {plain(result.summary)}")
     with picture:
         names = data.prepared.row_names(shown.rows)
         chart(
             figures.clustered_matrix(values, names, result.labels[shown.rows], alike),
-            "Every pair of rows, ordered by cluster.",
+            f"Every pair of {thing}s, ordered by cluster.",
         )
 
 
 def nearest_rows(data: Dataset) -> None:
     prepared, current = data.prepared, data.space.metric
     if len(prepared.rows) < 2:
-        st.info("One row alone has no neighbours.")
+        st.info(f"One {thing} alone has no neighbours.")
         return
     first, second, _ = st.columns([3, 3, 2], vertical_alignment="bottom")
     with first:
-        row = row_picker(prepared, "Row", "neighbours_of", 0)
+        row = row_picker(prepared, thing.title(), "neighbours_of", 0)
     own = rulers.nearest_of(data.space.distances(data.points[[row]], data.points)[0], row, NEIGHBOURS)
     found = {current.title: own}
     if current.has_coordinates:
@@ -146,11 +146,11 @@ def nearest_rows(data: Dataset) -> None:
             )
         )
         st.markdown(
-            f"**{shared[drawn[1]]} of its {len(own[0])} nearest rows** stay the same under {drawn[1]}."
+            f"**{shared[drawn[1]]} of its {len(own[0])} nearest {thing}s** stay the same under {drawn[1]}."
         )
     chart(
         figures.neighbours_plot(data, row, {title: found[title][0] for title in drawn}),
-        "The row and its nearest rows.",
+        f"The {thing} and its nearest {thing}s.",
     )
     if rivals:
         lines = [
@@ -171,7 +171,7 @@ def nearest_rows(data: Dataset) -> None:
             row_height=30,
         )
         st.caption(
-            "★ marks a row that the first rule does not pick. "
+            f"★ marks a {thing} that the first rule does not pick. "
             "Each rule has the scaling it would have in a run."
         )
     else:
@@ -205,7 +205,7 @@ def axioms(data: Dataset) -> None:
         (
             "Zero only for equals",
             twins is None,
-            "Rows that differ are some way apart.",
+            "Those that differ are some way apart.",
             "{} and {} differ, yet their distance is 0.".format(*data.prepared.row_names(twins or (0, 0))),
         ),
         (
@@ -213,7 +213,7 @@ def axioms(data: Dataset) -> None:
             cut is None,
             tip("triangle"),
             f"{found.pairs_with_shortcut:,} of {count * (count - 1) // 2:,} pairs are nearer through a "
-            "third row: the triangle inequality fails.",
+            "third: the triangle inequality fails.",
         ),
     ]
     for place, (rule, holds, kept, broken) in zip(st.columns(4, border=True), verdicts, strict=True):
@@ -231,9 +231,9 @@ def axioms(data: Dataset) -> None:
     elif data.space.metric.obeys_axioms and len(data.prepared.features) > 1:
         st.markdown("To see a rule broken, choose **Same direction (cosine)** on the left.")
     rows = (
-        f"all {count:,} rows"
+        f"all {count:,} {thing}s"
         if count == len(data.points)
-        else f"a random {count:,} of {len(data.points):,} rows"
+        else f"a random {count:,} of {len(data.points):,} {thing}s"
     )
     st.caption(f"Every pair and every triple of {rows} was checked.")
 
@@ -248,5 +248,5 @@ PANELS = {
 
 sidebar()
 heading("What does “far apart” mean?")
-dataset = state.dataset()
+dataset, thing = state.dataset(), state.settings().thing
 lazy_tabs("distances_tab", {title: partial(panel, dataset) for title, panel in PANELS.items()})

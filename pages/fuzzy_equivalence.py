@@ -25,11 +25,11 @@ def controls() -> None:
     with st.expander("From distance to similarity"):
         field = partial(st.number_input, value=None, min_value=1e-300, max_value=1e300, step=0.1, format="%g")
         option(field, "c", METHOD, placeholder="Automatic")
-        st.caption("Automatic gives the two farthest rows a similarity of 0, and keeps given similarities.")
+        st.caption("Automatic gives the farthest pair a similarity of 0, and keeps given similarities.")
 
 
 whole = method_result(METHOD, controls)
-result = whole.fitted
+result, thing = whole.fitted, whole.settings.thing
 fit, relation = result.fit, result.fit.relation
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -51,8 +51,8 @@ with matrices:
         similarity, closure, notes = result.remember("closure", lambda: closure_charts(result))
         left, right = st.columns(2)
         with left:
-            st.markdown("**Similarity:** how alike each two rows are", help=tip("fuzzy_similarity"))
-            chart(similarity, "The similarity of each two rows, as a heatmap.")
+            st.markdown(f"**Similarity:** how alike each two {thing}s are", help=tip("fuzzy_similarity"))
+            chart(similarity, f"The similarity of each two {thing}s, as a heatmap.")
         with right:
             st.markdown("**Closure:** how alike they are through their best chain", help=tip("closure"))
             chart(closure, f"The closure as a heatmap, with {result.k} clusters framed.")
@@ -66,7 +66,7 @@ with watch:
         show_notes(animation.notes)
 with tree:
     if tree.open:
-        tree_panel(result, tree_chart, f"The levels at which rows join, cut into {result.k} clusters.")
+        tree_panel(result, tree_chart, f"The levels at which {thing}s join, cut into {result.k} clusters.")
 with working:
     if working.open:
         working_tables(result, lambda: equivalence_working(result.prepared, fit))

@@ -67,14 +67,16 @@ def definitions(result: Result, survey: PairSurvey, diameters: Diameters | None,
     with picture:
         chart(
             definition_plot(result, axes, found.deciders, breakers),
-            "The clusters, with the rows that break the definition ringed.",
+            f"The clusters, with the {thing}s that break the definition ringed.",
         )
         st.caption(
-            f"Red rings: the {len(breakers):,} row{'s' * (len(breakers) != 1)} beyond "
-            f"{'T' if found.V is None else 'V'}. Blue rings: the rows that set each least threshold."
+            f"Red rings: the {len(breakers):,} {thing}{'s' * (len(breakers) != 1)} beyond "
+            f"{'T' if found.V is None else 'V'}. Blue rings: the {thing}s that set each least threshold."
         )
     with st.expander(
-        "All four definitions, and the rows beyond the threshold", key="all_definitions", on_change="rerun"
+        f"All four definitions, and the {thing}s beyond the threshold",
+        key="all_definitions",
+        on_change="rerun",
     ) as more:
         if more.open:
             table = pd.DataFrame({"Cluster": names})
@@ -85,18 +87,20 @@ def definitions(result: Result, survey: PairSurvey, diameters: Diameters | None,
                     table[f"{title}: least V"] = least.V
             st.dataframe(table, hide_index=True)
             st.caption(
-                "The first definition implies the other three. A cluster of one row meets them all at 0."
+                f"The first definition implies the other three. A cluster of one {thing} meets them all at 0."
             )
             download_table("Download the thresholds", "thresholds.csv", lambda: table)
             needs = np.concatenate(found.needs)[np.concatenate(breaks)]
             worst = np.argsort(-needs, kind="stable")[:200]
             listed = {
-                "Row": result.prepared.row_names(breakers[worst]),
+                thing.title(): result.prepared.row_names(breakers[worst]),
                 "Cluster": [names[cluster] for cluster in result.labels[breakers[worst]]],
                 "Threshold it needs": needs[worst],
             }
             if len(worst):
-                st.caption(f"The rows beyond the threshold, worst first ({len(worst)} of {len(breakers):,}).")
+                st.caption(
+                    f"The {thing}s beyond the threshold, worst first ({len(worst)} of {len(breakers):,})."
+                )
                 st.dataframe(pd.DataFrame(listed), hide_index=True)
 
 
@@ -170,6 +174,7 @@ def distances_between(result: Result, survey: PairSurvey, axes: Axes) -> None:
 
 
 result = current_result()
+thing = result.settings.thing
 data = result.dataset
 heading("How tight are the clusters, and how far apart?", result)
 most = sample_size(result)
@@ -204,7 +209,7 @@ if apart.open:
 show_notes(
     [
         f"Distances are in {data.prepared.units}.",
-        *["Noise rows count in nothing here."] * int(result.labels.min() < 0),
+        *[f"Noise {thing}s count in nothing here."] * int(result.labels.min() < 0),
         *data.view(axes).notes,
     ]
 )

@@ -19,11 +19,12 @@ def controls() -> None:
 
 
 result = method_result(METHOD, controls)
+thing = result.settings.thing
 prepared, medoids = result.fitted.prepared, result.fit.medoids
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title(f"Find the most typical {result.settings.thing}s", anchor=False, width="content")
-    st.caption("K-medoids builds each cluster around a real row, so extreme values sway it little.")
+    st.title(f"Find the most typical {thing}s", anchor=False, width="content")
+    st.caption(f"K-medoids builds each cluster around a real {thing}, so extreme values sway it little.")
     axes = axes_picker(result.dataset)
 
 with progress_bar() as progress:

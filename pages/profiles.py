@@ -21,6 +21,7 @@ MOST_OUTLIERS_LISTED = 1_000
 NO_COLUMNS = "These clusters were made from distances alone, so there are no columns to describe them by."
 
 result = current_result()
+thing = result.settings.thing
 prepared = result.prepared
 heading("Who is in each cluster?", result)
 
@@ -69,19 +70,19 @@ def show_make_up() -> None:
 def show_outliers() -> None:
     odd = outliers(result)
     if not (count := len(odd.rows)):
-        st.success("No row is unusually far from the rest of its cluster.")
+        st.success(f"No {thing} is unusually far from the rest of its cluster.")
     else:
         rows = odd.rows[:MOST_OUTLIERS_LISTED]
         listed = result.dataset.table.frame.iloc[prepared.rows[rows], :200]
         leading = {
-            "Row": prepared.row_names(rows),
+            thing.title(): prepared.row_names(rows),
             "Cluster": np.array([*result.names, "Noise"], dtype=object)[result.labels[rows]],
             "Why": odd.reasons[: len(rows)],
             "Times the usual distance": odd.times_usual[: len(rows)].round(1),
         }
         listed = listed.set_axis(unique_names(list(listed.columns), list(leading)), axis=1)
         cut = f" The first {len(rows):,} are listed." * (len(rows) < count)
-        st.markdown(f"**{count:,} row{'s stand' if count > 1 else ' stands'} out.**{cut}")
+        st.markdown(f"**{count:,} {thing}{'s stand' if count > 1 else ' stands'} out.**{cut}")
         st.dataframe(pd.concat([pd.DataFrame(leading, listed.index), listed], axis=1), hide_index=True)
     st.caption(tip("outlier"))
 

@@ -26,6 +26,7 @@ QUICK_ROWS, QUICK_CELLS = 2_000, 100_000
 MOST_ROWS_SWEPT_UNASKED = 100_000
 
 result = current_result()
+thing = result.settings.thing
 workspace, table = state.workspace(), result.dataset.table
 is_large = len(table.frame) > QUICK_ROWS or table.frame.size > QUICK_CELLS
 heading("Take the clusters away", result)
@@ -34,7 +35,7 @@ table_card, report_card, model_card = st.columns(3, border=True)
 
 with table_card:
     st.subheader("The table", anchor=False)
-    st.markdown("Every row as you typed it, with its cluster and name.")
+    st.markdown(f"Every {thing} as you typed it, with its cluster and name.")
     with st.container(horizontal=True):
         download("CSV", file_name(table, "clusters.csv"), lambda _: labelled_csv(result), primary=True)
         download(
@@ -56,7 +57,7 @@ with report_card:
         "report_sweep",
         len(result.labels) <= MOST_ROWS_SWEPT_UNASKED,
     )
-    st.caption("Its charts hold the name and position of each row that they draw.")
+    st.caption(f"Its charts hold the name and position of each {thing} that they draw.")
 
     def report(progress: Progress) -> str:
         sweep, pipeline = None, workspace.pipeline

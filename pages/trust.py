@@ -20,6 +20,7 @@ from pages.shared.widgets import choice, lazy_tabs
 MOST_ROWS_LISTED = 1_000
 
 result = current_result()
+thing = result.settings.thing
 prepared = result.prepared
 heading("Can I trust these clusters?", result)
 
@@ -34,9 +35,9 @@ def show_separation() -> None:
     with left:
         st.markdown(f"**Silhouette: {score.text}**", help=tip("silhouette"))
         if score.is_defined:
-            chart(silhouette_plot(result, 300), "Each row's silhouette, cluster by cluster.")
+            chart(silhouette_plot(result, 300), f"Each {thing}'s silhouette, cluster by cluster.")
             st.caption(
-                "Each row is a thin line. Long lines sit firmly in their cluster; "
+                f"Each {thing} is a thin line. Long lines sit firmly in their cluster; "
                 f"the {(score.values < 0).mean():.1%} below zero are nearer to another one."
             )
     if np.isfinite(judged.chance_mixing):
@@ -66,24 +67,26 @@ def show_wavering() -> None:
         found = sensitivity(result, progress)
     count, wavering = len(result.labels), found.wavering
     st.markdown(
-        f"**{len(wavering):,} of {count:,} rows ({len(wavering) / count:.1%}) change cluster** "
+        f"**{len(wavering):,} of {count:,} {thing}s ({len(wavering) / count:.1%}) change cluster** "
         "when the seed, the scaling or the distance is changed."
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        chart(ringed_plot(result, wavering, 320), "The clusters, with a ring round each row that wavers.")
-        show_notes(["Ringed rows change cluster at least once.", *result.dataset.view().notes])
+        chart(
+            ringed_plot(result, wavering, 320), f"The clusters, with a ring round each {thing} that wavers."
+        )
+        show_notes([f"Ringed {thing}s change cluster at least once.", *result.dataset.view().notes])
     with right:
         changes = {
             "With": [each.label for each in found.variations],
-            "Rows that change": [len(each.rows) for each in found.variations],
+            f"{thing.title()}s that change": [len(each.rows) for each in found.variations],
             "ARI": [f"{each.ari:.2f}" for each in found.variations],
         }
         st.dataframe(changes, hide_index=True, column_config={"ARI": {"help": tip("ari")}})
         show_notes(found.notes)
     if len(listed := wavering[:MOST_ROWS_LISTED]):
         names = np.array([*result.names, "A new cluster", "Noise"], dtype=object)
-        rows = {"Row": prepared.row_names(listed), "Now in": names[result.labels[listed]]}
+        rows = {thing.title(): prepared.row_names(listed), "Now in": names[result.labels[listed]]}
         for each in found.variations:
             if len(each.rows):
                 labels = each.labels_of(listed, result.labels)
@@ -92,7 +95,9 @@ def show_wavering() -> None:
                 )
         st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(320, 35 * len(listed) + 38))
         cut = f" The first {len(listed):,} are listed." * (len(listed) < len(wavering))
-        st.caption(f"Where each row goes instead, the least settled first. A blank means that it stays.{cut}")
+        st.caption(
+            f"Where each {thing} goes instead, the least settled first. A blank means that it stays.{cut}"
+        )
 
 
 def show_known_groups() -> None:

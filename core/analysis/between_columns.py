@@ -22,7 +22,8 @@ def column_matrix(prepared: Prepared, metric: Metric) -> Prepared:
             f"{metric.label} needs at least {metric.least_features} rows to compare columns, not {rows}."
         )
     space, points = embed(np.ascontiguousarray(prepared.X.T), metric)
-    notes = (f"Each item is a column of the table, compared over {rows:,} rows.", *prepared.notes)
+    note = f"Each item is a column, compared over {rows:,} rows. Where a definition says row, read column."
+    notes = (note, *prepared.notes)
     names = unique_names(prepared.features)
     return prepare_matrix(
         matrix_table(space.distances(points, points), names, prepared.table.name, notes), prepared

@@ -169,6 +169,6 @@ def _bars_trace(step: int, k: int, sizes: np.ndarray, tops: np.ndarray) -> Spec:
         "base": tops.tolist(),
         "width": 2 * _HALF_BAR,
         "marker": {"color": [theme.colour(cluster) for cluster in range(k)], "line": {"width": 0}},
-        "hovertext": [f"k = {k}, cluster {c + 1}: {size:,} rows" for c, size in enumerate(sizes.tolist())],
+        "hovertext": [f"k = {k}, cluster {c + 1}: size {size:,}" for c, size in enumerate(sizes.tolist())],
         "hoverinfo": "text",
     }

@@ -22,7 +22,7 @@ class Dendrogram:
 
     def __init__(self, result: Result, most_branches: int = USUAL_BRANCHES, sideways: bool = False) -> None:
         self._result, self._sideways, tree = result, sideways, result.fit.tree
-        self._tree, rows = tree, tree.row_count
+        self._tree, self._thing, rows = tree, result.settings.thing, tree.row_count
         self.tips = tree.branches(min(rows, max(most_branches, result.k)))
         self.names = branch_names(result.prepared, tree, self.tips)
         self._steps = np.arange(rows - len(self.tips), rows - 1)
@@ -40,7 +40,7 @@ class Dendrogram:
     @property
     def notes(self) -> list[str]:
         rows, tips = self._tree.row_count, len(self.tips)
-        notes = [f"The top of the tree is drawn: {tips} branches that hold all {rows:,} rows."] * (
+        notes = [f"The top of the tree is drawn: {tips} branches that hold all {rows:,} {self._thing}s."] * (
             tips < rows
         )
         if (self._up[self._parents] < self._up[self._children] * (1 - 1e-9)).any():
@@ -60,7 +60,7 @@ class Dendrogram:
         line = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
         spots = {"type": "scatter", "mode": "markers", "hoverinfo": "text", "cliponaxis": False}
         told = [
-            f"Step {step + 1:,}: {size:,} rows, at {theme.number(level)}"
+            f"Step {step + 1:,}: {size:,} {self._thing}s, at {theme.number(level)}"
             for step, size, level in zip(
                 self._steps, tree.sizes[merges], self._shown(self._up[merges]), strict=True
             )

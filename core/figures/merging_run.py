@@ -118,9 +118,9 @@ def _animate(result: Result, axes: Axes) -> Animation:
 
 
 def _captions(result: Result, counts: list[int]) -> list[str]:
-    fit, tree, k = result.fit, result.fit.tree, result.k
+    fit, tree, k, thing = result.fit, result.fit.tree, result.k, result.settings.thing
     rows, by_level = tree.row_count, isinstance(fit, LevelCut)
-    captions = [f"At the start, each of the {rows:,} rows is a group of its own."]
+    captions = [f"At the start, each of the {rows:,} {thing}s is a group of its own."]
     for before, count in pairwise(counts):
         step = rows - count - 1
         at = (
@@ -139,7 +139,7 @@ def _captions(result: Result, counts: list[int]) -> list[str]:
                 )
             )
             captions.append(f"The nearest two merge, at {at}: {first} and {second}. Groups left: {count:,}.")
-    ending = "Every row is now in one cluster."
+    ending = f"Every {thing} is now in one cluster."
     if k > 1:
         ending = f"The dashed line cuts the tree into {k} clusters. The grey merges above it are not made."
     return [*captions, ending]

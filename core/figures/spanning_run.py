@@ -112,11 +112,12 @@ def _captions(result: Result, growth: list[int], cuts: list[int]) -> list[str]:
         first, second = (name[:40] for name in result.prepared.row_names(tree.edges[edge]))
         return f"{first} to {second}, of length {theme.number(tree.lengths[edge])}"
 
-    captions = [f"The tree starts from one row: {result.prepared.row_names([0])[0][:40]}."]
+    thing = result.settings.thing
+    captions = [f"The tree starts from one {thing}: {result.prepared.row_names([0])[0][:40]}."]
     for before, grown in pairwise(growth):
-        step = f"The nearest row outside the tree joins it, again and again: {grown:,} of {total:,} edges."
+        step = f"The nearest one outside the tree joins it, again and again: {grown:,} of {total:,} edges."
         if grown - before == 1:
-            step = f"The nearest row outside the tree joins it: {told(int(np.argmax(tree.turns == before)))}."
+            step = f"The nearest one outside the tree joins it: {told(int(np.argmax(tree.turns == before)))}."
         whole = f" The tree is complete, with a total length of {theme.number(tree.lengths.sum())}."
         captions.append(step + whole * (grown == total))
     for before, cut in pairwise(cuts):

@@ -43,7 +43,9 @@ def silhouette_plot(result: Result, height: int = 340) -> go.Figure:
     line = {"type": "line", "x0": score.mean, "x1": score.mean, "yref": "paper", "y0": 0, "y1": 1}
     label = {"text": f"Average {score.text}", "x": score.mean, "yref": "paper", "y": 1, "yanchor": "bottom"}
     layout = {
-        "xaxis": theme.axis("Silhouette of each row", range=[min(float(score.values.min()), 0) - 0.05, 1]),
+        "xaxis": theme.axis(
+            f"Silhouette of each {result.settings.thing}", range=[min(float(score.values.min()), 0) - 0.05, 1]
+        ),
         "yaxis": names_down(result.names, middles),
         "shapes": [line | {"line": {"color": theme.GREY, "dash": "dash", "width": 2}}],
         "annotations": [label | {"showarrow": False}],
@@ -70,7 +72,9 @@ def repeatability_bars(result: Result, found: Repeatability) -> go.Figure:
         for value, grade in zip(jaccards, found.grades, strict=True)
     ]
     across = theme.axis(
-        "Share of rows that stay together (mean Jaccard)", range=[0, 1.4], tickvals=[0, 0.6, 0.75, 0.85, 1]
+        f"Share of {result.settings.thing}s that stay together (mean Jaccard)",
+        range=[0, 1.4],
+        tickvals=[0, 0.6, 0.75, 0.85, 1],
     )
     return bar_chart(
         [bars(np.nan_to_num(jaccards), cluster_colours(result.k), texts)], result.names, across, 38

@@ -113,7 +113,7 @@ def explain(result: Result, row: int) -> Explanation:
 def _notes(result: Result, row: int) -> tuple[str, ...]:
     prepared, space = result.prepared, result.dataset.space
     if not space.metric.has_coordinates:
-        return ("Each cluster's centre is its most central row.",)
+        return ("Each cluster's centre is its most central member.",)
     notes = [_parts_meaning(space), f"Distances are in {prepared.units}."]
     if result.assigner is None:
         notes.append("This method has no centres of its own, so each cluster's middle stands in for one.")

@@ -44,7 +44,7 @@ class Repeatability:
         if np.isnan(self.jaccards).all():
             return "There are too few rows to cluster a part of them."
         count = "Every cluster comes" if good == k else f"{good} of the {k} clusters come{'s' * (good == 1)}"
-        return f"{count if good else 'No cluster comes'} back reliably when the rows are resampled."
+        return f"{count if good else 'No cluster comes'} back reliably when the table is resampled."
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,7 @@ def _resample(result: Result, progress: Progress) -> Repeatability:
     table = np.reshape(found, (len(found), result.k))
     with np.errstate(invalid="ignore"):
         jaccards = np.nansum(table, axis=0) / np.isfinite(table).sum(axis=0)
-    note = f"From {len(found)} runs, each on a random {size:,} of the {count:,} rows."
+    note = f"From {len(found)} runs, each on a random {size:,} of the {count:,} {result.settings.thing}s."
     return Repeatability(jaccards, note if found else "")
 
 

@@ -21,9 +21,9 @@ TITLES: dict[Grade, str] = {
 _MEANINGS: dict[Grade, str] = {
     "clear": "These clusters stand apart far more than those of look-alike data with no groups.",
     "weak": "The groups look real, as they stand apart more than in look-alike data with none. But they "
-    "touch or overlap, so rows near a border could go either way.",
+    "touch or overlap, so members near a border could go either way.",
     "slices": "Look-alike data with no groups can split as cleanly by chance. The clusters can still be a "
-    "useful way to divide the rows, but nothing shows that their borders are natural ones.",
+    "useful way to divide the table, but nothing shows that their borders are natural ones.",
     "undefined": "A verdict needs at least two clusters, and fewer clusters than rows.",
 }
 _TOO_FEW = (
@@ -111,7 +111,7 @@ def _judge(result: Result, progress: Progress) -> Verdict:
     if strays := result.k - len(mixing.by_cluster):
         note += f" {strays} very small cluster{'s are' if strays > 1 else ' is'} not counted."
     if compared < _FEW_ROWS and grade == "slices":
-        note += " With so few rows, only the plainest groups can be told from chance."
+        note += f" With so few {result.settings.thing}s, only the plainest groups can be told from chance."
     if result.settings.method == "ordered":
         note += " The order of the rows plays no part in the comparison."
     return Verdict(

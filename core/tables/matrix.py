@@ -60,6 +60,16 @@ def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts],
                 continue
 
 
+def typed_grids(table: Table, options: ReadOptions) -> Iterator[tuple[list[Texts], None]]:
+    """The cells of a typed table under their headings, if it is square but for a column of names."""
+    rows, columns = table.frame.shape
+    if rows > MOST_COLUMNS or not (columns - rows in (0, 1) or options.matrix):
+        return
+    cells, numeric = table.cells(), table.frame.select_dtypes("number").columns
+    names_first = sorted(cells, key=lambda name: name != "index" and name in numeric)  # pandas puts them last
+    yield [pa.chunked_array([[name], pa.array(cells[name], pa.string())]) for name in names_first], None
+
+
 def read_matrix(grids: Grids, name: str, options: ReadOptions) -> Table | None:
     """Unless `options.matrix` asks for one, None for anything that is not plainly a matrix."""
     if options.matrix not in (None, *MATRIX_KINDS):

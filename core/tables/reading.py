@@ -17,7 +17,7 @@ from .containers import Workbook, kind_of, read_parquet
 from .delimited import ENCODINGS, SEPARATORS, find_separator, split_text, to_utf8
 from .layout import Layout, find_layout
 from .limits import check_file_size
-from .matrix import read_matrix, text_grids
+from .matrix import read_matrix, text_grids, typed_grids
 from .numbers import Texts
 from .roles import Guess, guess_roles
 from .table import ReadOptions, Table, table_from_frame
@@ -43,7 +43,8 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Ta
         raise InputError("The file is empty. Choose one with a header and at least one row.")
     kind = kind_of(data)
     if kind == "parquet":
-        return replace(table_from_frame(read_parquet(data), name), how_read="Read as Parquet.")
+        table = replace(table_from_frame(read_parquet(data), name), how_read="Read as Parquet.")
+        return read_matrix(typed_grids(table, options), name, options) or table
     if kind == "workbook":
         return _from_workbook(Workbook(data), name, options)
     text, encoding = to_utf8(data, options.encoding)

@@ -75,7 +75,7 @@ def axes_picker(data: Dataset) -> Axes:
 
 def cluster_table(result: Result, frame: pd.DataFrame) -> None:
     """A row of figures for each cluster, led by its name and colour."""
-    named = frame.rename(columns={"Rows": "Columns"} if result.settings.cluster_columns else {})
+    named = frame.rename(columns={"Rows": f"{result.settings.thing.title()}s"})
     named.insert(0, "Cluster", result.names, allow_duplicates=True)
     tints = [f"background-color: {theme.colour(cluster, 0.35)}" for cluster in range(result.k)]
     styled = named.iloc[:, :_MOST_TABLE_COLUMNS].style.apply(lambda _: tints, subset=["Cluster"])

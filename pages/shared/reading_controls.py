@@ -17,7 +17,7 @@ _AUTOMATIC = "auto"
 
 def reading_controls() -> None:
     upload, table = state.workspace().origin, state.table()
-    if not isinstance(upload, state.Upload) or (table.found.header_row is None and not table.is_matrix):
+    if not isinstance(upload, state.Upload):
         return
 
     def reread(**changes: Any) -> None:
@@ -48,6 +48,8 @@ def reading_controls() -> None:
         matrix_kind_picker("The file holds", "read_matrix")
         if table.is_matrix:
             field("Decimal mark", "decimal", DECIMALS)
+            return
+        if table.found.header_row is None:  # Parquet has no layout to get wrong
             return
         if table.found.encoding:
             field("Encoding", "encoding", ENCODINGS)

@@ -19,7 +19,7 @@ _MOST_LISTED = 500
 
 
 def row_panel(result: Result) -> None:
-    prepared, view = result.prepared, result.dataset.view()
+    prepared, view, thing = result.prepared, result.dataset.view(), result.settings.thing
     # The choice is kept as a row of the table, which other settings leave in place.
     held = np.flatnonzero(prepared.rows == state.choice("row", -1))
     row = int(held[0] if len(held) else profiles(result).typical[0][0])
@@ -44,15 +44,20 @@ def row_panel(result: Result) -> None:
         with st.container(horizontal=True):
             sought = state.choice("row_search", "")
             bound(
-                st.text_input, "Search for a row", "row_search", sought, search, placeholder="Name or number"
+                st.text_input,
+                f"Search for a {thing}",
+                "row_search",
+                sought,
+                search,
+                placeholder="Name or number",
             )
             matches = prepared.find_rows(sought, _MOST_LISTED).tolist()
             listed = sorted({row, *matches})
             names = dict(zip(listed, unique_names(prepared.row_names(listed)), strict=True))
-            bound(st.selectbox, "Row", "row", row, pick, **worded(names))
+            bound(st.selectbox, thing.title(), "row", row, pick, **worded(names))
         if not matches:
-            st.caption(f"No clustered row matches “{plain(sought)}”.")
-        description = "The clusters. Click a point to pick its row."
+            st.caption(f"No clustered {thing} matches “{plain(sought)}”.")
+        description = f"The clusters. Click a point to pick its {thing}."
         chart(
             picked_plot(result, row),
             description,
@@ -65,7 +70,7 @@ def row_panel(result: Result) -> None:
     found = explain(result, row)
     with right:
         st.markdown(f"**{plain(found.sentence)}**")
-        chart(distance_bars(result, found), "The row's distance to each centre.")
+        chart(distance_bars(result, found), f"The {thing}'s distance to each centre.")
         if found.parts.size:
             chart(part_bars(result, found), "Each column's part of the distance.")
         show_notes(found.notes)

@@ -91,10 +91,10 @@ def cut_notes(result: Result) -> list[str]:
     notes = []
     low, high = result.fit.tree.height_range(result.k)
     if math.isclose(low, high) and result.fit.tree.linkage not in ("centroid", "median"):
-        notes.append("The cut falls within a tie, so the order of the rows decides which merge comes first.")
+        notes.append("The cut falls within a tie, so the table's order decides which merge comes first.")
     if result.k > 1 and len(result.labels) >= 30 and result.sizes[0] > 0.95 * len(result.labels):
         notes.append(
-            "Nearly every row is in one cluster: this cut only splits off stray rows. Try a larger k, or "
+            "Nearly everything is in one cluster: this cut only splits off strays. Try a larger k, or "
             "hierarchical clustering with Ward linkage."
         )
     return notes

@@ -63,6 +63,8 @@ def test_columns_can_be_clustered(page):
     app.toggle(key="cluster_columns").set_value(True).run()
     assert_every_tab_shows_something(app, page)
     assert len(current_result(app).labels) == 6
+    go_to(app, "trust")
+    assert "Each column is a thin line" in text(app) and "Each row" not in text(app)
 
 
 def test_the_slider_and_k_take_turns():

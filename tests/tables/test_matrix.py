@@ -3,6 +3,7 @@ from contextlib import suppress
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 import xlsxwriter
 from hypothesis import example, given, settings
@@ -104,6 +105,29 @@ def test_a_workbook():
     names, values = contents(read_bytes(file.getvalue(), "m.xlsx"))
     assert names == NAMES
     assert_allclose(values, D)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame(D, NAMES, NAMES),
+        pd.DataFrame(D, NAMES, NAMES).rename_axis("city"),
+        pd.DataFrame(D, NAMES, NAMES).reset_index(names="city"),
+        pd.DataFrame(D, columns=NAMES),
+        pd.DataFrame(np.where(np.tri(4), D, np.nan), NAMES, NAMES),
+    ],
+)
+def test_parquet(frame):
+    names, values = contents(read_bytes(frame.to_parquet(), "m"))
+    assert names == NAMES and (values == D).all()
+    assert not read_bytes(frame.to_parquet(), "m", ReadOptions(matrix="no")).is_matrix
+
+
+def test_a_square_parquet_table_stays_a_table():
+    frame = pd.DataFrame(np.random.default_rng(0).random((4, 4)), NAMES, list("abcd"))
+    assert read_bytes(frame.to_parquet(), "m").features == list("abcd")
+    with pytest.raises(core.InputError, match="matrix"):
+        read_bytes(pd.concat([frame] * 3000).to_parquet(), "m", ReadOptions(matrix="distance"))
 
 
 def test_similarities_become_distances_and_download_as_given():
