@@ -56,6 +56,9 @@ def run() -> Iterator[Line]:
         True,
     )
 
+    lance = best_time(partial(core.diameters, large, labels, "lance"))
+    yield versus("the same under Lance, with mixed signs", lance, "scikit-learn's fit", fit, 1, True)
+
     ours = best_time(partial(core.covariances, large, labels))
     peer = best_time(lambda: [np.cov(large[labels == cluster].T) for cluster in range(8)])
     yield versus("covariances, 1,000,000 x 8", ours, "NumPy", peer, None, np.allclose(ours.value, peer.value))

@@ -9,10 +9,14 @@ from ..arrays import Floats, Ints, as_labels
 from ..compute import Progress, compiled, in_parallel, part_of, silent, spans
 from ..methods.labels import cluster_means, members_of
 from ..metrics import MetricLike, Space, embed
-from ..metrics.kernel import TILE, length_of, tile_costs, tiled
-from ..metrics.lanes import greater, if_less, lane, most_of, spread
+from ..metrics.kernel import TILE, length_of, most_costs, tile_costs, tiled
+from ..metrics.lanes import Lanes, greater, if_less, lane, most_of, spread
+from .boxes import LEAF, boxed
 
 _ROUNDING = 1e-9
+_PAIRS_WORTH_BOXES = 16_000  # for each row; fewer are measured in the time it takes to sort them
+_MOST_BOXED_FEATURES = 24  # with more, a box is never cut along most of them
+_BOX_PRICE = 40  # trying the boxes at a leaf takes about as long as measuring this many rows
 _SCOUTS = 8 * TILE  # the outermost rows, whose diameter is nearly always the cluster's
 
 
@@ -33,7 +37,10 @@ def diameters(X: ArrayLike, labels: ArrayLike, metric: MetricLike = "euclidean")
 def find_diameters(
     space: Space, points: Floats, labels: Ints, k: int, progress: Progress = silent
 ) -> Diameters:
-    """Two rows at r and s from their cluster's mean are at most r + s apart, which rules out most pairs."""
+    """Two rows at r and s from their cluster's mean are at most r + s apart, which rules out most pairs.
+
+    Where it leaves many, as on a sphere or among relative gaps near their ceiling, boxes rule out more.
+    """
     if space.metric.centre is None or k == 0:  # no mean to measure from, so no pair can be ruled out
         radii = np.full(len(points), np.inf)
     else:
@@ -67,17 +74,32 @@ def _farthest_pair(
     progress: Progress,
 ) -> tuple[float, tuple[int, int]]:
     """The costliest pair among `rows`, if it beats the one given."""
-    rows = rows[np.argsort(-radii[rows])]
-    form, p, tiles, radii = space.metric.form, space.metric.p, tiled(points, rows), radii[rows]
+    rows, boxes = rows[np.argsort(-radii[rows])], None
+    if space.metric.centre and points.shape[1] <= _MOST_BOXED_FEATURES and len(rows) > _PAIRS_WORTH_BOXES:
+        partners = np.searchsorted(-radii[rows], radii[rows] - space.lengths(cost))
+        if partners.mean() > _PAIRS_WORTH_BOXES:
+            rows, boxes = boxed(points, rows)
+    form, p, tiles = space.metric.form, space.metric.p, tiled(points, rows)
+    radii = np.maximum.accumulate(radii[rows][::-1])[::-1].copy()  # the greatest from each place on
     tasks = len(spans(len(tiles), TILE * len(rows) * (points.shape[1] + 2) / 8))
     found = in_parallel(
-        lambda task: _search(form, p, points, rows, radii, tiles, task, tasks, cost),
+        lambda task: _search(form, p, points, rows, radii, boxes, tiles, task, tasks, cost),
         tasks,
         progress,
         "Measuring diameters",
     )
     best, first, second = max(found)
     return (best, (first, second)) if best > cost else (cost, pair)
+
+
+@compiled(inline=True)
+def _ruled_out(form: int, p: float, boxes: Floats, place: int, tiles: Floats, t: int, top: Lanes) -> int:
+    """How many rows from `place` on lie in a box that holds nothing farther from tile t than `top`."""
+    first = place // LEAF
+    leaves = first & -first
+    while leaves and most_of(most_costs(form, p, boxes, 2 * first + leaves - 1, tiles, t)) > most_of(top):
+        leaves //= 2
+    return leaves * LEAF
 
 
 @compiled
@@ -87,21 +109,31 @@ def _search(
     points: Floats,
     rows: Ints,
     radii: Floats,
+    boxes: Floats | None,
     tiles: Floats,
     start: int,
     step: int,
     best: float,
 ) -> tuple[float, int, int]:
     first = second = -1
+    saved = 0.0
     for t in range(start, len(tiles), step):
         needed = length_of(form, p, best) - radii[t * TILE]
         top, partner = spread(best), spread(0.0)
-        for place in range(t * TILE, len(rows)):
-            if radii[place] <= needed:
-                break
+        place = t * TILE
+        while place < len(rows) and radii[place] > needed:
+            if boxes is not None and place % LEAF == 0:
+                saved += LEAF / 10  # boxes that save nothing may still waste a tenth of the time
+                if saved > 0:
+                    passed = _ruled_out(form, p, boxes, place, tiles, t, top)
+                    saved += passed - _BOX_PRICE
+                    if passed:
+                        place += passed
+                        continue
             costs = tile_costs(form, p, points, rows[place], tiles, t)
             partner = if_less(top, costs, place, partner)
             top = greater(costs, top)
+            place += 1
         if most_of(top) > best:
             for j in range(min(TILE, len(rows) - t * TILE)):
                 if lane(top, j) > best:

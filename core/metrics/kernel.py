@@ -126,6 +126,22 @@ def pair_cost(form: int, p: float, rows: Floats, i: int, others: Floats, j: int)
 
 
 @compiled(inline=True)
+def most_costs(form: int, p: float, boxes: Floats, b: int, tiles: Floats, t: int) -> Lanes:
+    """What each row of tile t can cost at most, to any row between boxes[b, 0] and boxes[b, 1].
+
+    Not for UNSIGNED_ANGLE or LOOKUP.
+    """
+    total, features = spread(0.0), boxes.shape[2]
+    # Every term grows as the values part, so it is greatest at one end of the box.
+    for f in range(features):
+        column = load(tiles, (t * features + f) * TILE)
+        total = greater(
+            _fold(form, p, total, boxes[b, 0, f], column), _fold(form, p, total, boxes[b, 1, f], column)
+        )
+    return _close(form, total, features)
+
+
+@compiled(inline=True)
 def distance_of(form: int, p: float, cost: Lanes) -> Lanes:
     """For one cost or for lanes of them."""
     if form == SQUARES:

@@ -3,6 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import core
+from core.analysis import diameter
+from core.analysis.boxes import LEAF, boxed
 from core.analysis.diameter import find_diameters
 from core.analysis.scatter import ellipses, scatter_traces
 from core.metrics import embed
@@ -32,7 +34,11 @@ def test_the_textbooks_covariance():
 
 @pytest.mark.parametrize("name", oracles.ALL_METRICS)
 @pytest.mark.parametrize("shape", ["clumps", "sphere", "ties"])
-def test_diameters_and_their_rows_match_brute_force(name, shape):
+@pytest.mark.parametrize("in_boxes", [False, True])
+def test_diameters_and_their_rows_match_brute_force(name, shape, in_boxes, monkeypatch):
+    if in_boxes:
+        monkeypatch.setattr(diameter, "_PAIRS_WORTH_BOXES", 0)
+        monkeypatch.setattr(diameter, "_SCOUTS", 2)  # so that the search itself must find the pair
     rng = np.random.default_rng(1)
     X = oracles.clumps(3, 1400)
     if shape == "sphere":
@@ -46,6 +52,17 @@ def test_diameters_and_their_rows_match_brute_force(name, shape):
     assert_allclose(found.lengths, [table[np.ix_(labels == c, labels == c)].max() for c in (0, 1)])
     assert_allclose(table[*found.pairs.T], found.lengths)
     assert labels[found.pairs].tolist() == [[0, 0], [1, 1]]
+
+
+@pytest.mark.parametrize("count", [1, 16, 17, 256, 257, 1000, 2048, 2500])
+def test_each_box_fits_its_rows(count):
+    points = np.random.default_rng(count).normal(size=(count, 3))
+    rows, boxes = boxed(points, np.arange(count))
+    assert sorted(rows) == list(range(count))
+    for first in range(1, -(-count // LEAF)):
+        for leaves in (size for size in (1, 2, 4, 8, 16, 32, 64, 128) if first % size == 0):
+            held = points[rows[first * LEAF : (first + leaves) * LEAF]]
+            assert (boxes[2 * first + leaves - 1] == [held.min(axis=0), held.max(axis=0)]).all()
 
 
 def test_diameters_of_a_given_matrix():
