@@ -34,8 +34,8 @@ def run() -> Iterator[Line]:
     for name, rows, labels, least in cases:
         ours, peer = (best_time(partial(find, rows, labels)) for find in (core.diameters, by_pdist))
         yield versus(f"diameters, {name}", ours, "pdist", peer, least, np.allclose(ours.value, peer.value))
-    peaks = [
-        peak_megabytes(partial(core.diameters, on_sphere(n, 8), np.zeros(n, int))) for n in (5_000, 50_000)
+    peaks = [  # both sizes are past the one at which rows are put in boxes
+        peak_megabytes(partial(core.diameters, on_sphere(n, 8), np.zeros(n, int))) for n in (20_000, 200_000)
     ]
     yield Line(
         "diameters, memory at ten times the rows",

@@ -6,7 +6,7 @@ from ..arrays import Bools, Floats, Ints
 from ..compute import compiled, in_parallel, spans
 from ..metrics import Space, kernel
 from ..metrics.kernel import TILE, empty_tiles, gather, tile_costs
-from ..metrics.lanes import if_less, lane_numbers, load, store
+from ..metrics.lanes import if_less, lane_numbers, load, prefetch, store
 
 _STEPS_TOWARDS_MEAN = np.array([0, 1, 1 / 3, 1 / 10])
 
@@ -208,6 +208,7 @@ def _add_losses(
         if row < stop:
             cluster = labels[np.uint64(row)]
             queues[np.uint64(cluster * TILE + lengths[np.uint64(cluster)])] = row
+            prefetch(points, row * points.shape[1])  # queues read out of order, which no processor foresees
             lengths[np.uint64(cluster)] += changed[np.uint64(cluster)]
         else:
             cluster = row - stop
