@@ -85,8 +85,11 @@ def bar_values(grouping: Grouping | None, k: int) -> list[Spec]:
 
 def _short(value: float) -> str:
     """To fit above a bar."""
-    size, letter = (1e6, "M") if value >= 999_500 else (1e3, "k")
-    return f"{value / size:.3g}{letter}" if 1e4 <= value < 1e9 else theme.number(value)
+    if value < 1e4:
+        return theme.number(value)
+    rounded = float(f"{value:.3g}")
+    size, letter = (1e6, "M") if rounded >= 1e6 else (1e3, "k")
+    return f"{rounded / size:g}{letter}" if rounded < 1e9 else theme.number(rounded)
 
 
 LOSS_STYLE = {

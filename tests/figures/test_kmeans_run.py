@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
+from core.figures.kmeans_panels import _short
 from core.figures.kmeans_run import kmeans_animation, moments_of
 from core.pipeline import run
 from core.settings import Settings
@@ -102,3 +103,8 @@ def test_plotly_accepts_every_property(features, k, metric):
         kmeans_animation(result_of(oracles.clumps(4, features=features), k, metric)).figure.to_dict()
     )
     assert len(figure.frames) >= 4
+
+
+def test_a_bars_label_changes_unit_where_it_would_round_to_a_thousand():
+    values = (9_999, 10_000, 999_499, 999_500, 999.4e6, 999.6e6)
+    assert [_short(value) for value in values] == ["9,999", "10k", "999k", "1M", "999M", "1e+09"]
