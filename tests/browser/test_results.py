@@ -56,7 +56,9 @@ def test_from_how_many_to_why_a_row_is_there(server, page, tmp_path):
     box, before = page.locator(".st-key-turning").bounding_box(), page.evaluate(CAMERA)
     page.mouse.move(box["x"] + 400, box["y"] + 260)
     page.mouse.down()
-    page.mouse.move(box["x"] + 550, box["y"] + 260, steps=5)
+    for across in range(410, 510, 10):  # at a hand's pace: Plotly can miss a drag that takes no time
+        page.wait_for_timeout(30)
+        page.mouse.move(box["x"] + across, box["y"] + 260)
     page.mouse.up()
     page.wait_for_function(f"before => Math.abs({CAMERA} - before) > 0.1", arg=before)
 
