@@ -105,7 +105,7 @@ def _animate(result: Result, axes: Axes) -> Animation:
             *newest,
             row_trace(result.dataset, view, labels, k),
             *branches,
-            *name_traces(result.dataset, view, True),
+            *name_traces(result.dataset, view, numbers_too=True),
         ],
         frames,
         view_layout(view) | {"xaxis2": along, "yaxis2": up, "margin": {"l": 10, "r": 10, "t": 10, "b": 10}},

@@ -15,12 +15,12 @@ _LETTER = np.array([0.012, 0.042])  # its width and height, as shares of a plot 
 _SIDES = {"top center": (0, 1), "bottom center": (0, -1), "middle right": (1, 0), "middle left": (-1, 0)}
 
 
-def name_traces(data: Dataset, view: View, even_numbers: bool = False) -> list[Spec]:
-    """One trace, or none. Rows on one spot share a label. `even_numbers` is for captions that say "Row 3"."""
+def name_traces(data: Dataset, view: View, numbers_too: bool = False) -> list[Spec]:
+    """One trace, or none. Rows on one spot share a label. `numbers_too` is for captions that say "Row 3"."""
     if len(view.drawn) > _MOST_NAMED:
         return []
     names = data.prepared.row_names(view.drawn)
-    if not even_numbers and all(name.startswith("Row ") for name in names):
+    if not numbers_too and all(name.startswith("Row ") for name in names):
         return []
     spots = _as_shares(view, view.xy).round(3)
     _, firsts, spot_of = np.unique(spots, axis=0, return_index=True, return_inverse=True)

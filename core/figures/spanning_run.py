@@ -94,7 +94,7 @@ def _animate(result: Result, axes: Axes) -> Animation:
             rule | {"type": "line", "line": {"color": theme.ACCENT, "width": 2, "dash": "dash"}}
         ]
     animation = two_panels.animate(
-        styles + name_traces(result.dataset, view, True),
+        styles + name_traces(result.dataset, view, numbers_too=True),
         [*(frame(grown, 0) for grown in growth), *(frame(total, cut) for cut in cuts[1:])],
         layout,
         0.64,
