@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.shared.start import load_in_background, wait_until_loaded
-from pages.shared.turns import TURNS
+from pages.server.queue import QUEUE
+from pages.server.start import load_in_background, wait_until_loaded
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -44,12 +44,12 @@ MENU = {
 
 
 def main() -> None:
-    with TURNS.take():
+    with QUEUE.take():
         _show_page()
 
 
 def _show_page() -> None:
-    st.set_page_config("Flockview", PAGES / "shared" / "icon.svg", layout="wide")
+    st.set_page_config("Flockview", PAGES / "assets" / "icon.svg", layout="wide")
     sections = {
         section: [
             st.Page(PAGES / f"{name}.py", title=title, default=name == "kmeans") for name, title in entries
@@ -59,7 +59,7 @@ def _show_page() -> None:
     }
     page = st.navigation(sections, position="top")
     wait_until_loaded()
-    from pages.shared.frame import show
+    from pages.server.frame import show
 
     show(page)
 

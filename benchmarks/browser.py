@@ -17,9 +17,9 @@ import plotly.express as px
 import psutil
 
 from app import MENU
-from core.figures.kmeans_run import kmeans_animation, moments_of
-from core.links import Link, to_query
+from core.figures.animations.kmeans import kmeans_animation, moments_of
 from core.pipeline import run as run_pipeline
+from core.project.links import Link, to_query
 from core.settings import Settings
 from core.tables.generators import Blueprint, generate
 from tests.browser.driver import chromium, go_to, new_page, serving, visit

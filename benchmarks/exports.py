@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import core
-from core.analysis.agreement import adjusted_rand
+from core.analysis.scores.agreement import adjusted_rand
 from core.export.labelled import labelled_csv
 from core.export.report import report_html
 from core.export.spreadsheet import csv_bytes

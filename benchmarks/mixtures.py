@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.mixture import GaussianMixture
 
 import core
-from core.methods.bells import BellModel, Bells
+from core.methods.mixture.gaussians import GaussianModel, Gaussians
 
 from .harness import Line, best_time, versus
 from .inputs import make_rows
@@ -30,10 +30,10 @@ def run() -> Iterator[Line]:
 
 
 def _rounds(kind: str, rows: int, features: int, k: int, shape: str) -> Line:
-    X, model = make_rows(kind, rows, features), BellModel(shape, np.full(features, _WIDTH))
+    X, model = make_rows(kind, rows, features), GaussianModel(shape, np.full(features, _WIDTH))
     start = model.start(X, core.kmeans(X, k, search=False).labels, k)
 
-    def iterate() -> Bells:
+    def iterate() -> Gaussians:
         bells = start
         for _ in range(_ROUNDS):
             bells = model.improve(bells, X)[1]

@@ -10,10 +10,10 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score, pairwise_distances
 
-from core.methods.density import density_clusters
-from core.methods.fuzzy_cmeans import iterate
-from core.methods.fuzzy_sweep import Sweeper, memberships_at
-from core.methods.kmedoids import kmedoids as our_kmedoids
+from core.methods.density.fit import density_clusters
+from core.methods.fuzzy_cmeans.fit import iterate
+from core.methods.fuzzy_cmeans.iteration import Sweeper, memberships_at
+from core.methods.kmedoids.fit import kmedoids as our_kmedoids
 from core.methods.ordered import ordered_partition
 from core.metrics import embed
 

@@ -1,31 +1,31 @@
 """Flockview's mathematics. Importing it does not load Streamlit."""
 
-from .analysis.diameter import diameters
-from .analysis.geometry import between_clusters
-from .analysis.scatter import covariances, scatter_matrices
-from .analysis.silhouette import silhouette
+from .analysis.geometry.definitions import between_clusters
+from .analysis.geometry.diameter import diameters
+from .analysis.geometry.scatter import covariances, scatter_matrices
+from .analysis.scores.silhouette import silhouette
 from .errors import InputError
 from .examples import EXAMPLES
 from .export.labelled import labelled_table
-from .export.model import Model, make_model
-from .export.model_file import load_model, save_model
 from .findings.choose_k import recommend_k
 from .findings.profiles import profiles
 from .findings.verdict import verdict
-from .methods.density import density_clusters
-from .methods.fuzzy_cmeans import fuzzy_cmeans
-from .methods.fuzzy_equivalence import fuzzy_equivalence
-from .methods.hierarchical import hierarchical
-from .methods.kmeans import kmeans
-from .methods.kmedoids import kmedoids
-from .methods.mixture import gaussian_mixture
+from .methods.density.fit import density_clusters
+from .methods.fuzzy_cmeans.fit import fuzzy_cmeans
+from .methods.kmeans.fit import kmeans
+from .methods.kmedoids.fit import kmedoids
+from .methods.mixture.fit import gaussian_mixture
 from .methods.ordered import ordered_partition
-from .methods.spanning_tree import spanning_tree
+from .methods.trees.fuzzy_equivalence import fuzzy_equivalence
+from .methods.trees.hierarchical import hierarchical
+from .methods.trees.spanning_tree import spanning_tree
 from .metrics import minkowski, pairwise
+from .model.file import load_model, save_model
+from .model.model import Model, make_model
 from .pipeline import Pipeline, run
+from .prepare.options import Preparation
 from .settings import Settings
 from .tables.generators import Blueprint, generate
-from .tables.preparation import Preparation
 from .tables.reading import read_table
 from .tables.table import table_from_frame
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from .prepare.options import Preparation
 from .settings import Settings
-from .tables.preparation import Preparation
 from .tables.reading import read_bytes
 from .tables.table import Table
 

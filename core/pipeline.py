@@ -4,7 +4,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from .analysis.between_columns import column_matrix
+from .analysis.distances.between_columns import column_matrix
 from .arrays import sample_rows
 from .compute import Progress, part_of, silent
 from .errors import InputError
@@ -14,11 +14,11 @@ from .methods.sampling import nearest_of
 from .metrics import as_metric, embed
 from .metrics.space import check_magnitude
 from .metrics.transforms import undefined_reason, undefined_rows
+from .prepare.data_matrix import Prepared
+from .prepare.distance_matrix import prepare_matrix
+from .prepare.fitting import prepare
 from .result import Dataset, Result, Sample
 from .settings import Settings
-from .tables.matrix import prepare_matrix
-from .tables.prepared import Prepared
-from .tables.preparing import prepare
 from .tables.table import Table
 
 _CELLS_KEPT = 12_000_000  # per table, of prepared data and again of labels; the newest always stay

@@ -6,19 +6,19 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .analysis.averages import observed_averages
-from .analysis.diameter import Diameters, find_diameters
+from .analysis.geometry.averages import observed_averages
+from .analysis.geometry.diameter import Diameters, find_diameters
+from .analysis.geometry.scatter import Scatter, scatter_traces
 from .analysis.projection import Axes, View, make_view
-from .analysis.scatter import Scatter, scatter_traces
-from .analysis.silhouette import Silhouette, find_silhouette
+from .analysis.scores.silhouette import Silhouette, find_silhouette
 from .arrays import Floats, Ints
 from .compute import Progress, silent
 from .memo import Memo
 from .methods.labels import members_of
 from .methods.method import Centres
 from .metrics import Space
+from .prepare.data_matrix import Prepared
 from .settings import Settings
-from .tables.prepared import Prepared
 from .tables.table import Table
 
 T = TypeVar("T")

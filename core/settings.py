@@ -10,7 +10,7 @@ from .methods.labels import MOST_CLUSTERS
 from .methods.method import Method
 from .methods.registry import METHODS
 from .metrics import Metric, as_metric, minkowski
-from .tables.preparation import Preparation
+from .prepare.options import Preparation
 from .tables.table import Table
 
 COLUMN_METRICS = ("abs_correlation", "correlation", "cosine", "euclidean", "manhattan", "chebyshev", "lance")

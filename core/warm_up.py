@@ -6,8 +6,8 @@ from dataclasses import replace
 from . import between_clusters, silhouette
 from .errors import InputError
 from .examples import EXAMPLES
-from .figures.kmeans_run import kmeans_animation
-from .methods import lloyd
+from .figures.animations.kmeans import kmeans_animation
+from .methods.kmeans import lloyd
 from .methods.registry import METHODS
 from .pipeline import Pipeline, run
 from .settings import Settings

@@ -6,13 +6,13 @@ import streamlit as st
 from core.figures.choose_k import SCORES, flow_diagram, score_curve, valid_scores
 from core.findings.choose_k import USUAL_MOST_K, Candidate, recommend_k
 from core.glossary import tip
-from pages.shared import state
-from pages.shared.charts import chart
-from pages.shared.controls import heading, show_notes, sidebar
-from pages.shared.progress import progress_bar
-from pages.shared.text import plain
-from pages.shared.verdict import show_verdict
-from pages.shared.widgets import choice
+from pages.controls.sidebar import heading, show_notes, sidebar
+from pages.controls.widgets import choice
+from pages.panels.charts import chart
+from pages.panels.progress import progress_bar
+from pages.panels.text import plain
+from pages.panels.verdict import show_verdict
+from pages.server import state
 
 LARGEST_K = 30
 

@@ -3,20 +3,20 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis.scatter import covariance, scatter_matrix
+from core.analysis.geometry.scatter import covariance, scatter_matrix
 from core.export.labelled import labelled_csv
 from core.export.spreadsheet import FORMULA_NOTE
 from core.figures import pairs
 from core.figures.heatmap import heatmap
 from core.figures.scatter_plot import cluster_plot
 from core.glossary import tip
-from core.tables.headers import unique_names
-from pages.shared.charts import chart, cluster_table
-from pages.shared.controls import current_result, heading, show_notes
-from pages.shared.downloads import download, file_name
-from pages.shared.progress import progress_bar
-from pages.shared.text import plain
-from pages.shared.widgets import choice, worded
+from core.tables.layout.headers import unique_names
+from pages.controls.sidebar import current_result, heading, show_notes
+from pages.controls.widgets import choice, worded
+from pages.panels.charts import chart, cluster_table
+from pages.panels.downloads import download, file_name
+from pages.panels.progress import progress_bar
+from pages.panels.text import plain
 
 MOST_MEMBERS_LISTED = 5_000
 MOST_MATRIX_COLUMNS = 30

@@ -5,21 +5,21 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.comparison import Comparison, compare
 from core.figures import theme
 from core.figures.comparison import compared_plot
 from core.figures.heatmap import heatmap
+from core.findings.comparison import Comparison, compare
 from core.findings.known_groups import group_columns
 from core.glossary import tip
 from core.memo import Memo
 from core.methods.registry import METHODS
 from core.metrics import METRICS
-from pages.shared import state
-from pages.shared.charts import axes_picker, chart
-from pages.shared.controls import show_notes, sidebar
-from pages.shared.progress import progress_bar
-from pages.shared.text import plain
-from pages.shared.widgets import choice
+from pages.controls.sidebar import show_notes, sidebar
+from pages.controls.widgets import choice
+from pages.panels.charts import axes_picker, chart
+from pages.panels.progress import progress_bar
+from pages.panels.text import plain
+from pages.server import state
 
 USUAL = (
     "kmeans",

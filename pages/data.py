@@ -4,12 +4,12 @@ import streamlit as st
 
 from core import InputError
 from core.figures.shares import MOST_BARS, share_bars
-from pages.shared import state
-from pages.shared.charts import chart
-from pages.shared.column_editor import blanks_and_groups, column_editor
-from pages.shared.controls import data_check, heading, sidebar
-from pages.shared.reading_controls import reading_controls
-from pages.shared.text import plain
+from pages.controls.column_editor import blanks_and_groups, column_editor
+from pages.controls.reading import reading_controls
+from pages.controls.sidebar import data_check, heading, sidebar
+from pages.panels.charts import chart
+from pages.panels.text import plain
+from pages.server import state
 
 MOST_ROWS_SHOWN = 1_000
 

@@ -8,14 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.figures.density_run import density_animation
+from core.figures.animations.density import density_animation
 from core.glossary import tip
-from core.methods.density import MOST_NEIGHBOURS, MOST_ROWS
+from core.methods.density.fit import MOST_NEIGHBOURS, MOST_ROWS
 from core.settings import Settings
-from pages.shared import state
-from pages.shared.charts import axes_picker, cluster_table, play
-from pages.shared.controls import method_result, show_notes
-from pages.shared.widgets import option, setting, worded
+from pages.controls.sidebar import method_result, show_notes
+from pages.controls.widgets import option, setting, worded
+from pages.panels.charts import axes_picker, cluster_table, play
+from pages.server import state
 
 METHOD = "density"
 RULES = {False: "Adapts to each cluster (HDBSCAN)", True: "The same everywhere (DBSCAN)"}

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.analysis import rulers
-from core.analysis.axioms import check_axioms
-from core.analysis.matrix_view import ordered_matrix
+from core.analysis.distances import fitted_metrics
+from core.analysis.distances.axioms import check_axioms
+from core.analysis.distances.matrix_view import ordered_matrix
 from core.export.matrix import matrix_csv
 from core.figures import distances as figures
 from core.figures.theme import number
@@ -16,17 +16,17 @@ from core.glossary import tip
 from core.metrics import METRICS, Space, fit_space
 from core.metrics.metric import MOST_P
 from core.result import Dataset
-from core.tables.headers import unique_names
+from core.tables.layout.headers import unique_names
 from core.tables.matrix import MOST_THINGS
-from pages.shared import state
-from pages.shared.charts import chart
-from pages.shared.controls import heading, show_notes, sidebar
-from pages.shared.downloads import download
-from pages.shared.progress import progress_bar
-from pages.shared.row_picker import row_picker
-from pages.shared.text import plain
-from pages.shared.two_rows import exponent, table_rulers, two_rows
-from pages.shared.widgets import choice, lazy_tabs
+from pages.controls.row_picker import row_picker
+from pages.controls.sidebar import heading, show_notes, sidebar
+from pages.controls.widgets import choice, lazy_tabs
+from pages.panels.charts import chart
+from pages.panels.downloads import download
+from pages.panels.progress import progress_bar
+from pages.panels.text import plain
+from pages.panels.two_rows import exponent, fit_every_metric, two_rows
+from pages.server import state
 
 MOST_DRAWN = 400
 NEIGHBOURS = 5
@@ -51,7 +51,7 @@ def unit_balls(data: Dataset) -> None:
             "Unit balls: a diamond for p = 1, a circle for 2, and a square in the limit.",
         )
     own = data.space.metric.has_coordinates and len(data.prepared.features) > 1
-    rows = data.prepared.X[:, :2] if own else rulers.LEANING_ROWS
+    rows = data.prepared.X[:, :2] if own else fitted_metrics.LEANING_ROWS
     origin, one = np.zeros(2), np.ones(2)
     leaning = data.remember(
         "ball spaces", lambda: [fit_space(name, rows) for name in ("mahalanobis", "oblique")]
@@ -127,14 +127,14 @@ def nearest_rows(data: Dataset) -> None:
     first, second, _ = st.columns([3, 3, 2], vertical_alignment="bottom")
     with first:
         row = row_picker(prepared, thing.title(), "neighbours_of", 0)
-    own = rulers.nearest_of(data.space.distances(data.points[[row]], data.points)[0], row, NEIGHBOURS)
+    own = fitted_metrics.nearest_of(data.space.distances(data.points[[row]], data.points)[0], row, NEIGHBOURS)
     found = {current.title: own}
     if current.has_coordinates:
-        usable = table_rulers(data)
+        usable = fit_every_metric(data)
         with progress_bar() as progress:
             others = data.remember(
                 ("neighbours", row, exponent()),
-                lambda: rulers.neighbours(usable, prepared, row, NEIGHBOURS, progress),
+                lambda: fitted_metrics.neighbours(usable, prepared, row, NEIGHBOURS, progress),
             )
         found |= {metric.title: near for metric, near in others.items() if metric.title != current.title}
     shared = {title: len(np.intersect1d(rows, own[0])) for title, (rows, _) in found.items()}

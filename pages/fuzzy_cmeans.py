@@ -6,16 +6,16 @@ from dataclasses import replace
 import streamlit as st
 
 from core import InputError
-from core.figures.soft_run import cmeans_animation
+from core.figures.animations.memberships import cmeans_animation
 from core.glossary import tip
-from core.methods.fuzzy_cmeans import USUAL_M
+from core.methods.fuzzy_cmeans.fit import USUAL_M
 from core.settings import Settings
-from pages.shared import state
-from pages.shared.charts import axes_picker, play
-from pages.shared.controls import method_result, seed_control, show_notes
-from pages.shared.progress import progress_bar
-from pages.shared.soft import show_memberships
-from pages.shared.widgets import setting
+from pages.controls.sidebar import method_result, seed_control, show_notes
+from pages.controls.widgets import setting
+from pages.panels.charts import axes_picker, play
+from pages.panels.memberships import show_memberships
+from pages.panels.progress import progress_bar
+from pages.server import state
 
 METHOD = "fuzzy_cmeans"
 STOPS = (1.01, 1.05, 1.1, 1.25, 1.4, 1.5, 1.6, 1.8, 2.0, 2.25, 2.5, 3.0, 4.0, 5.0)

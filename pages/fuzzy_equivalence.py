@@ -4,17 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from core.analysis.tree_working import equivalence_working
-from core.analysis.working import MOST_ROWS
+from core.analysis.working.tables import MOST_ROWS
+from core.analysis.working.trees import equivalence_working
+from core.figures.animations.hierarchical import merging_animation
 from core.figures.closure import closure_charts
 from core.figures.dendrogram import tree_chart
-from core.figures.merging_run import merging_animation
 from core.glossary import tip
-from pages.shared.charts import axes_picker, chart, play
-from pages.shared.controls import method_result, show_notes
-from pages.shared.trees import Cut, cut_notes, lowest_cut, tree_panel
-from pages.shared.widgets import option
-from pages.shared.working import working_tables
+from pages.controls.sidebar import method_result, show_notes
+from pages.controls.widgets import option
+from pages.panels.charts import axes_picker, chart, play
+from pages.panels.trees import Cut, cut_notes, lowest_cut, tree_panel
+from pages.panels.working import working_tables
 
 METHOD = "fuzzy_equivalence"
 CUT = Cut(METHOD, "level", "level")

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.analysis import geometry
-from core.analysis.diameter import Diameters
-from core.analysis.pair_survey import PairSurvey
+from core.analysis.geometry import definitions as geometry
+from core.analysis.geometry.diameter import Diameters
+from core.analysis.geometry.pair_survey import PairSurvey
 from core.analysis.projection import Axes
 from core.arrays import Floats
 from core.figures.geometry import SHOWN_PAIRS, definition_plot, linkage_plot
@@ -15,13 +15,13 @@ from core.figures.theme import number
 from core.findings.spacing import linkage_tables, pair_survey, sample_size
 from core.glossary import tip
 from core.result import Result
-from pages.shared import state
-from pages.shared.charts import axes_picker, chart
-from pages.shared.controls import current_result, heading, show_notes
-from pages.shared.downloads import download_table
-from pages.shared.progress import progress_bar
-from pages.shared.text import plain
-from pages.shared.widgets import choice, worded
+from pages.controls.sidebar import current_result, heading, show_notes
+from pages.controls.widgets import choice, worded
+from pages.panels.charts import axes_picker, chart
+from pages.panels.downloads import download_table
+from pages.panels.progress import progress_bar
+from pages.panels.text import plain
+from pages.server import state
 
 DEFINITIONS = dict(
     zip(

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from core.glossary import find_terms
-from pages.shared.controls import heading
-from pages.shared.text import plain
-from pages.shared.widgets import choice
+from pages.controls.sidebar import heading
+from pages.controls.widgets import choice
+from pages.panels.text import plain
 
 heading("Glossary", lead="Each term in one sentence, with its formula and its name in Chinese textbooks.")
 

@@ -9,19 +9,19 @@ from numpy.typing import ArrayLike
 
 from core import InputError
 from core.figures import theme
+from core.figures.animations.kmeans import kmeans_animation
 from core.figures.boards import drawing_board, placing_board
-from core.figures.kmeans_run import kmeans_animation
 from core.findings.placing import MOST_PLACED, placed_centres, score, with_centres
 from core.glossary import tip
 from core.tables.drawing import COLUMNS, MOST_POINTS, Drawing
-from pages.shared import opening, state
-from pages.shared.board import board, spot_editor
-from pages.shared.charts import play
-from pages.shared.controls import show_notes, sidebar
-from pages.shared.downloads import download_table
-from pages.shared.progress import progress_bar
-from pages.shared.text import plain
-from pages.shared.widgets import choice, worded
+from pages.controls.sidebar import show_notes, sidebar
+from pages.controls.widgets import choice, worded
+from pages.panels.board import board, spot_editor
+from pages.panels.charts import play
+from pages.panels.downloads import download_table
+from pages.panels.progress import progress_bar
+from pages.panels.text import plain
+from pages.server import opening, state
 
 MODES = {"place": "Place the centres", "draw": "Draw your own data"}
 TOOLS = {"spray": "Spray", "point": "One point a click"}

@@ -3,19 +3,19 @@
 import streamlit as st
 
 from core.analysis.merges import cophenetic_correlation, merge_schedule
-from core.analysis.tree_working import hierarchical_working
+from core.analysis.working.trees import hierarchical_working
 from core.figures import theme
+from core.figures.animations.hierarchical import merging_animation
 from core.figures.dendrogram import clustered_heatmap, tree_chart
-from core.figures.merging_run import merging_animation
 from core.glossary import tip
-from core.methods.hierarchical import EUCLIDEAN_ONLY, LINKAGES, linkage_for
+from core.methods.trees.hierarchical import EUCLIDEAN_ONLY, LINKAGES, linkage_for
 from core.settings import Settings
-from pages.shared import state
-from pages.shared.charts import axes_picker, play
-from pages.shared.controls import method_result, show_notes
-from pages.shared.trees import Cut, cut_notes, long_table, tree_panel
-from pages.shared.widgets import setting, worded
-from pages.shared.working import working_tables
+from pages.controls.sidebar import method_result, show_notes
+from pages.controls.widgets import setting, worded
+from pages.panels.charts import axes_picker, play
+from pages.panels.trees import Cut, cut_notes, long_table, tree_panel
+from pages.panels.working import working_tables
+from pages.server import state
 
 METHOD = "hierarchical"
 CUT = Cut(METHOD, "height", "cut_height")

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from core.analysis.kmeans_working import kmeans_working
+from core.analysis.working.kmeans import kmeans_working
 from core.examples import EXAMPLES
-from core.figures.kmeans_captions import CENTRE_NAMES
-from core.figures.kmeans_run import kmeans_animation
+from core.figures.animations.kmeans import kmeans_animation
+from core.figures.animations.kmeans_captions import CENTRE_NAMES
 from core.glossary import tip
-from pages.shared import state
-from pages.shared.charts import axes_picker, play
-from pages.shared.controls import data_check, method_result, show_notes
-from pages.shared.kmeans_controls import kmeans_controls
-from pages.shared.progress import progress_bar
-from pages.shared.working import show_working
+from pages.controls.kmeans import kmeans_controls
+from pages.controls.sidebar import data_check, method_result, show_notes
+from pages.panels.charts import axes_picker, play
+from pages.panels.progress import progress_bar
+from pages.panels.working import show_working
+from pages.server import state
 
 result = method_result("kmeans", kmeans_controls)
 

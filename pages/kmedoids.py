@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from core.figures.medoids_run import medoids_animation
+from core.figures.animations.kmedoids import medoids_animation
 from core.glossary import tip
-from core.tables.headers import unique_names
-from pages.shared.charts import axes_picker, cluster_table, play
-from pages.shared.controls import method_result, seed_control, show_notes
-from pages.shared.progress import progress_bar
+from core.tables.layout.headers import unique_names
+from pages.controls.sidebar import method_result, seed_control, show_notes
+from pages.panels.charts import axes_picker, cluster_table, play
+from pages.panels.progress import progress_bar
 
 METHOD = "kmedoids"
 

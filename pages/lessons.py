@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.figures.animation import Animation
+from core.figures.animations.animation import Animation
 from core.lessons import LESSONS
 from core.lessons.scenes import Scene
-from pages.shared import opening, state
-from pages.shared.charts import chart, play
-from pages.shared.controls import show_notes
-from pages.shared.text import plain
-from pages.shared.widgets import bound, worded
+from pages.controls.sidebar import show_notes
+from pages.controls.widgets import bound, worded
+from pages.panels.charts import chart, play
+from pages.panels.text import plain
+from pages.server import opening, state
 
 NAMES = list(LESSONS)
 HEIGHT, HEIGHT_UNDER_TABLE = 490, 380

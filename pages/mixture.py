@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from core.figures.soft_run import mixture_animation
+from core.figures.animations.memberships import mixture_animation
 from core.glossary import tip
-from pages.shared.charts import axes_picker, play
-from pages.shared.controls import method_result, seed_control, show_notes
-from pages.shared.progress import progress_bar
-from pages.shared.soft import show_memberships
-from pages.shared.widgets import option
+from pages.controls.sidebar import method_result, seed_control, show_notes
+from pages.controls.widgets import option
+from pages.panels.charts import axes_picker, play
+from pages.panels.memberships import show_memberships
+from pages.panels.progress import progress_bar
 
 METHOD = "mixture"
 

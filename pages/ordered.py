@@ -3,18 +3,18 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis.ordered_working import ordered_working
-from core.analysis.runs import losses_table, run_limits
-from core.figures.series import MOST_COLUMNS, series_animation
+from core.analysis.segments import losses_table, run_limits
+from core.analysis.working.ordered import ordered_working
+from core.figures.animations.ordered import MOST_COLUMNS, series_animation
 from core.glossary import tip
 from core.settings import Settings
-from core.tables.headers import unique_names
-from pages.shared import state
-from pages.shared.charts import cluster_table, play
-from pages.shared.controls import method_result, show_notes
-from pages.shared.progress import progress_bar
-from pages.shared.widgets import choice, setting, worded
-from pages.shared.working import working_tables
+from core.tables.layout.headers import unique_names
+from pages.controls.sidebar import method_result, show_notes
+from pages.controls.widgets import choice, setting, worded
+from pages.panels.charts import cluster_table, play
+from pages.panels.progress import progress_bar
+from pages.panels.working import working_tables
+from pages.server import state
 
 METHOD = "ordered"
 

@@ -10,12 +10,12 @@ from core.figures import profiles as figures
 from core.findings.profiles import category_columns, make_up, profiles
 from core.findings.rows import outliers
 from core.glossary import tip
-from core.tables.headers import unique_names
-from pages.shared.cards import cluster_cards
-from pages.shared.charts import chart
-from pages.shared.controls import current_result, heading, show_notes
-from pages.shared.row_panel import row_panel
-from pages.shared.widgets import choice, lazy_tabs
+from core.tables.layout.headers import unique_names
+from pages.controls.sidebar import current_result, heading, show_notes
+from pages.controls.widgets import choice, lazy_tabs
+from pages.panels.cards import cluster_cards
+from pages.panels.charts import chart
+from pages.panels.row_panel import row_panel
 
 MOST_OUTLIERS_LISTED = 1_000
 NO_COLUMNS = "These clusters were made from distances alone, so there are no columns to describe them by."

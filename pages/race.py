@@ -6,17 +6,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.figures.race import race_animation
+from core.figures.animations.race import race_animation
 from core.findings.race import DIFFERENCES, Race, race
-from core.methods.starts import STARTS
+from core.methods.kmeans.starts import STARTS
 from core.metrics import METRICS
-from core.tables.scaling import SCALINGS
-from pages.shared import state
-from pages.shared.charts import axes_picker, play
-from pages.shared.controls import method_result, show_notes
-from pages.shared.kmeans_controls import kmeans_controls
-from pages.shared.progress import progress_bar
-from pages.shared.widgets import choice, worded
+from core.prepare.scaling import SCALINGS
+from pages.controls.kmeans import kmeans_controls
+from pages.controls.sidebar import method_result, show_notes
+from pages.controls.widgets import choice, worded
+from pages.panels.charts import axes_picker, play
+from pages.panels.progress import progress_bar
+from pages.server import state
 
 MOST_LISTED = 500
 SEEDS = range(20)

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.analysis.merges import edge_table
-from core.figures.spanning_run import spanning_animation
+from core.figures.animations.spanning_tree import spanning_animation
 from core.glossary import tip
-from pages.shared.charts import axes_picker, play
-from pages.shared.controls import method_result, show_notes
-from pages.shared.trees import Cut, cut_notes, long_table
+from pages.controls.sidebar import method_result, show_notes
+from pages.panels.charts import axes_picker, play
+from pages.panels.trees import Cut, cut_notes, long_table
 
 METHOD = "spanning_tree"
 CUT = Cut(METHOD, "longest_edge", "longest_edge")

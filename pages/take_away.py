@@ -7,20 +7,20 @@ import streamlit as st
 from core import InputError
 from core.compute import Progress, part_of
 from core.export.labelled import labelled_csv
-from core.export.model import Model, make_model, rows_given_away
-from core.export.model_file import model_bytes
 from core.export.report import report_html
 from core.export.snippet import python_snippet
 from core.export.spreadsheet import FORMULA_NOTE
 from core.export.workbook import workbook_bytes
 from core.findings.choose_k import follows_k, recommend_k
+from core.model.file import model_bytes
+from core.model.model import Model, make_model, rows_given_away
 from core.tables.drawing import Drawing
-from pages.shared import state
-from pages.shared.controls import current_result, heading
-from pages.shared.downloads import download, file_name
-from pages.shared.new_rows import label_a_new_file
-from pages.shared.text import plain
-from pages.shared.widgets import choice
+from pages.controls.sidebar import current_result, heading
+from pages.controls.widgets import choice
+from pages.panels.downloads import download, file_name
+from pages.panels.new_rows import label_a_new_file
+from pages.panels.text import plain
+from pages.server import state
 
 QUICK_ROWS, QUICK_CELLS = 2_000, 100_000
 MOST_ROWS_SWEPT_UNASKED = 100_000

@@ -10,12 +10,12 @@ from core.findings.known_groups import group_columns, known_groups
 from core.findings.stability import repeatability, sensitivity
 from core.findings.verdict import verdict
 from core.glossary import tip
-from pages.shared.charts import chart
-from pages.shared.controls import current_result, heading, show_notes
-from pages.shared.progress import progress_bar
-from pages.shared.text import plain
-from pages.shared.verdict import show_verdict
-from pages.shared.widgets import choice, lazy_tabs
+from pages.controls.sidebar import current_result, heading, show_notes
+from pages.controls.widgets import choice, lazy_tabs
+from pages.panels.charts import chart
+from pages.panels.progress import progress_bar
+from pages.panels.text import plain
+from pages.panels.verdict import show_verdict
 
 MOST_ROWS_LISTED = 1_000
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..arrays import Floats, sample_rows
 from ..metrics import STRAIGHT_LINE, Space, kernel
+from ..prepare.data_matrix import Prepared
 from ..settings import Settings
-from ..tables.prepared import Prepared
-from .column_parts import column_parts
+from .distances.contributions import column_parts
 
 _MOST_ROWS, _MOST_CELLS = 5_000, 1_000_000
 _HEAVY_SKEW = 2.0

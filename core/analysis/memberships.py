@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..tables.prepared import Prepared
+from ..prepare.data_matrix import Prepared
 
 SURE = 0.8
 

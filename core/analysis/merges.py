@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, sample_rows
-from ..methods.hierarchical import hierarchical
 from ..methods.labels import cluster_means
-from ..methods.spanning_tree import SpanningTree
-from ..methods.tree import Tree
+from ..methods.trees.hierarchical import hierarchical
+from ..methods.trees.spanning_tree import SpanningTree
+from ..methods.trees.tree import Tree
 from ..metrics import Space
-from ..tables.prepared import Prepared
+from ..prepare.data_matrix import Prepared
 
 MOST_COPHENETIC_ROWS = 2_000
 _ROWS_TO_ORDER_COLUMNS = 5_000

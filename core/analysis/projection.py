@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, sample_rows
 from ..metrics import Space, kernel
-from ..tables.prepared import Prepared
+from ..prepare.data_matrix import Prepared
 from .mds import fit_map
 
 Axes = tuple[int, int] | None

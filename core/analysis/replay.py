@@ -7,10 +7,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..compute import Progress, silent
-from ..methods.kmeans import KMeansResult
-from ..methods.lloyd import StepKind
-from .diameter import Diameters, find_diameters
-from .scatter import Scatter, scatter_traces
+from ..methods.kmeans.fit import KMeansResult
+from ..methods.kmeans.lloyd import StepKind
+from .geometry.diameter import Diameters, find_diameters
+from .geometry.scatter import Scatter, scatter_traces
 
 MOST_STEPS = 16
 MOST_RELOCATIONS = 12

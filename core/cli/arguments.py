@@ -8,10 +8,10 @@ from typing import Any
 from ..methods.method import Option
 from ..methods.registry import METHODS
 from ..metrics import METRICS
+from ..prepare.options import BLANKS
+from ..prepare.scaling import SCALINGS
 from ..settings import COLUMN_METRICS, OPTIONS
 from ..tables.matrix import MATRIX_KINDS
-from ..tables.preparation import BLANKS
-from ..tables.scaling import SCALINGS
 
 OPTION_PREFIX = "option_"
 

@@ -11,16 +11,16 @@ from pathlib import Path
 from ..compute import Progress
 from ..errors import InputError
 from ..export.labelled import labelled_csv
-from ..export.model import make_model
-from ..export.model_file import load_model, model_bytes
-from ..export.new_rows import label_new_rows
 from ..export.spreadsheet import FORMULA_NOTE, csv_bytes, guards_anything
 from ..findings.choose_k import Sweep, follows_k, recommend_k
 from ..findings.profiles import profiles
+from ..model.file import load_model, model_bytes
+from ..model.model import make_model
+from ..model.new_rows import label_new_rows
 from ..pipeline import Pipeline
+from ..prepare.options import Preparation
 from ..result import Result
 from ..settings import Settings
-from ..tables.preparation import Preparation
 from ..tables.reading import read_table
 from ..tables.table import ReadOptions, Table
 from .arguments import OPTION_PREFIX, flag

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from ..analysis.matrix_view import ordered_matrix
+from ..analysis.distances.matrix_view import ordered_matrix
 from ..result import Result
-from ..tables.headers import unique_names
+from ..tables.layout.headers import unique_names
 from ..tables.matrix import MOST_THINGS
 from .spreadsheet import csv_bytes
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from ..figures.animation import PLAYER_SCRIPT, PLAYER_STYLE, Animation
+from ..figures.animations.animation import PLAYER_SCRIPT, PLAYER_STYLE, Animation
 from ..figures.downloads import CHART_CONFIG, DOWNLOAD_SCRIPT
 
 

@@ -11,8 +11,8 @@ from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..figures import profiles as profile_figures
 from ..figures import theme
+from ..figures.animations.registry import run_animation
 from ..figures.choose_k import score_curve
-from ..figures.runs import run_animation
 from ..figures.scatter_plot import cluster_plot
 from ..figures.trust import silhouette_plot
 from ..findings.choose_k import Sweep

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis import geometry
+from ..analysis.geometry import definitions as geometry
 from ..compute import Progress, silent
 from ..findings.centres import centres_of
 from ..findings.spacing import linkage_tables, pair_survey, sample_size
+from ..prepare.options import BLANKS
 from ..result import Result
-from ..tables.headers import unique_names
-from ..tables.preparation import BLANKS
+from ..tables.layout.headers import unique_names
 
 _MOST_LISTED = 200
 

@@ -5,10 +5,11 @@ import pandas as pd
 
 from ..compute import Progress, part_of, silent
 from ..findings.profiles import profile_table
+from ..model.assignment import frame_places
+from ..model.new_rows import NewRows
 from ..result import Result
 from ..tables.table import Table
-from .labelled import frame_places, labelled_table
-from .new_rows import NewRows
+from .labelled import labelled_table
 from .summaries import between_table, centres_table, geometry_table, settings_table
 from .xlsx import Sheet, check_fits, xlsx_bytes
 

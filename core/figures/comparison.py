@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 
 from ..analysis.projection import Axes
 from ..arrays import sample_rows
-from ..comparison import Comparison
+from ..findings.comparison import Comparison
 from . import theme
 from .scatter_plot import positions, view_layout
 

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from ..analysis.merges import branch_distances, branch_names, branch_profiles
 from ..arrays import Floats, Ints
-from ..methods.fuzzy_equivalence import LevelCut
+from ..methods.trees.fuzzy_equivalence import LevelCut
 from ..result import Result
 from . import theme
 from .heatmap import heatmap

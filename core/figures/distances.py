@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.axioms import Shortcut
+from ..analysis.distances.axioms import Shortcut
+from ..analysis.distances.fitted_metrics import ball
 from ..analysis.projection import View
-from ..analysis.rulers import ball
 from ..arrays import Floats, Ints
 from ..metrics import METRICS, Space, minkowski
 from ..result import Dataset

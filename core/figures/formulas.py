@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..analysis.rulers import Reading
+from ..analysis.distances.fitted_metrics import Reading
 from ..arrays import Ints
 from ..metrics import kernel
 
@@ -13,7 +13,7 @@ MOST_TERMS = 4
 
 def filled_formula(reading: Reading) -> str:
     """It ends with the kernel's own answer. Long sums show their first terms and their last."""
-    space, (x, y), answer = reading.ruler.space, reading.pair, _number(reading.distance)
+    space, (x, y), answer = reading.fitted_metric.space, reading.pair, _number(reading.distance)
     metric, features = space.metric, len(x)
     p, is_oblique = metric.p, metric.transform == "oblique"
     gaps = [
@@ -53,7 +53,7 @@ def filled_formula(reading: Reading) -> str:
 
 
 def _angle(reading: Reading) -> str:
-    metric, features = reading.ruler.space.metric, reading.pair.shape[1]
+    metric, features = reading.fitted_metric.space.metric, reading.pair.shape[1]
     centred = metric.transform == "centred unit"
     pair = reading.pair - reading.pair.mean(axis=1, keepdims=True) * centred
     products = _with_dots([rf"{_term(a)} \cdot {_term(b)}" for a, b in pair.T[_shown(features)]], features)

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.rulers import ball
+from ..analysis.distances.fitted_metrics import ball
 from ..arrays import Bools, Floats, Ints
 from ..methods.labels import cluster_means
 from ..result import Dataset, Result
@@ -43,7 +43,7 @@ def groups_plot(
     return theme.figure(traces, view_layout(view) | theme.LEGEND_ON_TOP | {"height": height})
 
 
-def ruler_plot(data: Dataset, spots: Floats, distance: float, nearer: Bools) -> go.Figure:
+def metric_plot(data: Dataset, spots: Floats, distance: float, nearer: Bools) -> go.Figure:
     """Home and shop, the way that the metric measures between them, and all that is as near to home."""
     view, (home, shop) = data.view(), spots
     corner = np.array([shop[0], home[1]])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..methods.centres import directions
+from ..methods.kmeans.centres import directions
 from ..methods.labels import cluster_means
 from ..methods.method import Centres
 from ..result import Result

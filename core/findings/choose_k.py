@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..analysis.agreement import cross_table
-from ..analysis.indices import calinski_harabasz, davies_bouldin, elbow
-from ..analysis.scatter import scatter_traces
+from ..analysis.geometry.scatter import scatter_traces
+from ..analysis.scores.agreement import cross_table
+from ..analysis.scores.indices import calinski_harabasz, davies_bouldin, elbow
 from ..arrays import Ints, as_count
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..pipeline import Pipeline
 from ..result import Result
 from ..settings import Settings
-from .verdict import Verdict, verdict, yardstick_of
+from .verdict import Verdict, null_scores_of, verdict
 
 USUAL_MOST_K = 10
 _POCKET_SHARE, _POCKET_ROWS = 0.02, 30  # a cluster below both is a pocket of outliers
@@ -145,7 +145,7 @@ def _score(result: Result, progress: Progress) -> Candidate:
         loss = np.nan
     gap = gap_error = np.nan
     if loss > 0 and (is_kmeans or is_euclidean):  # only then is the loss the look-alikes' kind of loss
-        by_chance = yardstick_of(data).chance(k).log_costs
+        by_chance = null_scores_of(data).chance(k).log_costs
         if len(by_chance):
             gap = by_chance.mean() - np.log(loss / len(labels))
             gap_error = by_chance.std() * np.sqrt(1 + 1 / len(by_chance))

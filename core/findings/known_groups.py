@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..analysis.agreement import adjusted_rand, cross_table, matching
+from ..analysis.scores.agreement import adjusted_rand, cross_table, matching
 from ..arrays import Ints
 from ..errors import InputError
+from ..prepare.recipe import level_names
 from ..result import Result
-from ..tables.recipe import level_names
 from .profiles import category_columns
 
 MOST_GROUPS = 100

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..analysis.agreement import cross_table
+from ..analysis.scores.agreement import cross_table
 from ..arrays import Floats, Ints
+from ..prepare.recipe import Feature
 from ..result import Result
-from ..tables.recipe import Feature
 from .rows import typical_rows
 
 _TRAITS = 3

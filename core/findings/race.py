@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.agreement import matching
+from ..analysis.scores.agreement import matching
 from ..arrays import Ints
 from ..compute import Progress, part_of, silent
 from ..memo import Memo
-from ..methods.lloyd import Step
+from ..methods.kmeans.lloyd import Step
 from ..methods.method import Centres
 from ..pipeline import Pipeline
+from ..prepare.scaling import SCALINGS
 from ..result import Result
 from ..settings import OPTIONS, Settings
-from ..tables.scaling import SCALINGS
 
 DIFFERENCES = {"metric": "Distance", "start": "Start", "k": "Number of clusters", "scaling": "Scaling"}
 

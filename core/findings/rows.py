@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.column_parts import column_parts
+from ..analysis.distances.contributions import column_parts
 from ..arrays import Floats, Ints, sample_rows
 from ..metrics import Space, kernel
 from ..result import Result

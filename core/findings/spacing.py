@@ -1,7 +1,7 @@
 """How far apart a result's clusters are, from a survey of their pairs of rows."""
 
-from ..analysis.geometry import LINKAGES, between, between_means, exact_rows, survey_sample
-from ..analysis.pair_survey import PairSurvey
+from ..analysis.geometry.definitions import LINKAGES, between, between_means, exact_rows, survey_sample
+from ..analysis.geometry.pair_survey import PairSurvey
 from ..arrays import Floats
 from ..compute import Progress, silent
 from ..result import Result

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..analysis.agreement import adjusted_rand, best_jaccards, matched
+from ..analysis.scores.agreement import adjusted_rand, best_jaccards, matched
 from ..arrays import Floats, Ints
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..metrics import METRICS
 from ..pipeline import fit_dataset, run
+from ..prepare.scaling import SCALINGS
 from ..result import Result
 from ..settings import Settings
-from ..tables.scaling import SCALINGS
 
 _SHARE_RESAMPLED = 0.632  # the distinct rows of a bootstrap sample
 _MOST_ROUNDS, _LEAST_ROUNDS = 30, 6

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..analysis.yardstick import Yardstick
+from ..analysis.null_model.scores import NullScores
 from ..arrays import Floats
 from ..compute import Progress, part_of, silent
 from ..result import Dataset, Result
@@ -78,8 +78,10 @@ class Verdict:
         return (self.silhouette - self.chance_silhouette) / max(1 - self.chance_silhouette, 1e-9)
 
 
-def yardstick_of(data: Dataset, progress: Progress = silent) -> Yardstick:
-    return data.remember("yardstick", lambda: Yardstick(data.space, data.prepared.X, data.points, progress))
+def null_scores_of(data: Dataset, progress: Progress = silent) -> NullScores:
+    return data.remember(
+        "null_scores", lambda: NullScores(data.space, data.prepared.X, data.points, progress)
+    )
 
 
 def verdict(result: Result, progress: Progress = silent) -> Verdict:
@@ -90,13 +92,13 @@ def _judge(result: Result, progress: Progress) -> Verdict:
     silhouette = result.silhouette(part_of(progress, 0, 0.6)).mean
     if np.isnan(silhouette):
         return Verdict("undefined", _MEANINGS["undefined"])
-    yardstick = yardstick_of(result.dataset, part_of(progress, 0.6, 0.8))
-    mixing, compared = yardstick.mixing(result.labels), len(yardstick.rows)
+    null_scores = null_scores_of(result.dataset, part_of(progress, 0.6, 0.8))
+    mixing, compared = null_scores.mixing(result.labels), len(null_scores.rows)
     sampled = f" The comparison uses a random {compared:,} of {len(result.labels):,} rows."
     sampled *= compared < len(result.labels)
     if len(mixing.by_cluster) < 2:
         return Verdict("slices", _ONLY_STRAYS, silhouette, note=sampled.strip())
-    chance = yardstick.chance(len(mixing.by_cluster), part_of(progress, 0.8, 1))
+    chance = null_scores.chance(len(mixing.by_cluster), part_of(progress, 0.8, 1))
     usable = np.isfinite(chance.silhouettes + chance.mixings)
     if usable.sum() < _LEAST_TABLES:
         return Verdict(

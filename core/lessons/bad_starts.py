@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..figures.race import excerpt
+from ..figures.animations.race import excerpt
 from ..figures.teaching import losses_plot
-from ..methods.starts import STARTS
+from ..methods.kmeans.starts import STARTS
 from ..tables.generators import Blueprint
 from .lesson import Lesson, Slide, Step, counted
 from .scenes import Scene

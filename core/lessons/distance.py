@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..figures.kmeans_run import moments_of
-from ..figures.race import excerpt, race_animation
-from ..figures.teaching import ruler_plot
+from ..figures.animations.kmeans import moments_of
+from ..figures.animations.race import excerpt, race_animation
+from ..figures.teaching import metric_plot
 from ..metrics import METRICS
 from ..tables.generators import Blueprint
 from .lesson import Lesson, Slide, Step
@@ -34,7 +34,7 @@ def _two_spots(metric: str) -> Slide:
         f"The shop is {across:g} across and {up:g} up from home. {_WAYS[metric].format(distance)} The "
         f"outline runs through every spot that is just as far from home, and **{nearer.sum()}** points lie "
         "inside it.",
-        ruler_plot(data, _SPOTS, distance, nearer),
+        metric_plot(data, _SPOTS, distance, nearer),
     )
 
 

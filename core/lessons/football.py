@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 
 from ..arrays import Floats
 from ..figures import theme
+from ..figures.animations.race import excerpt
 from ..figures.bars import bar_chart, bars, cluster_colours
-from ..figures.race import excerpt
 from ..figures.teaching import groups_plot
 from ..methods.labels import cluster_means
 from ..result import Result

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..figures.animation import Animation
+from ..figures.animations.animation import Animation
 from .scenes import Scene
 
 

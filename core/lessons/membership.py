@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..analysis.memberships import SURE, most_ambiguous, sure_share
-from ..figures.soft_run import membership_bars
+from ..figures.animations.memberships import membership_bars
 from ..figures.teaching import torn_plot
 from .lesson import Lesson, Slide, Step
 from .scenes import Scene

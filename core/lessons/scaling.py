@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..analysis.checks import check_data
-from ..figures.race import race_animation
+from ..figures.animations.race import race_animation
 from ..figures.shares import share_bars
 from ..figures.teaching import stretched_plot
 from .lesson import Lesson, Slide, Step

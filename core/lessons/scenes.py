@@ -7,13 +7,13 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ..analysis.agreement import matched
+from ..analysis.scores.agreement import matched
 from ..examples import EXAMPLES
-from ..figures.animation import Animation
-from ..figures.runs import run_animation
+from ..figures.animations.animation import Animation
+from ..figures.animations.registry import run_animation
 from ..findings.race import Race, race
-from ..links import Link
 from ..pipeline import Pipeline
+from ..project.links import Link
 from ..result import Dataset, Result
 from ..settings import Settings
 from ..tables.generators import Blueprint, generate

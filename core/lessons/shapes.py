@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from ..figures.race import excerpt
+from ..figures.animations.race import excerpt
 from ..methods.registry import METHODS
 from ..result import Result
 from ..tables.generators import GROUP_COLUMN, SHAPES, Blueprint

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..figures.kmeans_run import moments_of
-from ..figures.race import excerpt
+from ..figures.animations.kmeans import moments_of
+from ..figures.animations.race import excerpt
 from ..figures.teaching import groups_plot
 from .lesson import Lesson, Slide, Step, counted, listed
 from .scenes import Scene, share_right

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..analysis.geometry import LINKAGES
+from ..analysis.geometry.definitions import LINKAGES
 from ..figures.geometry import definition_plot, linkage_plot
 from ..figures.teaching import spokes_plot
 from ..figures.theme import number

@@ -1,15 +1,15 @@
 """Every method that the app, the pipeline and the command line offer."""
 
-from .density import DENSITY
-from .fuzzy_cmeans import FUZZY_CMEANS
-from .fuzzy_equivalence import FUZZY_EQUIVALENCE
-from .hierarchical import HIERARCHICAL
-from .kmeans import KMEANS
-from .kmedoids import KMEDOIDS
+from .density.fit import DENSITY
+from .fuzzy_cmeans.fit import FUZZY_CMEANS
+from .kmeans.fit import KMEANS
+from .kmedoids.fit import KMEDOIDS
 from .method import Method
-from .mixture import MIXTURE
+from .mixture.fit import MIXTURE
 from .ordered import ORDERED
-from .spanning_tree import SPANNING_TREE
+from .trees.fuzzy_equivalence import FUZZY_EQUIVALENCE
+from .trees.hierarchical import HIERARCHICAL
+from .trees.spanning_tree import SPANNING_TREE
 
 METHODS: dict[str, Method] = {
     method.name: method

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,16 +10,13 @@ import pyarrow as pa
 
 from ..arrays import Floats
 from ..errors import AmbiguousFile, InputError
-from .delimited import has_more_lines, split_text
-from .headers import unique_names
+from .formats.delimited import has_more_lines, split_text
+from .layout.headers import unique_names
+from .layout.matrix import MOST_TITLES, Reading, Square, find_square, readings, why_no_square
 from .limits import MOST_COLUMNS
-from .matrix_layout import MOST_TITLES, Reading, Square, find_square, readings, why_no_square
-from .numbers import Texts
-from .preparation import Preparation
-from .prepared import Prepared
-from .recipe import Feature, Recipe
 from .roles import Guess
 from .table import ReadOptions, Table
+from .values.numbers import Texts
 
 MOST_THINGS = 3_000
 MATRIX_KINDS = {
@@ -260,19 +257,3 @@ def matrix_table(
     guesses = {heading: Guess("name", "It names the things that the matrix compares.")}
     guesses |= dict.fromkeys(names, Guess("feature", "Distances to this thing."))
     return Table(name, framed(distances), guesses, cells, notes=notes, is_matrix=True)
-
-
-@dataclass(frozen=True, eq=False)
-class PreparedMatrix(Prepared):
-    @property
-    def units(self) -> str:
-        return "the units of the distance matrix"
-
-
-def prepare_matrix(table: Table, source: Prepared | None = None) -> Prepared:
-    """Distances are used as they are. `source` is the table whose columns they were measured between."""
-    X = np.array(table.frame.iloc[:, 1:], dtype=np.float64, order="C")
-    recipe = Recipe(tuple(map(Feature, table.features)), 0.0)
-    preparation = Preparation(scaling=source.preparation.scaling if source else "none")
-    scaling = source.scaling if source else "none"
-    return PreparedMatrix(X, X, np.arange(len(X)), {}, table, preparation, recipe, scaling, ())

@@ -12,15 +12,15 @@ import pyarrow.compute as pc
 
 from ..arrays import Ints
 from ..errors import AmbiguousFile, InputError
-from .columns import Columns, as_series, read_columns, read_words
-from .containers import Workbook, kind_of, read_parquet
-from .delimited import ENCODINGS, SEPARATORS, find_separator, split_text, to_utf8
-from .layout import Layout, find_layout
+from .formats.containers import Workbook, kind_of, read_parquet
+from .formats.delimited import ENCODINGS, SEPARATORS, find_separator, split_text, to_utf8
+from .layout.table import Layout, find_layout
 from .limits import check_file_size
 from .matrix import read_matrix, text_grids, typed_grids
-from .numbers import Texts
 from .roles import Guess, guess_roles
 from .table import ReadOptions, Table, table_from_frame
+from .values.columns import Columns, as_series, read_columns, read_words
+from .values.numbers import Texts
 
 _MOST_CELLS_NAMED = 3
 

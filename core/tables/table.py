@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from ..arrays import as_count
 from ..errors import InputError
-from .delimited import SEPARATORS
-from .headers import unique_names
+from .formats.delimited import SEPARATORS
+from .layout.headers import unique_names
 from .roles import Guess, Role, guess_roles
 
 

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core.analysis.checks import check_data
-from core.analysis.column_parts import column_parts
+from core.analysis.distances.contributions import column_parts
 from core.metrics import embed
 from core.pipeline import Pipeline
 from core.settings import Settings

@@ -8,10 +8,10 @@ from scipy.spatial.distance import pdist, squareform
 
 import core
 from core.analysis import merges
-from core.analysis.tree_working import equivalence_working, hierarchical_working
-from core.analysis.working import as_sheet, worked
+from core.analysis.working.tables import as_sheet, worked
+from core.analysis.working.trees import equivalence_working, hierarchical_working
 from core.export.spreadsheet import csv_bytes
-from core.methods.hierarchical import LINKAGES
+from core.methods.trees.hierarchical import LINKAGES
 from core.metrics import embed
 from tests.oracles import clumps
 from tests.runs import FIVE_ROWS, run_on

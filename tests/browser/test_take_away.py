@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import core
 from core.export.offline import animation_html
-from core.figures.kmeans_run import kmeans_animation
+from core.figures.animations.kmeans import kmeans_animation
 
 from .driver import go_to, new_page, settle, upload, visit
 

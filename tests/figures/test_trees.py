@@ -9,10 +9,10 @@ from scipy.spatial import Delaunay
 
 import core
 from core.figures import theme
+from core.figures.animations.hierarchical import merging_animation
+from core.figures.animations.spanning_tree import spanning_animation
 from core.figures.closure import closure_charts
 from core.figures.dendrogram import clustered_heatmap, tree_chart
-from core.figures.merging_run import merging_animation
-from core.figures.spanning_run import spanning_animation
 from tests.oracles import clumps
 from tests.runs import run_on
 

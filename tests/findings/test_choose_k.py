@@ -4,8 +4,8 @@ from sklearn import metrics
 from sklearn.cluster import KMeans
 
 from core import InputError
-from core.analysis.indices import calinski_harabasz, davies_bouldin, elbow
-from core.analysis.reference import Lookalikes
+from core.analysis.null_model.tables import NullModel
+from core.analysis.scores.indices import calinski_harabasz, davies_bouldin, elbow
 from core.examples import EXAMPLES
 from core.findings.choose_k import recommend_k
 from core.pipeline import Pipeline, run
@@ -70,7 +70,7 @@ def test_each_score_is_that_of_the_result_that_applying_k_gives(wine):
 
 def test_the_gap_statistic_against_scikit_learn_on_other_look_alikes(wine):
     X = Pipeline(EXAMPLES["wine"].table).prepared(EXAMPLES["wine"].settings).X
-    lookalikes = Lookalikes(X, np.random.default_rng(99))
+    lookalikes = NullModel(X, np.random.default_rng(99))
     by_chance = [
         np.log(KMeans(3, n_init=3, random_state=0).fit(lookalikes.draw()).inertia_) for _ in range(20)
     ]

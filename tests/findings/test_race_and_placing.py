@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 
 from core import InputError
 from core.examples import EXAMPLES
-from core.figures.race import race_animation
+from core.figures.animations.race import race_animation
 from core.findings.placing import placed_centres, score, with_centres
 from core.findings.race import race
 from core.pipeline import Pipeline

@@ -4,8 +4,8 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import NearestNeighbors
 
-from core.analysis.mixing import Neighbourhood
-from core.analysis.reference import Lookalikes
+from core.analysis.null_model.tables import NullModel
+from core.analysis.scores.mixing import Neighbourhood
 from core.findings.verdict import verdict
 from core.metrics import embed
 from core.pipeline import run
@@ -19,7 +19,7 @@ from tests.runs import run_on
 def test_look_alikes_keep_skew_and_correlation():
     rng = np.random.default_rng(0)
     X = NOISE["correlated lognormal"](rng, (1000, 3))
-    drawn = Lookalikes(X, rng).draw(5000)
+    drawn = NullModel(X, rng).draw(5000)
     assert stats.spearmanr(drawn).statistic == pytest.approx(stats.spearmanr(X).statistic, abs=0.04)
     assert stats.ks_2samp(drawn, X).statistic.max() < 0.04
 
@@ -27,7 +27,7 @@ def test_look_alikes_keep_skew_and_correlation():
 def test_look_alikes_of_a_survey_keep_its_steps_and_correlation():
     rng = np.random.default_rng(0)
     X = NOISE["correlated survey"](rng, (1000, 3))
-    drawn = Lookalikes(X, rng).draw(5000)
+    drawn = NullModel(X, rng).draw(5000)
     assert set(drawn.ravel()) == {1, 2, 3, 4, 5}
     assert np.corrcoef(drawn.T) == pytest.approx(np.corrcoef(X.T), abs=0.04)
 
@@ -35,7 +35,7 @@ def test_look_alikes_of_a_survey_keep_its_steps_and_correlation():
 def test_look_alikes_fill_a_valley():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(1000, 1)) + 12 * rng.integers(2, size=(1000, 1))
-    counts = np.histogram(Lookalikes(X, rng).draw(20_000), np.arange(1, 12, 2))[0]
+    counts = np.histogram(NullModel(X, rng).draw(20_000), np.arange(1, 12, 2))[0]
     assert counts.min() > 0.7 * counts.mean() > 1000
 
 

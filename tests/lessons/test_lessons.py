@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 
 from core.examples import EXAMPLES
 from core.lessons import LESSONS
-from core.links import from_query, to_query
+from core.project.links import from_query, to_query
 from core.tables.generators import Blueprint, generate
 
 

@@ -42,8 +42,8 @@ def test_every_metric_agrees_with_scikit_learn_on_the_full_matrix(name):
     fit = core.density_clusters(*given, smallest=12, neighbours=4)
     radii = np.sort(matrix, axis=1)[:, 3]
     reach = np.maximum(matrix, np.maximum.outer(radii, radii))
-    assert fit.reach.core_radii == pytest.approx(radii)
-    assert np.sort(fit.reach.lengths) == pytest.approx(np.sort(minimum_spanning_tree(reach).data))
+    assert fit.reachability.core_radii == pytest.approx(radii)
+    assert np.sort(fit.reachability.lengths) == pytest.approx(np.sort(minimum_spanning_tree(reach).data))
     peer = HDBSCAN(12, 4, metric="precomputed", copy=True).fit(matrix).labels_
     assert adjusted_rand_score(peer, fit.labels) > 0.95  # edges of equal length may be taken in either order
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import core
-from core.methods.kmedoids import MOST_ROWS
+from core.methods.kmedoids.fit import MOST_ROWS
 from tests.oracles import ALL_METRICS, clumps, distances
 
 

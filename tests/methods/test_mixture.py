@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import core
-from core.methods.bells import BellModel
+from core.methods.mixture.gaussians import GaussianModel
 from tests.oracles import clumps
 
 
@@ -84,7 +84,7 @@ def test_refusals_name_their_cause():
 @pytest.mark.parametrize("shape", ["full", "tied", "diag"])
 def test_a_round_moves_the_bells_as_scikit_learn_does(shape):
     X = clumps(2, rows=60_000) / 3  # several blocks on each of several threads
-    model = BellModel(shape, np.full(4, 0.1))
+    model = GaussianModel(shape, np.full(4, 0.1))
     start = model.start(X, np.digitize(X[:, 0], np.quantile(X[:, 0], [0.2, 0.7])), 3)
     precisions = 1 / start.spreads if shape == "diag" else np.linalg.inv(start.spreads)
     peer = GaussianMixture(

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from scipy.spatial.distance import cdist, pdist, squareform
 
 import core
-from core.methods.hierarchical import EUCLIDEAN_ONLY, LINKAGES
+from core.methods.trees.hierarchical import EUCLIDEAN_ONLY, LINKAGES
 from tests.conftest import ROOT
 from tests.oracles import ALL_METRICS, clumps, distances
 from tests.runs import FIVE_ROWS

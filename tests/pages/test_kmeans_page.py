@@ -133,9 +133,9 @@ def test_the_clusters_page_reports_the_result():
 
 def test_an_unexpected_error_apologises_logs_and_keeps_the_data(monkeypatch, caplog):
     app = upload(open_app(), CSV)
-    monkeypatch.setattr("core.figures.kmeans_run.kmeans_animation", lambda *_: 1 / 0)
+    monkeypatch.setattr("core.figures.animations.kmeans.kmeans_animation", lambda *_: 1 / 0)
     assert errors(app.run())[0].startswith("Sorry")
     monkeypatch.undo()
-    monkeypatch.setattr("pages.shared.opening.read_bytes", lambda *_: 1 / 0)
+    monkeypatch.setattr("pages.server.opening.read_bytes", lambda *_: 1 / 0)
     assert errors(upload(app, "x\n1\n"))[0].startswith("Sorry")
     assert caplog.text.count("ZeroDivisionError") == 2 and len(workspace(app).pipeline.table.frame) == 120

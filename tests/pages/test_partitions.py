@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import make_moons
 
-from core.analysis.agreement import adjusted_rand
+from core.analysis.scores.agreement import adjusted_rand
 from tests.oracles import clumps
 
 from .driver import charts, current_result, errors, go_to, open_app, text, upload, workspace
@@ -149,7 +149,7 @@ def test_compare_scores_each_run_and_one_click_makes_it_current():
 
 @pytest.mark.parametrize("page", ["kmedoids", "density"])
 def test_past_the_limit_the_page_offers_a_sample_and_says_so(page, monkeypatch):
-    monkeypatch.setattr(f"core.methods.{page}.MOST_ROWS", 200)
+    monkeypatch.setattr(f"core.methods.{page}.fit.MOST_ROWS", 200)
     app = open_app(page)
     assert "at most 200 rows" in errors(app)[0]
     app.button(key="take_sample").click().run()

@@ -103,7 +103,7 @@ def test_returning_to_a_panel_refits_nothing(monkeypatch):
     list(every_panel(app))
     monkeypatch.setattr(Pipeline, "_fit", None)
     monkeypatch.setattr("core.findings.stability.fit_dataset", None)
-    monkeypatch.setattr("core.analysis.yardstick.fit_kmeans", None)
+    monkeypatch.setattr("core.analysis.null_model.scores.fit_kmeans", None)
     assert not any(errors(panel) for panel in every_panel(app))
 
 

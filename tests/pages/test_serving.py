@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import streamlit as st
 
-from pages.shared import tidy
-from pages.shared.turns import Turns
+from pages.server import memory
+from pages.server.queue import RunQueue
 
 from .driver import open_app, upload
 
@@ -24,7 +24,7 @@ def follow(turns):
 
 
 def test_a_run_waits_for_the_one_before():
-    turns = Turns(600)
+    turns = RunQueue(600)
     with turns.take():
         began = follow(turns)
         assert not began.wait(0.1)
@@ -32,7 +32,7 @@ def test_a_run_waits_for_the_one_before():
 
 
 def test_a_run_that_outlasts_its_turn_holds_nobody_up():
-    turns = Turns(0.01)
+    turns = RunQueue(0.01)
     with turns.take():
         assert follow(turns).wait(60)
 
@@ -40,15 +40,15 @@ def test_a_run_that_outlasts_its_turn_holds_nobody_up():
 def test_a_visitor_is_forgotten_only_after_the_time_to_come_back(monkeypatch):
     clock, closed, here = SimpleNamespace(now=0.0), [], [True]
     runtime = SimpleNamespace(is_active_session=lambda visitor: here[0], close_session=closed.append)
-    monkeypatch.setattr(tidy, "Runtime", SimpleNamespace(instance=lambda: runtime))
-    monkeypatch.setattr(tidy, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(tidy, "_last_seen", {})
+    monkeypatch.setattr(memory, "Runtime", SimpleNamespace(instance=lambda: runtime))
+    monkeypatch.setattr(memory, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(memory, "_last_seen", {})
     visit = upload(open_app(), "x,y\n1,2\n3,5\n8,1\n").session_state["visit"]
     allowed = st.get_option("server.disconnectedSessionTTL")
     for seconds, here[0] in ((10 * allowed, True), (allowed / 2, False)):
         clock.now += seconds
-        tidy.drop_leavers()
+        memory.drop_leavers()
         assert not closed and "upload" in visit.workspaces
     clock.now += allowed / 2 - 1
-    tidy.drop_leavers()
+    memory.drop_leavers()
     assert len(closed) == 1 and not visit.workspaces

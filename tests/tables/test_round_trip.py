@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from core import InputError
-from core.tables.preparation import Preparation
-from core.tables.preparing import prepare
+from core.prepare.fitting import prepare
+from core.prepare.options import Preparation
 from core.tables.reading import read_bytes
 
 WORDS = ["Île-de-France", "São Tomé", "Genève", "Köln, Süd", "Côte d'Azur", "Québec"]

@@ -1,0 +1,1 @@
+"""What a metric does to a table."""

@@ -1,0 +1,182 @@
+"""Every metric at once on one table, each with the scaling that it would have in a run."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...compute import Progress, silent
+from ...errors import InputError
+from ...metrics import METRICS, Metric, Space, embed, fit_space, minkowski
+from ...metrics.transforms import undefined_reason, undefined_rows
+from ...prepare.data_matrix import Prepared
+from ...prepare.fitting import prepare
+from ...prepare.recipe import Recipe
+
+_CELLS_AT_ONCE = 1_000_000
+_MOST_FITTED_COLUMNS = 500  # fitting S or r takes time that grows with the cube of this
+LEANING_ROWS = np.array([[2.0, 2], [-2, -2], [1, -1], [-1, 1]]) * 0.3**0.5
+"""Two columns with variance 1 and correlation 0.6, for pictures where the data has none to offer."""
+
+
+@dataclass(frozen=True, eq=False)
+class FittedMetric:
+    """Measures between rows given in original units."""
+
+    space: Space
+    recipe: Recipe | None = None
+    """None leaves the values as they are."""
+    scaling: str = "None"
+
+    def scaled(self, values: Floats) -> Floats:
+        return values if self.recipe is None else self.recipe.to_scaled(values)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One metric on two rows."""
+
+    fitted_metric: FittedMetric
+    pair: Floats
+    """The two rows, scaled."""
+    distance: float
+    """NaN where there is a problem."""
+    problem: str = ""
+
+
+def every_metric() -> list[Metric]:
+    """Those that measure between values, with the angles last. Minkowski's p is 3: see `with_exponent`."""
+    return sorted(
+        (metric for metric in METRICS.values() if metric.has_coordinates), key=lambda metric: metric.is_angle
+    )
+
+
+def why_left_out(prepared: Prepared, metric: Metric) -> str:
+    if not metric.takes_categories and any(feature.kind == "level" for feature in prepared.recipe.features):
+        return "Rules that make no sense for a category are left out."
+    if metric.transform in ("whiten", "oblique") and len(prepared.features) > _MOST_FITTED_COLUMNS:
+        return f"Past {_MOST_FITTED_COLUMNS} columns, Mahalanobis and oblique are left out as too slow."
+    return ""
+
+
+def fit_every_metric(prepared: Prepared, progress: Progress = silent) -> list[FittedMetric]:
+    metrics, fitted_metrics = [metric for metric in every_metric() if not why_left_out(prepared, metric)], {}
+    wishes = list(dict.fromkeys(metric.auto_scaling for metric in metrics))
+    scaled = prepared
+    for done, wish in enumerate(wishes):
+        progress(done / len(wishes), "Scaling for each distance")
+        if prepared.preparation.scaling == "auto":
+            scaled = prepare(prepared.table, prepared.preparation, wish)
+        for metric in metrics:
+            if metric.auto_scaling == wish:
+                fitted_metrics[metric] = FittedMetric(
+                    _fitted(metric, scaled.X), scaled.recipe, scaled.scaling_label
+                )
+    return [fitted_metrics[metric] for metric in metrics]
+
+
+def unfitted_metrics(features: int) -> list[FittedMetric]:
+    """For values used as typed. With no table to learn them from, S and r are the identity."""
+    maps = {"whiten": np.eye(features), "oblique": np.eye(features) / features}
+    return [
+        FittedMetric(Space(metric, np.zeros(features), maps.get(metric.transform)))
+        for metric in every_metric()
+    ]
+
+
+def with_exponent(fitted_metrics: list[FittedMetric], p: float) -> list[FittedMetric]:
+    return [
+        replace(r, space=Space(minkowski(p))) if r.space.metric.name == "minkowski" else r
+        for r in fitted_metrics
+    ]
+
+
+def original_values(prepared: Prepared, rows: Ints | slice) -> Floats:
+    """With blanks filled. Undoing the scaling would turn an exact 0 into 1e-17, which Lance counts."""
+    values = prepared.observed[rows]
+    fills = [feature.fill for feature in prepared.recipe.features]
+    return np.ascontiguousarray(np.where(np.isnan(values), fills, values))
+
+
+def measure(fitted_metric: FittedMetric, two_rows: Floats) -> Reading:
+    pair, metric = fitted_metric.scaled(two_rows), fitted_metric.space.metric
+    if pair.shape[1] < metric.least_features:
+        return Reading(fitted_metric, pair, np.nan, f"It needs at least {metric.least_features} columns.")
+    if not np.isfinite(pair).all():
+        return Reading(
+            fitted_metric, pair, np.nan, "A value is too large, or not positive where a logarithm is taken."
+        )
+    if undefined_rows(metric, pair).any():
+        return Reading(
+            fitted_metric, pair, np.nan, f"Not defined for one of the rows: {undefined_reason(metric)}."
+        )
+    try:
+        space, points = (
+            embed(pair, metric)
+            if fitted_metric.space.matrix is None
+            else embed(fitted_metric.space.embed(pair), "euclidean")
+        )
+    except InputError as error:  # too large or too small to raise to a power
+        return Reading(fitted_metric, pair, np.nan, str(error))
+    return Reading(fitted_metric, pair, float(space.distances(points[:1], points[1:])[0, 0]))
+
+
+def neighbours(
+    fitted_metrics: list[FittedMetric], prepared: Prepared, row: int, count: int, progress: Progress = silent
+) -> dict[Metric, tuple[Ints, Floats]]:
+    """A row's nearest rows and their distances, exactly, for each metric that is defined on it."""
+    own, (total, features) = original_values(prepared, np.array([row])), prepared.X.shape
+    usable = [
+        fitted_metric
+        for fitted_metric in fitted_metrics
+        if not measure(fitted_metric, np.vstack([own, own])).problem
+    ]
+    found: dict[Metric, list[tuple[Ints, Floats]]] = {
+        fitted_metric.space.metric: [] for fitted_metric in usable
+    }
+    step = max(1, _CELLS_AT_ONCE // features)
+    for start in range(0, total, step):
+        progress(start / total, "Finding neighbours")
+        values = np.vstack([own, original_values(prepared, slice(start, start + step))])
+        scaled = {fitted_metric.scaling: fitted_metric for fitted_metric in usable}
+        blocks = {scaling: fitted_metric.scaled(values) for scaling, fitted_metric in scaled.items()}
+        for fitted_metric in usable:
+            space, block = fitted_metric.space, blocks[fitted_metric.scaling]
+            with np.errstate(invalid="ignore"):
+                points = space.embed(block)
+            lengths = space.distances(points[:1], points[1:])[0]
+            lengths[undefined_rows(space.metric, block[1:])] = np.inf
+            places, nearest = nearest_of(lengths, row - start, count)
+            found[space.metric].append((places + start, nearest))
+    merged = {}
+    for metric, parts in found.items():
+        rows, lengths = map(np.concatenate, zip(*parts, strict=True))
+        places, nearest = nearest_of(lengths, -1, count)
+        merged[metric] = (rows[places], nearest)
+    return merged
+
+
+def nearest_of(lengths: Floats, own: int, count: int) -> tuple[Ints, Floats]:
+    """The places and values of the `count` least finite lengths, other than at `own`. Ties go by place."""
+    limit = np.partition(lengths, count)[count] if count < len(lengths) else np.inf
+    places = np.flatnonzero((lengths <= limit) & np.isfinite(lengths))
+    places = places[places != own]
+    places = places[np.argsort(lengths[places], kind="stable")[:count]]
+    return places, lengths[places]
+
+
+def ball(space: Space, centre: Floats, radius: float, reach: float, corners: int = 360) -> Floats:
+    """The outline of all spots within `radius` of a centre in the plane, cut off `reach` away from it."""
+    turn = np.linspace(0, 2 * np.pi, corners + 1)
+    rays, middle = np.column_stack([np.cos(turn), np.sin(turn)]), space.embed(centre[None])
+    inside, outside = np.zeros(len(rays)), np.full(len(rays), reach)
+    for _ in range(30):  # along each ray the distance only grows, so halving finds the edge
+        tried = (inside + outside) / 2
+        with np.errstate(invalid="ignore"):
+            within = space.distances(middle, space.embed(centre + rays * tried[:, None]))[0] <= radius
+        inside, outside = np.where(within, tried, inside), np.where(within, outside, tried)
+    return centre + rays * inside[:, None]
+
+
+def _fitted(metric: Metric, X: Floats) -> Space:
+    return fit_space(metric, X) if metric.transform in ("whiten", "oblique") else Space(metric)

@@ -1,0 +1,1 @@
+"""How large clusters are, and how far apart."""

@@ -1,0 +1,1 @@
+"""What clustering finds in tables that hold no groups."""

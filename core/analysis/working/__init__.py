@@ -1,0 +1,1 @@
+"""“Show the working”: each method's intermediate tables."""

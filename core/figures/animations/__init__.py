@@ -1,0 +1,1 @@
+"""Each method at work, and the player."""

@@ -1,0 +1,163 @@
+"""The panels beside the k-means plot: diameters, scatter within and between, and the loss curve."""
+
+from typing import Any
+
+import numpy as np
+
+from ...analysis.replay import Grouping, Moment
+from ...arrays import Floats
+from .. import theme
+from ..theme import Spec
+from .two_panels import panel_title
+
+# Axis number -> (x domain, y domain), on a wide screen and on a phone. Axis "" is the scatter plot.
+_WIDE = {
+    "": ([0, 0.66], [0, 1]),
+    "2": ([0.72, 1], [0.79, 0.97]),
+    "3": ([0.72, 1], [0.45, 0.64]),
+    "4": ([0.72, 1], [0.315, 0.375]),
+    "5": ([0.72, 1], [0.0, 0.21]),
+}
+_NARROW = {
+    "": ([0, 1], [0.56, 1]),
+    "2": ([0, 0.45], [0.23, 0.37]),
+    "3": ([0.55, 1], [0.23, 0.37]),
+    "4": ([0.55, 1], [0.04, 0.11]),
+    "5": ([0, 0.45], [0.0, 0.12]),
+}
+_MOST_LABELLED_BARS = 7
+_TITLES = {
+    "2": ("Diameter", "widest gap inside"),
+    "3": ("Scatter", "spread around the average"),
+    "5": ("Loss", "lower is tighter"),
+}
+
+
+def bar_styles(names: tuple[str, ...]) -> list[Spec]:
+    """Diameter, scatter, within, between."""
+    per_cluster = {
+        "type": "bar",
+        "x": list(range(1, len(names) + 1)),
+        "marker": {"color": [theme.colour(cluster) for cluster in range(len(names))]},
+        "customdata": [theme.literal(name) for name in names],
+        "hovertemplate": "%{customdata}: %{text}<extra></extra>",
+        "textposition": "outside" if len(names) <= _MOST_LABELLED_BARS else "none",
+        "constraintext": "none",
+        "cliponaxis": False,
+    }
+    share: Spec = {
+        "type": "bar",
+        "orientation": "h",
+        "y": [0],
+        "xaxis": "x4",
+        "yaxis": "y4",
+        "hoverinfo": "text",
+    }
+    share |= {
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"color": "#FFFFFF"},
+    }
+    return [
+        per_cluster | {"name": "Diameter", "xaxis": "x2", "yaxis": "y2"},
+        per_cluster | {"name": "Scatter", "xaxis": "x3", "yaxis": "y3"},
+        share | {"name": "Within", "marker": {"color": "#6B7383"}},
+        share | {"name": "Between", "marker": {"color": theme.ACCENT}},
+    ]
+
+
+def bar_values(grouping: Grouping | None, k: int) -> list[Spec]:
+    if grouping is None:
+        return [{"y": [0] * k, "text": [""] * k}] * 2 + [{"x": [0], "text": [""]}] * 2
+    mark, between = "≈" * grouping.estimated, grouping.scatter.between_share
+
+    def bars(values: Floats) -> Spec:
+        return {"y": values.tolist(), "text": [mark + _short(value) for value in values]}
+
+    return [
+        bars(grouping.diameters.lengths),
+        bars(grouping.scatter.within),
+        {"x": [1 - between], "text": [f"within {mark}{1 - between:.0%}"]},
+        {"x": [between], "text": [f"between {mark}{between:.0%}"]},
+    ]
+
+
+def _short(value: float) -> str:
+    """To fit above a bar."""
+    if value < 1e4:
+        return theme.number(value)
+    rounded = float(f"{value:.3g}")
+    size, letter = (1e6, "M") if rounded >= 1e6 else (1e3, "k")
+    return f"{rounded / size:g}{letter}" if rounded < 1e9 else theme.number(rounded)
+
+
+LOSS_STYLE = {
+    "type": "scatter",
+    "name": "Loss",
+    "mode": "lines+markers",
+    "xaxis": "x5",
+    "yaxis": "y5",
+    "line": {"color": theme.ACCENT, "width": 2, "simplify": False},
+    "marker": {"size": 4},
+    "hovertemplate": "Step %{x}: %{y:.5~g}<extra></extra>",
+}
+
+
+def loss_values(moments: list[Moment], now: int) -> Spec:
+    """The curve so far. Later points wait under the current one, so that the line grows smoothly."""
+    shown = np.minimum(np.arange(1, len(moments)), now).tolist()
+    return {"x": [index + 1 for index in shown], "y": [moments[index].loss for index in shown]}
+
+
+def titles(moment: Moment) -> list[Spec]:
+    """The panels' names, then their explanations, for which a phone has no room."""
+    mark = "≈" * bool(moment.grouping and moment.grouping.estimated)
+    loss = "" if moment.loss is None else f" {mark}{theme.number(moment.loss)}"
+
+    names = [
+        panel_title(f"<b>{name}{loss * (name == 'Loss')}</b>", number)
+        for number, (name, _) in _TITLES.items()
+    ]
+    return names + [panel_title(aside, number, "right") for number, (_, aside) in _TITLES.items()]
+
+
+def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
+    """Fixed axes that hold every moment, around the scatter plot's own."""
+    groupings = [moment.grouping for moment in moments if moment.grouping]
+    k = len(moments[0].centres)
+
+    def up_to(top: float, room: float, **more: Any) -> Spec:
+        return theme.axis(range=[0, float(top) * room or 1], fixedrange=True, nticks=3, **more)
+
+    clusters = theme.axis(range=[0.4, k + 0.6], fixedrange=True, showgrid=False, dtick=-(-k // 12), tick0=1)
+    unlabelled = k > _MOST_LABELLED_BARS
+    layout = plot | {
+        "xaxis2": clusters,
+        "yaxis2": up_to(max(g.diameters.lengths.max() for g in groupings), 1.4, visible=unlabelled),
+        "xaxis3": clusters,
+        "yaxis3": up_to(max(g.scatter.within.max() for g in groupings), 1.4, visible=unlabelled),
+        "xaxis4": up_to(1, 1, visible=False),
+        "yaxis4": theme.axis(range=[-0.4, 0.4], fixedrange=True, visible=False),
+        "xaxis5": theme.axis(
+            "Step", range=[1.5, len(moments) + 0.5], fixedrange=True, showgrid=False, tickformat="d"
+        ),
+        "yaxis5": up_to(max(moment.loss or 0 for moment in moments), 1.1),
+    }
+    layout["xaxis5"]["dtick"] = -(-len(moments) // 8)
+    for number, (across, up) in _WIDE.items():
+        # Automatic margins draw the whole figure twice. Only large close values have ticks that need them.
+        low, high = plot["yaxis"]["range"]
+        roomy = {"automargin": not number and abs(high) > 100 * (high - low)}
+        layout[f"xaxis{number}"] = (
+            layout[f"xaxis{number}"] | roomy | {"domain": across, "anchor": f"y{number}"}
+        )
+        layout[f"yaxis{number}"] = layout[f"yaxis{number}"] | roomy | {"domain": up, "anchor": f"x{number}"}
+    return layout | {"barmode": "stack", "bargap": 0.3, "margin": {"l": 64, "r": 10, "t": 14, "b": 52}}
+
+
+NARROW_LAYOUT: Spec = {
+    f"{side}axis{number}.domain": domain
+    for number, domains in _NARROW.items()
+    for side, domain in zip("xy", domains, strict=True)
+} | {f"annotations[{len(_TITLES) + place}].visible": False for place in range(len(_TITLES))}

@@ -1,0 +1,152 @@
+"""Density clustering with noise: HDBSCAN, or DBSCAN at a given radius.
+
+scikit-learn's HDBSCAN picks the clusters. It is handed the tree from reachability.py and not the rows, so
+every metric works, in linear memory and with progress.
+"""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...arrays import Floats, Ints, as_count, as_rows
+from ...compute import Progress, part_of, silent
+from ...errors import InputError
+from ...metrics import MetricLike, Space, embed, kernel
+from ..labels import MOST_CLUSTERS, numbered_by_size
+from ..method import SAMPLE, Job, Method, Option
+from ..rounding import rounding_steps
+from .mutual_reachability import MutualReachability, mutual_reachability
+from .selection import choose_clusters, joined_by
+
+MOST_ROWS = 100_000
+MOST_NEIGHBOURS = 100
+_LEAST_GRID_VALUES = 5
+_ROUNDING = 1 + 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class DensityResult:
+    labels: Ints
+    """-1 for noise."""
+    neighbours: int
+    smallest: int | None
+    """HDBSCAN's least cluster size; None for DBSCAN."""
+    radius: float | None
+    """DBSCAN's radius; None for HDBSCAN."""
+    notes: tuple[str, ...]
+    reachability: MutualReachability = field(repr=False)
+
+    @property
+    def inner_edges(self) -> Ints:
+        """The positions of the tree's edges that hold a cluster together."""
+        first, second = self.labels[self.reachability.edges.T]
+        within = self.reachability.lengths <= (self.radius or np.inf) * _ROUNDING
+        return np.flatnonzero((first == second) & (first >= 0) & within)
+
+    @property
+    def similar_radius(self) -> float:
+        """A radius at which DBSCAN keeps these clusters apart, and as whole as it can."""
+        first, second = self.labels[self.reachability.edges.T]
+        lengths = self.reachability.lengths
+        apart = 0.98 * lengths[first != second].min(initial=np.inf)
+        return float(min(apart, 1.02 * lengths[self.inner_edges].max(initial=0)) or min(apart / 2, 1.0))
+
+
+def density_clusters(
+    X: ArrayLike,
+    metric: MetricLike = "euclidean",
+    *,
+    smallest: int | None = None,
+    neighbours: int | None = None,
+    radius: float | None = None,
+    progress: Progress = silent,
+) -> DensityResult:
+    """HDBSCAN, or DBSCAN if a radius is given. In scikit-learn: min_cluster_size, min_samples and eps."""
+    space, points = embed(X, metric)
+    DENSITY.rows_to_fit(len(points), space.metric, {})
+    given = (
+        0 if smallest is None else as_count(smallest, "smallest", 2),
+        0 if neighbours is None else as_count(neighbours, "neighbours"),
+        float(radius) if isinstance(radius, np.number) else radius,
+    )
+    options = {option.name: option.checked(value) for option, value in zip(_OPTIONS, given, strict=True)}
+    return _fit(Job(as_rows(X), space, points, 1, 0, options, progress=progress))
+
+
+def _fit(job: Job) -> DensityResult:
+    count, radius = len(job.points), job.options["radius"]
+    neighbours = min(
+        count, job.options["neighbours"] or (2 if count < 20 else max(3, round(np.log(count)) - 2))
+    )
+    reachability = job.once(
+        ("mutual reachability", neighbours),
+        lambda: mutual_reachability(job.space, job.points, neighbours, part_of(job.progress, 0, 0.8)),
+    )
+    notes: list[str] = []
+    if radius is not None:
+        labels, smallest = _dbscan(job.space, job.points, reachability, radius, neighbours), None
+    else:
+        lengths = np.maximum(reachability.lengths, _grid_step(job.space, job.X))
+        choice = choose_clusters(
+            replace(reachability, lengths=lengths), job.options["smallest"], part_of(job.progress, 0.8, 1)
+        )
+        labels, smallest = choice.labels, choice.smallest
+        if choice.weak:
+            notes.append("These clusters barely stand apart, and may be chance lumps in one cloud.")
+        if choice.mended:
+            notes.append("Pieces with only a chance gap between them were joined.")
+        if labels.max() < 0:
+            labels = np.zeros(count, dtype=np.int64)
+            notes.append(
+                f"No two crowded regions of {smallest:,} rows or more stand apart, so all is one cluster."
+            )
+    if labels.max() >= MOST_CLUSTERS:
+        raise InputError(
+            f"These settings give {labels.max() + 1:,} tiny clusters, and the limit is {MOST_CLUSTERS}. "
+            f"Raise the {'radius' if radius else 'size of the smallest cluster'}."
+        )
+    return DensityResult(numbered_by_size(labels), neighbours, smallest, radius, tuple(notes), reachability)
+
+
+def _grid_step(space: Space, X: Floats) -> float:
+    """The distance that rounding alone can put between rows. Below it, each value would be a cluster."""
+    if (
+        not space.metric.has_coordinates
+        or space.metric.is_angle
+        or space.metric.form in (kernel.RATIO, kernel.MEAN_RATIO)
+    ):
+        return 0.0
+    steps = rounding_steps(X, _LEAST_GRID_VALUES)  # fewer values than that are kinds, not roundings
+    if space.matrix is not None:
+        steps *= np.linalg.norm(space.matrix, axis=1)
+    return float(steps.max()) * _ROUNDING
+
+
+def _dbscan(
+    space: Space, points: Floats, reachability: MutualReachability, radius: float, neighbours: int
+) -> Ints:
+    """Core rows are joined by the tree's short edges. Any other row joins the nearest core row in reach."""
+    limit, labels = radius * _ROUNDING, np.full(len(points), -1)
+    is_core, short = reachability.core_radii <= limit, reachability.edges[reachability.lengths <= limit]
+    if not is_core.any():
+        raise InputError(
+            f"No row has {neighbours} rows within {radius:.3g}, so every row would be noise. "
+            f"Choose a radius above {reachability.core_radii.min():.3g}."
+        )
+    parts = joined_by(short, len(points))
+    labels[is_core] = np.unique(parts[is_core], return_inverse=True)[1]
+    if not is_core.all():
+        nearest = space.nearest(points[~is_core], points[is_core])
+        labels[~is_core] = np.where(
+            space.as_distances(nearest.costs) <= limit, labels[is_core][nearest.labels], -1
+        )
+    return labels
+
+
+_OPTIONS = (
+    Option("smallest", "Smallest cluster (0 for automatic)", 0, bounds=(0, MOST_ROWS)),
+    Option("neighbours", "Rows that make a crowd (0 for automatic)", 0, bounds=(0, MOST_NEIGHBOURS)),
+    Option("radius", "Radius", None, bounds=(1e-300, 1e300)),
+)
+DENSITY = Method("density", "Density", _fit, (*_OPTIONS, SAMPLE), most_rows=lambda metric, options: MOST_ROWS)

@@ -1,0 +1,97 @@
+"""A mixture of Gaussians, and one round of fitting it by expectation and maximisation (EM)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ..labels import members_of
+from ..rounding import rounding_steps
+from .e_step import sweep
+
+_LEAST_WIDTH = 1e-3  # of a column's deviation
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussians:
+    """A mixture of Gaussians, in the columns of X."""
+
+    weights: Floats
+    means: Floats
+    spreads: Floats
+    """Covariances: k x m x m, or k x m variances for the upright shape."""
+
+    def covariances(self) -> Iterator[Floats]:
+        return (np.diag(spread) if spread.ndim == 1 else spread for spread in self.spreads)
+
+    def in_order(self, order: Ints) -> "Gaussians":
+        return Gaussians(self.weights[order], self.means[order], self.spreads[order])
+
+
+def least_widths(X: Floats) -> Floats:
+    """Each column's rounding error. Added to each Gaussian, it stops one shrinking onto equal values."""
+    steps = rounding_steps(X)
+    deviations = np.array([column.std() for column in X.T])
+    return np.where(steps > 0, np.maximum(steps / np.sqrt(12), _LEAST_WIDTH * deviations), 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianModel:
+    shape: str
+    widths: Floats
+    """From `least_widths`."""
+
+    def start(self, X: Floats, labels: Ints, k: int) -> Gaussians:
+        """The weights, means and spreads of hard clusters."""
+        means, spreads = [], []
+        for rows in members_of(labels, k):
+            own = X.take(rows, axis=0).T
+            means.append(np.einsum("ij->i", own) / len(rows))
+            gaps = own - means[-1][:, None]
+            spreads.append(self._products(gaps) / len(rows))
+        return self._shaped(np.bincount(labels) / len(X), np.array(means), np.array(spreads))
+
+    def improve(self, gaussians: Gaussians, X: Floats) -> tuple[float, Gaussians]:
+        """The log-likelihood of these Gaussians, and the Gaussians that fit the rows better."""
+        pull = sweep(X, gaussians.means, *self._whitening(gaussians))
+        sizes = pull.sizes + 1e-15  # a Gaussian may have lost every row
+        shifts = pull.gaps / sizes[:, None]
+        spreads = (pull.products.T / sizes).T - self._products(shifts[..., None])
+        return pull.log_likelihood, self._shaped(sizes / sizes.sum(), gaussians.means + shifts, spreads)
+
+    def judge(self, gaussians: Gaussians, X: Floats) -> tuple[float, Floats]:
+        """The log-likelihood, and each row's probabilities."""
+        probabilities = np.empty((len(X), len(gaussians.weights)))
+        return sweep(
+            X, gaussians.means, *self._whitening(gaussians), probabilities
+        ).log_likelihood, probabilities
+
+    def bic(self, likelihood: float, rows: int, k: int) -> float:
+        return float(-2 * likelihood + self.parameters(k) * np.log(rows))
+
+    def parameters(self, k: int) -> int:
+        features = len(self.widths)
+        slanted = features * (features + 1) // 2
+        spreads = {"full": k * slanted, "tied": slanted, "diag": k * features}[self.shape]
+        return k - 1 + k * features + spreads
+
+    def _whitening(self, gaussians: Gaussians) -> tuple[Floats, Floats]:
+        """What turns a gap into standard deviations, and the logarithm of each weighted Gaussian's peak."""
+        if self.shape == "diag":
+            whiten = diagonals = gaussians.spreads**-0.5
+        else:  # in units of the widths, so that no column dwarfs another
+            roots = np.linalg.cholesky(gaussians.spreads / np.outer(self.widths, self.widths))
+            whiten = np.linalg.inv(roots) / self.widths
+            diagonals = whiten.diagonal(axis1=1, axis2=2)
+        return whiten, np.log(gaussians.weights) + np.log(diagonals / np.sqrt(2 * np.pi)).sum(axis=1)
+
+    def _products(self, gaps: Floats) -> Floats:
+        """Summed over the last axis: of every two columns, or for the upright shape of each with itself."""
+        return np.einsum("...n,...n->...", gaps, gaps) if self.shape == "diag" else gaps @ gaps.mT
+
+    def _shaped(self, weights: Floats, means: Floats, spreads: Floats) -> Gaussians:
+        spreads = spreads + (self.widths**2 if self.shape == "diag" else np.diag(self.widths**2))
+        if self.shape == "tied":
+            spreads = np.broadcast_to(np.tensordot(weights, spreads, 1), spreads.shape)
+        return Gaussians(weights, means, spreads)

@@ -1,0 +1,1 @@
+"""The methods that build a tree of merges, and cut it."""

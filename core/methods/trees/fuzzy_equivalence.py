@@ -1,0 +1,119 @@
+"""The fuzzy equivalence relation: similarities closed under max–min composition, and cut at a level λ.
+
+The strongest chain between two rows runs along the spanning tree, so no matrix is needed to find the classes.
+"""
+
+import math
+from dataclasses import dataclass, field
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...arrays import Floats, Ints
+from ...compute import Progress, silent
+from ...errors import InputError
+from ...metrics import MetricLike, Space, embed
+from ...metrics.space import MOST_PAIRWISE_ROWS
+from ..method import SAMPLE, Job, Method, Option
+from .spanning_tree import SpanningTree, grow_tree, shared_tree
+from .tree import MOST_ROWS, TreeCut, cut_tree, require_rows
+
+LEVEL_TOLERANCE = 1e-12
+"""1 - 0.1 x 6 is just under 0.4 in floating point, and must still pass λ = 0.4."""
+
+
+@dataclass(frozen=True, eq=False)
+class FuzzyRelation:
+    tree: SpanningTree
+    c: float
+    """Similarity is 1 - c x distance, and never below 0."""
+    space: Space = field(repr=False)
+    points: Floats = field(repr=False)
+
+    def as_similarities(self, distances: ArrayLike) -> Floats:
+        return np.maximum(1 - self.c * np.asarray(distances), 0.0)
+
+    @property
+    def levels(self) -> Floats:
+        """The λ at which each merge of the tree happens, falling."""
+        return self.as_similarities(self.tree.heights)
+
+    def similarity(self, rows: Ints | None = None) -> Floats:
+        """R, for every row or for these."""
+        points = self.points[self._for_a_matrix(rows)]
+        return self.as_similarities(self.space.distances(points, points))
+
+    def closure(self, rows: Ints | None = None) -> Floats:
+        """The transitive closure of R. Chains may pass through any row, listed or not."""
+        return self.as_similarities(self.tree.cophenetic(self._for_a_matrix(rows)))
+
+    def cut(self, level: float) -> Ints:
+        """The classes at this λ."""
+        return self.tree.cut_at(self.height_at(level))
+
+    def count_at(self, level: float) -> int:
+        return self.tree.count_at(self.height_at(level))
+
+    def height_at(self, level: float) -> float:
+        if not isinstance(level, Real) or not 0 <= level <= 1:
+            raise InputError(f"The level λ must be a number from 0 to 1, not {level!r}.")
+        return np.inf if level <= LEVEL_TOLERANCE else (1 - level + LEVEL_TOLERANCE) / self.c
+
+    def level_for(self, k: int) -> float:
+        """The level at which the classes first number k or fewer. Ties can rule out exactly k."""
+        return float(self.as_similarities(self.tree.height_range(k)[0]))
+
+    def _for_a_matrix(self, rows: Ints | None) -> Ints:
+        rows = np.arange(len(self.points)) if rows is None else np.asarray(rows)
+        require_rows(len(rows), MOST_PAIRWISE_ROWS, "A full matrix")
+        return rows
+
+
+@dataclass(frozen=True, eq=False)
+class LevelCut(TreeCut):
+    relation: FuzzyRelation
+    level: float
+
+
+def fuzzy_equivalence(
+    X: ArrayLike, metric: MetricLike = "euclidean", c: float | None = None, *, progress: Progress = silent
+) -> FuzzyRelation:
+    """By default c is 1 / the largest distance. For a given R, pass 1 - R as "precomputed", with c = 1."""
+    c = _C.checked(c)
+    space, points = embed(X, metric)
+    require_rows(len(points), MOST_ROWS, "Fuzzy equivalence")
+    tree = grow_tree(space, points, progress)
+    return FuzzyRelation(tree, c or _usual_c(tree), space, points)
+
+
+def _usual_c(tree: SpanningTree) -> float:
+    return 1 / tree.largest_distance if tree.distinct > 1 else 1.0
+
+
+def _rounded_down(relation: FuzzyRelation, level: float) -> float:
+    """As few digits as leave the classes the same, so that typing the level that is shown repeats them."""
+    shorter = (math.floor((level + LEVEL_TOLERANCE / 2) * 10**digits) / 10**digits for digits in range(2, 12))
+    return next((short for short in shorter if relation.count_at(short) == relation.count_at(level)), level)
+
+
+def _fit(job: Job) -> LevelCut:
+    tree, c, level = shared_tree(job), job.options["c"], job.options["level"]
+    if c is None:  # similarities from 0 to 1 became distances as 1 - s, and c = 1 gives them back
+        c = min(_usual_c(tree), 1.0) if job.from_similarities else _usual_c(tree)
+    relation = FuzzyRelation(tree, c, job.space, job.points)
+    if level is None:
+        tree.require_cuttable(job.k)
+        level = _rounded_down(relation, relation.level_for(job.k))
+    cut = cut_tree(tree, job.k, relation.height_at(level))
+    return LevelCut(cut.labels, tree, cut.height, relation, level)
+
+
+_C = Option("c", "Similarity lost per unit of distance (c)", None, bounds=(1e-300, 1e300))
+FUZZY_EQUIVALENCE = Method(
+    "fuzzy_equivalence",
+    "Fuzzy equivalence",
+    _fit,
+    (Option("level", "Level λ", None, bounds=(0, 1), replaces_k=True), _C, SAMPLE),
+    most_rows=lambda metric, options: MOST_ROWS,
+)

@@ -1,0 +1,93 @@
+"""Hierarchical clustering: merge the two nearest clusters until one is left."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from ...arrays import Floats
+from ...compute import Progress, silent
+from ...errors import InputError
+from ...metrics import Metric, MetricLike, Space, embed
+from ..method import SAMPLE, Job, Method, Option
+from .centroid_linkage import merge_points
+from .matrix_linkage import merge_matrix
+from .spanning_tree import grow_tree, shared_tree
+from .tree import MOST_ROWS, Tree, TreeCut, cut_tree, require_rows
+
+LINKAGES = {
+    "ward": "Least added scatter (Ward)",
+    "average": "Average of all pairs (average)",
+    "complete": "Farthest pair (complete)",
+    "single": "Nearest pair (single)",
+    "weighted": "Average of the halves (weighted)",
+    "centroid": "Between averages (centroid)",
+    "median": "Between midpoints (median)",
+    "direct": "Between first rows (direct)",
+}
+EUCLIDEAN_ONLY = ("ward", "centroid", "median")
+MOST_MATRIX_ROWS = 20_000
+_NEED_A_MATRIX = ("complete", "average", "weighted")
+_WIDE = 16  # rows per column, up to which a matrix saves much time and is at most eight times the data
+
+
+def hierarchical(
+    X: ArrayLike, linkage: str = "auto", metric: MetricLike = "euclidean", *, progress: Progress = silent
+) -> Tree:
+    """The whole tree. "auto" is Ward in straight-line geometry, and average linkage otherwise."""
+    options = {"linkage": _LINKAGE.checked(linkage)}
+    space, points = embed(X, metric)
+    if reason := _objection(space.metric, options):
+        raise InputError(reason)
+    linkage = linkage_for(space.metric, linkage)
+    require_rows(len(points), _most_rows(space.metric, options), f"{linkage.capitalize()} linkage")
+    return build_tree(space, points, linkage, progress)
+
+
+def linkage_for(metric: Metric, linkage: str) -> str:
+    if linkage != "auto":
+        return linkage
+    return "ward" if metric.is_euclidean else "average"
+
+
+def build_tree(space: Space, points: Floats, linkage: str, progress: Progress = silent) -> Tree:
+    if linkage == "single":
+        return grow_tree(space, points, progress)
+    rows, features = points.shape
+    is_wide = linkage in EUCLIDEAN_ONLY and rows <= min(_WIDE * features, MOST_MATRIX_ROWS)
+    merge = merge_matrix if is_wide or linkage in _NEED_A_MATRIX else merge_points
+    return Tree(merge(space, points, linkage, progress), linkage, space.metric)
+
+
+def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
+    if (linkage := options.get("linkage")) in EUCLIDEAN_ONLY and not metric.is_euclidean:
+        return (
+            f"{linkage.capitalize()} linkage measures between averages, which holds only in straight-line "
+            "(Euclidean) geometry. Average linkage takes any distance."
+        )
+    return None
+
+
+def _most_rows(metric: Metric, options: Mapping[str, Any]) -> int:
+    return MOST_MATRIX_ROWS if linkage_for(metric, options["linkage"]) in _NEED_A_MATRIX else MOST_ROWS
+
+
+def _fit(job: Job) -> TreeCut:
+    linkage = linkage_for(job.space.metric, job.options["linkage"])
+    tree: Tree
+    if linkage == "single":
+        tree = shared_tree(job)
+    else:
+        tree = job.once(("tree", linkage), lambda: build_tree(job.space, job.points, linkage, job.progress))
+    return cut_tree(tree, job.k, job.options["height"])
+
+
+_LINKAGE = Option("linkage", "Linkage", "auto", {"auto": "Automatic (Ward, or else average)", **LINKAGES})
+HIERARCHICAL = Method(
+    "hierarchical",
+    "Hierarchical",
+    _fit,
+    (_LINKAGE, Option("height", "Cut at height", None, bounds=(0, 1e300), replaces_k=True), SAMPLE),
+    _objection,
+    _most_rows,
+)

@@ -1,0 +1,101 @@
+"""A new table labelled by a model, and how it compares with the table that the model came from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..errors import AmbiguousFile
+from ..prepare.recipe import level_names, match_columns
+from ..tables.table import Table
+from .assignment import Assignment, beside_cells
+from .model import FAR_MEANS, Model
+
+_WORRYING_FAR_SHARE, _LEAST_WORRYING_ROWS = 0.1, 3
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    model: Model
+    table: Table
+    assignment: Assignment
+
+    def labelled(self) -> pd.DataFrame:
+        return beside_cells(self.table, self.assignment)
+
+    @cached_property
+    def shares(self) -> pd.DataFrame:
+        """A line for each cluster. Shares are of the rows that have a cluster."""
+        labels, k = self.assignment.labels, len(self.model.names)
+        sizes = np.bincount(labels + 1, minlength=k + 1)[1:]
+        return pd.DataFrame(
+            {
+                "Cluster": np.arange(1, k + 1),
+                "Name": self.model.names,
+                "Rows": sizes,
+                "Share now": sizes / max(sizes.sum(), 1),
+                "Share originally": self.model.sizes / self.model.sizes.sum(),
+                "Far away": np.bincount(labels[self.assignment.far], minlength=k),
+            }
+        )
+
+    @property
+    def numbered_names(self) -> list[str]:
+        """As a Result shows them."""
+        names = enumerate(self.model.names, 1)
+        return [name if name == f"Cluster {number}" else f"{number} · {name}" for number, name in names]
+
+    @property
+    def looks_different(self) -> bool:
+        """So many rows are far away that the units or the population have probably changed."""
+        far, rows = self.shares[["Far away", "Rows"]].sum()
+        return bool(far >= _LEAST_WORRYING_ROWS and far > _WORRYING_FAR_SHARE * rows)
+
+    @property
+    def verdict(self) -> str:
+        far, rows = self.shares[["Far away", "Rows"]].sum()
+        found = (
+            f"{rows:,} of {len(self.table.frame):,} rows were labelled, and {far:,} "
+            f"({far / max(rows, 1):.1%}) {'is' if far == 1 else 'are'} far away."
+        )
+        advice = " That is many: check that the units are the same, or cluster this table afresh."
+        return found + advice * self.looks_different
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What was filled in, left out or never seen before."""
+        notes = [f"A row is far away if it is {FAR_MEANS}.", *self.table.notes]
+        notes += [
+            f"Not labelled, because {why}: {_rows(len(rows))}."
+            for why, rows in self.assignment.reasons.items()
+        ]
+        recipe, labelled = self.model.recipe, self.assignment.labels >= 0
+        blank = np.zeros(len(labelled), dtype=bool)
+        for name, values in match_columns(recipe.columns, self.table.frame).items():
+            missing = (values.isna() | values.isin([np.inf, -np.inf])).to_numpy()
+            blank |= missing
+            levels = [f.level for f in recipe.features if f.column == name and f.kind == "level"]
+            if levels and (new := ~level_names(values).isin(levels).to_numpy() & ~missing).any():
+                example = level_names(values[new]).iloc[0]
+                notes.append(
+                    f"“{name}” has values that the model never saw, such as “{example}”: {_rows(new.sum())}."
+                )
+        if filled := (blank & labelled).sum():
+            notes.append(f"Blanks were filled with the original table's median: {_rows(filled)}.")
+        return notes
+
+
+def label_new_rows(model: Model, table: Table) -> NewRows:
+    used = match_columns(model.recipe.columns, table.frame).values()
+    if doubted := [values.name for values in used if values.name in table.doubtful_dates]:
+        raise AmbiguousFile(
+            f"In “{doubted[0]}”, a date such as 03/04 could be in March or April. Say which comes first.",
+            "day_first",
+            {True: "The day comes first", False: "The month comes first"},
+        )
+    return NewRows(model, table, model.assign(table.frame))
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * int(count != 1)}"

@@ -1,0 +1,1 @@
+"""Table -> the matrix that is clustered, and a recipe that repeats it."""

@@ -1,0 +1,136 @@
+"""A table made ready to cluster, with the way back to its rows, names and units."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Ints
+from ..tables.roles import Role
+from ..tables.table import Table
+from .options import Preparation
+from .recipe import Encoded, Recipe, level_names, without
+from .scaling import (
+    CHOSEN_AUTOMATICALLY,
+    SCALINGS,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared(Encoded):
+    """`X`, `observed`, `rows` and `reasons` are described in Encoded."""
+
+    table: Table
+    preparation: Preparation
+    recipe: Recipe
+    scaling: str
+    """The one that was used."""
+    constants: tuple[str, ...]
+
+    @cached_property
+    def features(self) -> list[str]:
+        """A name for each column of X."""
+        return [feature.name for feature in self.recipe.features]
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        return self.preparation.roles_of(self.table)
+
+    @property
+    def scaling_label(self) -> str:
+        if self.preparation.scaling == "auto":
+            return f"Automatic ({CHOSEN_AUTOMATICALLY[self.scaling]})"
+        return SCALINGS[self.scaling]
+
+    @property
+    def is_scaled(self) -> bool:
+        """Whether X differs from the original units."""
+        return any((f.log, f.shift, f.divisor) != ("none", 0, 1) for f in self.recipe.features)
+
+    @property
+    def units(self) -> str:
+        return "scaled units" if self.is_scaled else "the table's own units"
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What was filled in or left out."""
+        notes = [
+            f"{len(rows):,} row{'s are' if len(rows) > 1 else ' is'} not clustered"
+            f"{', each' * (len(rows) > 1)} because {reason}."
+            for reason, rows in self.reasons.items()
+        ]
+        firsts = list({feature.column: place for place, feature in enumerate(self.recipe.features)}.values())
+        blank = np.isnan(self.observed)[:, firsts]
+        if cells := int(blank.sum()):
+            rows = int(blank.any(axis=1).sum())
+            notes.append(
+                f"{cells:,} blank cell{'s' * (cells > 1)} in {rows:,} row{'s' * (rows > 1)} "
+                f"{'were' if cells > 1 else 'was'} filled with the column's median."
+            )
+        if self.constants:
+            notes.append(f"Left out because every row has the same value: {', '.join(self.constants[:8])}.")
+        return (*self.table.notes, *notes)
+
+    @cached_property
+    def known_groups(self) -> np.ndarray | None:
+        """Each row's known group as text; "(blank)" where it has none."""
+        if self.preparation.known_groups is None:
+            return None
+        return self.category(self.preparation.known_groups).to_numpy(dtype=object)
+
+    @cached_property
+    def order(self) -> Ints | None:
+        """The rows of X sorted by the chosen column, blanks last."""
+        if self.preparation.order_by is None:
+            return None
+        return np.array(self.column(self.preparation.order_by).sort_values(kind="stable").index)
+
+    def column(self, name: str) -> pd.Series:
+        """Any column of the table, for the rows of X."""
+        return self.table.frame[name].iloc[self.rows].reset_index(drop=True)
+
+    def category(self, name: str) -> pd.Series:
+        return level_names(self.column(name)).fillna("(blank)")
+
+    def row_names(self, positions: ArrayLike) -> list[str]:
+        """For rows of X: the name column, else the identifier, else "Row 12"."""
+        rows = self.rows[np.asarray(positions, dtype=np.int64)]
+        numbers = [f"Row {row + 1}" for row in rows.tolist()]
+        if self._naming_column is None:
+            return numbers
+        values = self.table.frame[self._naming_column].iloc[rows]
+        prefix = f"{self._naming_column} " * (values.dtype.kind == "f")
+        names = level_names(values).fillna("").tolist()
+        return [prefix + name if name else number for name, number in zip(names, numbers, strict=True)]
+
+    def pair_name(self, positions: ArrayLike) -> str:
+        """Two rows of X, or one that is listed twice."""
+        return " and ".join(self.row_names(pd.unique(np.asarray(positions))))
+
+    def find_rows(self, text: str, most: int) -> Ints:
+        """The first rows of X whose name holds the text, or whose number it is."""
+        text = text.strip()
+        found = np.full(len(self.rows), not text)
+        if text.removeprefix("Row ").isdecimal():
+            found |= self.rows + 1 == float(text.removeprefix("Row "))
+        if text and self._naming_column is not None:
+            sought = text.removeprefix(f"{self._naming_column} ")
+            found |= (
+                self.category(self._naming_column).str.contains(sought, case=False, regex=False).to_numpy()
+            )
+        return np.flatnonzero(found)[:most]
+
+    def without(self, mask: Bools, reason: str) -> Self:
+        """With some rows of X left unclustered. The reason completes "not clustered because ..."."""
+        kept = without(self, mask, reason)
+        return replace(self, X=kept.X, observed=kept.observed, rows=kept.rows, reasons=kept.reasons)
+
+    @cached_property
+    def _naming_column(self) -> str | None:
+        names = [name for name, role in self.roles.items() if role == "name"]
+        head = self.table.frame.head(1000)
+        unique = (name for name, role in self.roles.items() if role == "identifier" and head[name].is_unique)
+        return names[0] if names else next(unique, None)

@@ -1,0 +1,108 @@
+"""The user's choices about columns, blanks and scaling."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from ..errors import InputError
+from ..tables.roles import ROLES, Role
+from ..tables.table import Table
+from .scaling import (
+    SCALINGS,
+)
+
+BLANKS = {"fill": "Fill with the column's median", "skip": "Leave the row unclustered"}
+WEIGHT_RANGE = (0.01, 100.0)
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """The defaults mean "as guessed"."""
+
+    features: tuple[str, ...] | None = None
+    roles: tuple[tuple[str, Role], ...] = ()
+    """Roles that replace the guesses, for columns that are not features."""
+    weights: tuple[tuple[str, float], ...] = ()
+    """Each multiplies its column after scaling."""
+    logs: tuple[str, ...] = ()
+    scaling: str = "auto"
+    blanks: str = "fill"
+    """Even "fill" leaves a row unclustered if most of it is blank."""
+    known_groups: str | None = None
+    order_by: str | None = None
+    set_aside: tuple[int, ...] = ()
+    """Rows of the table to leave unclustered as extreme."""
+
+    def __post_init__(self) -> None:
+        try:
+            for name in ("features", "roles", "weights", "logs", "set_aside"):
+                if (items := getattr(self, name)) is not None or name != "features":
+                    items = (
+                        [items]
+                        if isinstance(items, str)
+                        else items.items()
+                        if isinstance(items, dict)
+                        else items
+                    )
+                    frozen = (tuple(item) if isinstance(item, list) else item for item in items)
+                    object.__setattr__(self, name, tuple(dict.fromkeys(frozen)))
+            problem = self._problem()
+        except (TypeError, ValueError):
+            problem = "a list is malformed"
+        if problem:
+            raise InputError(f"The preparation of the columns cannot be used: {problem}.")
+
+    def _problem(self) -> str | None:
+        if self.scaling not in SCALINGS:
+            return f"scaling must be one of {', '.join(SCALINGS)}, not {self.scaling!r}"
+        if self.blanks not in BLANKS:
+            return f"blanks must be one of {', '.join(BLANKS)}, not {self.blanks!r}"
+        if not all(WEIGHT_RANGE[0] <= weight <= WEIGHT_RANGE[1] for _, weight in self.weights):
+            return "weights must lie between {:g} and {:g}".format(*WEIGHT_RANGE)
+        if not all(role in ROLES and role != "feature" for _, role in self.roles):
+            return "a role is unknown"
+        if not all(isinstance(row, int) and 0 <= row < 2**31 for row in self.set_aside):
+            return "rows are set aside by their number"
+        return (
+            None if all(isinstance(name, str) for name in self.named_columns) else "column names must be text"
+        )
+
+    @property
+    def named_columns(self) -> list[str]:
+        singles = [name for name in (self.known_groups, self.order_by) if name is not None]
+        return [*(self.features or ()), *dict(self.roles), *dict(self.weights), *self.logs, *singles]
+
+    def renamed(self, rename: Callable[[str], str]) -> Self:
+        return replace(
+            self,
+            features=None if self.features is None else tuple(map(rename, self.features)),
+            roles=tuple((rename(name), role) for name, role in self.roles),
+            weights=tuple((rename(name), weight) for name, weight in self.weights),
+            logs=tuple(map(rename, self.logs)),
+            known_groups=self.known_groups and rename(self.known_groups),
+            order_by=self.order_by and rename(self.order_by),
+        )
+
+    def require_columns(self, table: Table) -> None:
+        if unknown := [name for name in self.named_columns if name not in table.guesses]:
+            raise InputError(f"The settings name a column “{unknown[0]}”, which {table.name} does not have.")
+
+    def features_of(self, table: Table) -> list[str]:
+        if self.features is not None:
+            return list(self.features)
+        return [name for name in table.features if name not in dict(self.roles)]
+
+    def roles_of(self, table: Table) -> dict[str, Role]:
+        """Every column's role, with the user's choices applied."""
+        roles: dict[str, Role] = {
+            name: "ignored" if guess.role == "feature" else guess.role
+            for name, guess in table.guesses.items()
+        }
+        return roles | dict(self.roles) | dict.fromkeys(self.features_of(table), "feature")
+
+    @classmethod
+    def from_json(cls, data: Any) -> Self:
+        try:
+            return cls(**data)
+        except TypeError as error:
+            raise InputError(f"The preparation of the columns cannot be used: {error}.") from None

@@ -1,0 +1,69 @@
+"""Overriding how a file is read."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core.tables.formats.delimited import ENCODINGS, SEPARATORS
+from core.tables.values.columns import DECIMALS
+
+from ..server import opening, state
+from .matrix import matrix_kind_picker
+from .widgets import bound, worded
+
+_AUTOMATIC = "auto"
+
+
+def reading_controls() -> None:
+    upload, table = state.workspace().origin, state.table()
+    if not isinstance(upload, state.Upload):
+        return
+
+    def reread(**changes: Any) -> None:
+        opening.reread(replace(upload, options=replace(upload.options, **changes)))
+
+    def field(label: str, name: str, choices: dict[Any, str]) -> None:
+        value = getattr(upload.options, name)
+        bound(
+            st.selectbox,
+            label,
+            f"read_{name}",
+            _AUTOMATIC if value is None else value,
+            lambda new: reread(**{name: None if new == _AUTOMATIC else new}),
+            **worded({_AUTOMATIC: "Automatic"} | choices),
+        )
+
+    if len(table.sheets) > 1:
+        bound(
+            st.selectbox,
+            "Sheet",
+            "read_sheet",
+            table.found.sheet,
+            lambda sheet: reread(sheet=sheet, header_row=None),
+            options=table.sheets,
+            width=200,
+        )
+    with st.popover("Change how it is read"):
+        matrix_kind_picker("The file holds", "read_matrix")
+        if table.is_matrix:
+            field("Decimal mark", "decimal", DECIMALS)
+            return
+        if table.found.header_row is None:  # Parquet has no layout to get wrong
+            return
+        if table.found.encoding:
+            field("Encoding", "encoding", ENCODINGS)
+            field("Separator", "separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()})
+        label = "The header is on line (0 for none)"
+        bound(
+            st.number_input,
+            label,
+            "read_header",
+            table.found.header_row,
+            lambda line: reread(header_row=line),
+            min_value=0,
+        )
+        field("Decimal mark", "decimal", DECIMALS)
+        field(
+            "A date such as 03/04", "day_first", {True: "Day first: 3 April", False: "Month first: March 4"}
+        )

@@ -1,0 +1,227 @@
+"""The sidebar: data, distance and k in sight, and the rest folded away."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from core import InputError
+from core.analysis.checks import Check, check_data
+from core.errors import TooManyRows
+from core.glossary import tip
+from core.methods.method import SAMPLE
+from core.methods.registry import METHODS
+from core.metrics import METRICS
+from core.metrics.metric import MOST_P
+from core.prepare.scaling import SCALINGS
+from core.result import Result
+from core.settings import MOST_CLUSTERS, Settings
+
+from ..panels.text import plain
+from ..server import state
+from .matrix import columns_toggle, distance_source
+from .source import source_controls, source_notices
+from .widgets import option, setting, worded
+
+_FIRST_METRICS = 4
+_MORE = "more"
+
+
+def sidebar(
+    method: str | None = None, own_controls: Callable[[], None] | None = None, ask_k: bool = True
+) -> None:
+    """Every page that works on the visitor's data starts with this, or with `method_result`."""
+    with st.sidebar:
+        source_controls()
+        if state.table().is_matrix or state.settings().cluster_columns:
+            distance_source(method)
+        else:
+            _metric_picker(method)
+        if ask_k:
+            limits = {"min_value": 1, "max_value": MOST_CLUSTERS}
+            k = state.settings().k
+            setting(
+                st.number_input,
+                "Number of clusters (k)",
+                "k",
+                k,
+                Settings.with_k,
+                method,
+                help=tip("k"),
+                **limits,
+            )
+        if own_controls:
+            own_controls()
+        if not state.table().is_matrix:
+            with st.expander("Columns and scaling"):
+                _columns_and_scaling(method)
+                columns_toggle(method)
+    source_notices()
+
+
+def current_result() -> Result:
+    """For pages that report on the current result, whichever method made it."""
+    sidebar()
+    return _result_or_offer(state.settings())
+
+
+def method_result(method: str, own_controls: Callable[[], None] | None = None, ask_k: bool = True) -> Result:
+    """For a method's own page. Merely opening the page leaves the current result as it is."""
+    now = state.settings()
+    shown = replace(now, method=method)
+    if shown.objection and not shown.chosen_metric.has_coordinates:
+        sidebar()
+        _step_aside(shown)
+    sidebar(method, own_controls, ask_k)
+    if now.method != method:
+        with st.container(key="preview-holder"):
+            note = f"This is a preview: the Results pages and downloads still show {now.chosen_method.label}."
+            st.button("Use this result", "preview", note, on_click=state.apply, args=(shown,), type="primary")
+    else:
+        st.empty()  # holds the button's place, so that a playing chart is not drawn anew
+    return _result_or_offer(shown)
+
+
+def _result_or_offer(settings: Settings) -> Result:
+    """Past the method's row limit, the page stops at the offer of a sample."""
+    try:
+        result = state.result(settings)
+    except TooManyRows as refusal:
+        if refusal.sample is None:
+            raise
+        st.error(plain(refusal), icon=":material/info:")
+        label, sampled = f"Cluster a random {refusal.sample:,} rows", settings.with_options(sample=True)
+        st.button(label, "take_sample", type="primary", on_click=state.apply, args=(sampled,))
+        st.stop()
+    if result.sample:
+        with st.sidebar:
+            option(st.toggle, SAMPLE.name, settings.method, "Cluster a sample")
+        st.info(result.sample_note, icon=":material/casino:")
+    return result
+
+
+def _step_aside(shown: Settings) -> None:
+    given = "When columns are clustered, there are" if shown.cluster_columns else "A matrix gives"
+    heading(
+        f"{shown.chosen_method.label} needs coordinates",
+        lead=f"{given} only distances, with no coordinates to average. These methods need nothing more:",
+    )
+    for name, method in METHODS.items():
+        if not replace(shown, method=name).objection:
+            page = name if Path(__file__).parents[1].joinpath(f"{name}.py").exists() else "compare"
+            st.page_link(f"pages/{page}.py", label=method.label, icon=":material/arrow_forward:")
+    st.page_link(
+        "pages/clusters.py", label=f"See the clusters found by: {state.settings().chosen_method.label}"
+    )
+    st.stop()
+
+
+def data_check() -> Check | None:
+    """None for a distance matrix, which has no columns to check."""
+    data = state.dataset()
+    if not data.space.metric.has_coordinates:
+        return None
+    return data.remember("check", lambda: check_data(data.prepared, data.space))
+
+
+def heading(title: str, result: Result | None = None, lead: str | None = None) -> None:
+    """The question that a page answers, then which result it is about. `lead` is Markdown."""
+    st.title(title, anchor=False)
+    if lead:
+        st.markdown(lead)
+    if result:
+        st.caption(f"Showing: {plain(result.summary)}")
+
+
+def show_notes(notes: list[str] | tuple[str, ...]) -> None:
+    """What was sampled, filled in or left out."""
+    if notes:
+        st.caption(plain(" ".join(notes)))
+
+
+def seed_control(method: str) -> None:
+    def change(now: Settings, seed: int) -> Settings:
+        return replace(now, seed=seed)
+
+    setting(
+        st.number_input, "Seed", "seed", state.settings().seed, change, method, min_value=0, help=tip("seed")
+    )
+
+
+def _metric_picker(method: str | None) -> None:
+    now = replace(state.settings(), method=method or state.settings().method)
+    objections = {
+        name: METHODS[now.method].objection(metric, now.method_options)
+        for name, metric in METRICS.items()
+        if metric.in_menus or name == now.metric
+    }
+    offered = [name for name, reason in objections.items() if reason is None or name == now.metric]
+    first, more = offered[:_FIRST_METRICS], offered[_FIRST_METRICS:]
+
+    def change(settings: Settings, name: str) -> Settings:
+        return replace(settings, metric=more[0] if name == _MORE else name)
+
+    labels = {name: METRICS[name].label for name in first} | ({_MORE: "More…"} if more else {})
+    shown = now.metric if now.metric in first else _MORE
+    setting(st.radio, "Distance", "metric", shown, change, method, help=tip("distance"), **worded(labels))
+    if shown == _MORE:
+        labels = {name: METRICS[name].label for name in more}
+        setting(
+            st.selectbox,
+            "More distances",
+            "more_metrics",
+            now.metric,
+            change,
+            method,
+            label_visibility="collapsed",
+            **worded(labels),
+        )
+    if now.metric == "minkowski":
+        limits = {"min_value": 1.0, "max_value": MOST_P, "step": 0.5, "format": "%g"}
+        setting(
+            st.number_input, "Exponent p", "p", float(now.p), lambda s, p: replace(s, p=p), method, **limits
+        )
+    refused = [reason for name, reason in objections.items() if reason and METRICS[name].centre]
+    st.caption(tip(now.metric))
+    if refused:
+        st.caption("Some distances are not offered.", help=refused[0])
+
+
+def _columns_and_scaling(method: str | None) -> None:
+    table, preparation = state.table(), state.settings().preparation
+    chosen = preparation.features_of(table)
+    numeric = set(table.frame.select_dtypes("number").columns)
+
+    def change_features(now: Settings, features: list[str]) -> Settings:
+        kept = now.without_given_starts() if now.option("start") == "placed" else now
+        return kept.with_preparation(features=tuple(features))
+
+    def change_scaling(now: Settings, scaling: str) -> Settings:
+        return now.with_preparation(scaling=scaling)
+
+    offered = [column for column in table.frame.columns if column in numeric or column in chosen]
+    setting(
+        st.multiselect,
+        "Columns to cluster on",
+        "features",
+        chosen,
+        change_features,
+        method,
+        options=offered,
+        help=tip("feature"),
+    )
+    labels = dict(SCALINGS)
+    with suppress(InputError):  # the page itself says what is wrong
+        labels[preparation.scaling] = state.workspace().pipeline.prepared(state.settings()).scaling_label
+    setting(
+        st.selectbox,
+        "Scaling",
+        "scaling",
+        preparation.scaling,
+        change_scaling,
+        method,
+        help=tip("scaling"),
+        **worded(labels),
+    )

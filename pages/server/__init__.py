@@ -1,0 +1,1 @@
+"""Session state, start-up, the queue and memory."""

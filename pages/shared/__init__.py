@@ -1,1 +1,0 @@
-"""What pages share: the visitor's state, controls, the player and safe text."""
