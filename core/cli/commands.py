@@ -12,6 +12,7 @@ from ..compute import Progress
 from ..errors import InputError
 from ..export.labelled import labelled_csv
 from ..export.spreadsheet import FORMULA_NOTE, csv_bytes, guards_anything
+from ..files import write_whole
 from ..findings.choose_k import Sweep, follows_k, recommend_k
 from ..findings.profiles import profiles
 from ..model.file import load_model, model_bytes
@@ -155,12 +156,7 @@ def _is_workbook(path: Path) -> bool:
 
 def _write(files: dict[Path, bytes]) -> None:
     for path, content in files.items():
-        try:
-            path.write_bytes(content)
-        except OSError as error:
-            raise InputError(
-                f"Cannot write {path}: {error.strerror}. Is it open in another program?"
-            ) from None
+        write_whole(path, content)
 
 
 def _say_written(files: dict[Path, bytes], table: Path | None) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..files import write_whole
 from ..methods.method import Centres
 from ..metrics import Space
 from ..prepare.recipe import Recipe
@@ -20,7 +21,7 @@ MOST_BYTES = 200_000_000
 
 
 def save_model(model: Model, path: str | PathLike[str]) -> None:
-    Path(path).write_bytes(model_bytes(model))
+    write_whole(path, model_bytes(model))
 
 
 def load_model(path: str | PathLike[str]) -> Model:

@@ -1,10 +1,11 @@
 """The user's choices about columns, blanks and scaling."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from ..errors import InputError
+from ..fields import CHOICE, COLUMNS, ONE_TABLE
 from ..tables.roles import ROLES, Role
 from ..tables.table import Table
 from .scaling import (
@@ -19,18 +20,18 @@ WEIGHT_RANGE = (0.01, 100.0)
 class Preparation:
     """The defaults mean "as guessed"."""
 
-    features: tuple[str, ...] | None = None
-    roles: tuple[tuple[str, Role], ...] = ()
+    features: tuple[str, ...] | None = field(default=None, metadata=COLUMNS)
+    roles: tuple[tuple[str, Role], ...] = field(default=(), metadata=COLUMNS)
     """Roles that replace the guesses, for columns that are not features."""
-    weights: tuple[tuple[str, float], ...] = ()
+    weights: tuple[tuple[str, float], ...] = field(default=(), metadata=COLUMNS)
     """Each multiplies its column after scaling."""
-    logs: tuple[str, ...] = ()
-    scaling: str = "auto"
-    blanks: str = "fill"
+    logs: tuple[str, ...] = field(default=(), metadata=COLUMNS)
+    scaling: str = field(default="auto", metadata=CHOICE)
+    blanks: str = field(default="fill", metadata=CHOICE)
     """Even "fill" leaves a row unclustered if most of it is blank."""
-    known_groups: str | None = None
-    order_by: str | None = None
-    set_aside: tuple[int, ...] = ()
+    known_groups: str | None = field(default=None, metadata=COLUMNS)
+    order_by: str | None = field(default=None, metadata=COLUMNS)
+    set_aside: tuple[int, ...] = field(default=(), metadata=ONE_TABLE)
     """Rows of the table to leave unclustered as extreme."""
 
     def __post_init__(self) -> None:

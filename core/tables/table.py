@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from ..arrays import as_count
 from ..errors import InputError
+from ..fields import CHOICE, ONE_TABLE
 from .formats.delimited import SEPARATORS
 from .layout.headers import unique_names
 from .roles import Guess, Role, guess_roles
@@ -17,14 +18,14 @@ from .roles import Guess, Role, guess_roles
 class ReadOptions:
     """None means "work it out"."""
 
-    encoding: str | None = None
-    separator: str | None = None
-    header_row: int | None = None
+    encoding: str | None = field(default=None, metadata=CHOICE)
+    separator: str | None = field(default=None, metadata=CHOICE)
+    header_row: int | None = field(default=None, metadata=CHOICE)
     """The line of the column names, counting from 1; 0 if there is none."""
-    decimal: str | None = None
+    decimal: str | None = field(default=None, metadata=CHOICE)
     sheet: str | None = None
     day_first: bool | None = None
-    matrix: str | None = None
+    matrix: str | None = field(default=None, metadata=ONE_TABLE)
     """One of matrix.MATRIX_KINDS."""
 
     def __post_init__(self) -> None:
