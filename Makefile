@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+KERNEL_TESTS := tests/metrics tests/methods tests/analysis/geometry tests/analysis/scores
 
 .PHONY: run test lint benchmark pictures
 
@@ -8,6 +9,7 @@ run: .venv/run-ready
 
 test: .venv/test-ready
 	$(BIN)/python -m pytest
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -q $(KERNEL_TESTS)
 
 lint: .venv/test-ready
 	$(BIN)/ruff check .

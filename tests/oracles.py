@@ -4,13 +4,14 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 import core
+from core.metrics import METRICS
 
 ALL_METRICS = {
-    **{name: name for name in ("euclidean", "manhattan", "chebyshev", "mahalanobis", "oblique")},
-    **{name: name for name in ("lance", "canberra", "cosine", "correlation")},
+    **{name: name for name, metric in METRICS.items() if metric.centre and name != "minkowski"},
     "minkowski3": core.minkowski(3),
     "minkowski1.5": core.minkowski(1.5),
 }
+"""Every listed metric that has centres, so that a new one meets every test, and needs an oracle below."""
 
 
 def distances(name, A, B, table):

@@ -15,7 +15,8 @@ from ..arrays import Floats, Ints, as_count
 from ..compute import Progress, compiled, silent, spans
 from ..errors import InputError
 from ..metrics import Metric, MetricLike, embed
-from ..metrics.kernel import SQUARES, TILE, empty_tiles, tile_costs
+from ..metrics.forms import SQUARES
+from ..metrics.kernel import TILE, empty_tiles, tile_costs
 from ..metrics.lanes import Lanes, if_less, lane, lane_numbers, lesser, load, spread, store
 from .method import Job, Method
 
@@ -117,7 +118,7 @@ def _run_losses(series: Floats, end: int) -> Floats:
 def _take_in(series: Floats, row: int, lengths: Lanes, means: Floats, losses: Lanes) -> Lanes:
     """Add a row to the front of TILE runs, which then have these lengths. One below 1 has not begun."""
     share = if_less(0.0, lengths, 1.0 / lengths, 1.0)
-    gaps = tile_costs(np.int64(SQUARES), 2.0, series, row, means, np.int64(0))
+    gaps = tile_costs(SQUARES.code, 2.0, series, row, means, np.int64(0))
     for f in range(series.shape[1]):
         mean, value = load(means, f * TILE), series[np.uint64(row), f]
         store(means, f * TILE, if_less(1.0, lengths, mean + (value - mean) * share, value))

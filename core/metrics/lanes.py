@@ -10,8 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
+from numba import config, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 32
@@ -40,13 +39,15 @@ def _shuffle(builder: Any, vector: Any, picks: list[int], second: Any = None) ->
     return builder.shuffle_vector(vector, second or vector, ir.VectorType(_LANE_NUMBER, len(picks))(picks))
 
 
+def _declared(builder: Any, name: str, signature: Any) -> Any:
+    return builder.module.globals.get(name) or ir.Function(builder.module, signature, name)
+
+
 def _call(builder: Any, name: str, *values: Any) -> Any:
     kind = values[0].type
     suffix = f"v{LANES}f64" if kind == _VECTOR else "f64"
     signature = ir.FunctionType(kind, [kind] * len(values))
-    return builder.call(
-        cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}"), values
-    )
+    return builder.call(_declared(builder, f"llvm.{name}.{suffix}", signature), values)
 
 
 def _lanewise(emit: Callable[..., Any], *kinds: Any, always_lanes: bool = False) -> Any:
@@ -181,8 +182,16 @@ most_of = _across_lanes(_greater)
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, place: Any, holding: Any = _VECTOR) -> Any:
-    data = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [place]), holding.as_pointer())
+    parts = context.make_array(kind)(context, builder, array)
+    if config.BOUNDSCHECK and isinstance(holding, ir.VectorType):  # Numba's own checks stop at intrinsics
+        sizes = (place, place.type(holding.count), parts.nitems)
+        context.compile_internal(builder, _check_bounds, types.none(*[types.int64] * 3), sizes)
+    return builder.bitcast(builder.gep(parts.data, [place]), holding.as_pointer())
+
+
+def _check_bounds(place: int, count: int, size: int) -> None:
+    if place < 0 or place + count > size:
+        raise IndexError("lanes are out of bounds")
 
 
 def _is_plain(array: Any) -> bool:
@@ -191,7 +200,7 @@ def _is_plain(array: Any) -> bool:
 
 @intrinsic
 def load(typing: Any, array: Any, place: Any) -> Any:
-    """array.flat[place : place + LANES], with no bounds check."""
+    """array.flat[place : place + LANES]. Bounds are checked only under NUMBA_BOUNDSCHECK=1."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, array, *values), align=8, typ=_VECTOR)
@@ -201,7 +210,7 @@ def load(typing: Any, array: Any, place: Any) -> Any:
 
 @intrinsic
 def store(typing: Any, array: Any, place: Any, lanes: Any) -> Any:
-    """array.flat[place : place + LANES] = lanes, with no bounds check."""
+    """array.flat[place : place + LANES] = lanes. Bounds are checked only under NUMBA_BOUNDSCHECK=1."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         builder.store(values[2], _address(context, builder, array, *values[:2]), align=8)
@@ -233,7 +242,7 @@ def turn_square(typing: Any, rows: Any, chosen: Any, feature: Any, tiles: Any, p
         source, numbers, first, target, start = values
         width = builder.extract_value(context.make_array(rows)(context, builder, source).shape, 1)
         places = (
-            builder.add(builder.mul(row, width), first) for row in cgutils.unpack_tuple(builder, numbers)
+            builder.add(builder.mul(builder.extract_value(numbers, i), width), first) for i in range(SQUARE)
         )
         lines = [
             builder.load(_address(context, builder, rows, source, at, line), align=8, typ=line)
@@ -262,7 +271,7 @@ def prefetch(typing: Any, array: Any, place: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address = _address(context, builder, array, values[0], values[1], ir.IntType(8))
         kind = ir.FunctionType(ir.VoidType(), [address.type, *[_LANE_NUMBER] * 3])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        function = _declared(builder, "llvm.prefetch.p0", kind)
         builder.call(function, [address, _LANE_NUMBER(0), _LANE_NUMBER(2), _LANE_NUMBER(1)])
         return context.get_dummy_value()
 

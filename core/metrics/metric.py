@@ -6,7 +6,8 @@ from numbers import Real
 from typing import Literal
 
 from ..errors import InputError
-from . import kernel
+from . import forms
+from .forms import Form
 
 Transform = Literal["none", "whiten", "oblique", "unit", "centred unit", "index"]
 CentreRule = Literal["mean", "median", "direction", "guarded mean"]
@@ -18,7 +19,7 @@ MOST_P = 50.0
 class Metric:
     name: str
     label: str
-    form: int
+    form: Form
     centre: CentreRule | None
     """None where a cluster has no centre: the metric then suits only methods that need just distances."""
     transform: Transform = "none"
@@ -26,39 +27,51 @@ class Metric:
     least_features: int = 1
     p: float = 2.0
     in_menus: bool = True
+    detailed_label: str = ""
+    """Where the label leaves something out, such as the exponent."""
+
+    def __post_init__(self) -> None:
+        if self.form not in forms.FORMS:
+            raise ValueError(f"The metric {self.name!r} has a form that is not listed in FORMS.")
 
     @property
     def title(self) -> str:
-        """The label, with the exponent where there is one."""
-        return self.label.replace(")", f", p = {self.p:g})") if self.name == "minkowski" else self.label
+        return self.detailed_label or self.label
 
     @property
     def is_euclidean(self) -> bool:
         """Straight-line geometry, perhaps after a linear transform: sums of squares and Ward hold."""
-        return self.form == kernel.SQUARES
+        return self.form == forms.SQUARES
 
     @property
     def is_angle(self) -> bool:
         """Only a row's direction counts, and 1 - distance is a similarity."""
-        return self.form in (kernel.ANGLE, kernel.UNSIGNED_ANGLE)
+        return self.form.is_angle
 
     @property
     def obeys_axioms(self) -> bool:
-        return not self.is_angle and self.has_coordinates
+        return self.form.obeys_triangle and not self.is_angle
 
     @property
     def takes_categories(self) -> bool:
         """Plain gaps alone let a category's 0-or-1 columns weigh as one column."""
-        return self.transform == "none" and self.auto_scaling == "zscore"
+        return self.transform == "none" and self.form.of_gaps
 
     @property
     def has_coordinates(self) -> bool:
-        return self.form != kernel.LOOKUP
+        return self.form != forms.LOOKUP
 
     @property
     def cost_power(self) -> float:
         """The power of the distance that the k-means loss adds up."""
-        return self.p if self.form in (kernel.WHOLE_POWER, kernel.POWER) else 1 + self.is_euclidean
+        return self.form.degree or self.p
+
+    @property
+    def cost_name(self) -> str:
+        """What one row adds to the k-means loss."""
+        return {1.0: "distance", 2.0: "squared distance"}.get(
+            self.cost_power, f"distance to the power {self.p:g}"
+        )
 
     @property
     def loss_name(self) -> str:
@@ -75,46 +88,53 @@ def minkowski(p: float) -> Metric:
             f"Minkowski's p must lie between 1 and {MOST_P:g}, not {p!r}. Beyond, use Chebyshev."
         )
     p = float(p)
-    metric = Metric("minkowski", "Adjustable (Minkowski)", kernel.POWER, "guarded mean", p=p)
+    metric = Metric(
+        "minkowski",
+        "Adjustable (Minkowski)",
+        forms.POWER,
+        "guarded mean",
+        p=p,
+        detailed_label=f"Adjustable (Minkowski, p = {p:g})",
+    )
     if twin := {1.0: "manhattan", 2.0: "euclidean", math.inf: "chebyshev"}.get(p):
         return replace(metric, form=METRICS[twin].form, centre=METRICS[twin].centre)
-    return replace(metric, form=kernel.WHOLE_POWER) if p % 1 == 0 and p <= kernel.MOST_WHOLE_POWER else metric
+    return replace(metric, form=forms.WHOLE_POWER) if p % 1 == 0 and p <= forms.MOST_WHOLE_POWER else metric
 
 
 METRICS: dict[str, Metric] = {
     metric.name: metric
     for metric in (
-        Metric("euclidean", "Straight line (Euclidean)", kernel.SQUARES, "mean"),
-        Metric("manhattan", "City blocks (Manhattan)", kernel.ABSOLUTE, "median"),
-        Metric("chebyshev", "Largest gap (Chebyshev)", kernel.LARGEST, "guarded mean"),
-        Metric("cosine", "Same direction (cosine)", kernel.ANGLE, "direction", "unit", "size", 2),
+        Metric("euclidean", "Straight line (Euclidean)", forms.SQUARES, "mean"),
+        Metric("manhattan", "City blocks (Manhattan)", forms.ABSOLUTE, "median"),
+        Metric("chebyshev", "Largest gap (Chebyshev)", forms.LARGEST, "guarded mean"),
+        Metric("cosine", "Same direction (cosine)", forms.ANGLE, "direction", "unit", "size", 2),
         minkowski(3),
-        Metric("mahalanobis", "Overlap removed (Mahalanobis)", kernel.SQUARES, "mean", "whiten"),
+        Metric("mahalanobis", "Overlap removed (Mahalanobis)", forms.SQUARES, "mean", "whiten"),
         Metric(
-            "correlation", "Same pattern (correlation)", kernel.ANGLE, "direction", "centred unit", "size", 3
+            "correlation", "Same pattern (correlation)", forms.ANGLE, "direction", "centred unit", "size", 3
         ),
-        Metric("lance", "Relative gaps (Lance, Canberra)", kernel.MEAN_RATIO, "guarded mean", "none", "none"),
+        Metric("lance", "Relative gaps (Lance, Canberra)", forms.MEAN_RATIO, "guarded mean", "none", "none"),
         # Canberra clusters exactly as Lance does.
         Metric(
             "canberra",
             "Relative gaps, summed (Canberra)",
-            kernel.RATIO,
+            forms.RATIO,
             "guarded mean",
             "none",
             "none",
             in_menus=False,
         ),
-        Metric("oblique", "Slanted axes (oblique)", kernel.SQUARES, "mean", "oblique"),
+        Metric("oblique", "Slanted axes (oblique)", forms.SQUARES, "mean", "oblique"),
         Metric(
             "abs_correlation",
             "Same or mirrored pattern (1 − |r|)",
-            kernel.UNSIGNED_ANGLE,
+            forms.UNSIGNED_ANGLE,
             None,
             "centred unit",
             "size",
             3,
         ),
-        Metric("precomputed", "Distances as given", kernel.LOOKUP, None, "index", "none", in_menus=False),
+        Metric("precomputed", "Distances as given", forms.LOOKUP, None, "index", "none", in_menus=False),
     )
 }
 

@@ -1,15 +1,16 @@
-"""Powers and exponentials in operations that vectorise. `**` does not, and is ten times slower."""
+"""Powers, exponentials and arcsines in operations that vectorise. `**` does not, and is ten times slower."""
 
 import math
 
 from ..compute import compiled
-from .lanes import Lanes, binary_exponent, greater, if_less, lesser, nearest_whole, two_to_the
+from .lanes import Lanes, binary_exponent, greater, if_less, lesser, nearest_whole, root, two_to_the
 
 _LN_2 = math.log(2)
 _LEAST = 2.0**-1022
 # Series, highest term first, each long enough to leave an error below 1e-16.
 _LOG2_SERIES = tuple(2 / _LN_2 / (2 * n + 1) for n in range(10, -1, -1))
 _EXP2_SERIES = tuple(_LN_2**n / math.factorial(n) for n in range(13, -1, -1))
+_ARCSINE_SERIES = tuple(math.comb(2 * n, n) / 4**n / (2 * n + 1) for n in range(23, -1, -1))
 
 
 @compiled(inline=True)
@@ -40,3 +41,13 @@ def power(base: Lanes, exponent: float) -> Lanes:
         series = series * square + term
     result = _power_of_two(doublings * exponent, series * ratio * exponent)
     return if_less(base, _LEAST, 0.0, if_less(1 / _LEAST, base, math.inf, result))
+
+
+@compiled(inline=True)
+def arcsine(sine: Lanes) -> Lanes:
+    """For a sine from 0 to 1. The series is quick only up to a half, so the rest is reflected there."""
+    small = if_less(0.5, sine, root((1.0 - sine) * 0.5), sine)
+    square, series = small * small, small * 0.0
+    for term in _ARCSINE_SERIES:
+        series = series * square + term
+    return if_less(0.5, sine, math.pi / 2 - series * small * 2.0, series * small)

@@ -9,8 +9,19 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints, as_rows, largest_magnitude
 from ..compute import Progress, compiled, in_parallel, silent, spans
 from ..errors import InputError
-from . import kernel, transforms
-from .kernel import TILE, distance_of, empty_tiles, gather, pair_cost, rank_centres, tile_costs, tiled
+from . import transforms
+from .forms import SQUARES
+from .kernel import (
+    TILE,
+    distance_of,
+    empty_tiles,
+    gather,
+    length_of,
+    pair_cost,
+    rank_centres,
+    tile_costs,
+    tiled,
+)
 from .lanes import lane, store
 from .metric import Metric, MetricLike, as_metric
 
@@ -31,6 +42,11 @@ class Space:
     matrix: Floats | None = None
     way_back: Floats | None = None
     """Undoes `matrix`. A saved model has no need of it."""
+
+    @property
+    def formula(self) -> tuple[int, float]:
+        """The `form` and `p` that kernels take."""
+        return self.metric.form.code, self.metric.p
 
     def embed(self, X: Floats) -> Floats:
         """Rows as points. For the metrics without a transform, that is X itself."""
@@ -57,17 +73,19 @@ class Space:
 
     def as_distances(self, costs: ArrayLike) -> Floats:
         distances = np.array(costs, dtype=np.float64, order="C")
-        _to_distances(self.metric.form, self.metric.p, distances.reshape(-1))
+        _to_distances(*self.formula, distances.reshape(-1))
         return distances
 
     def lengths(self, costs: ArrayLike) -> Floats:
         """Like as_distances, but on a scale that obeys the triangle inequality for angles too."""
-        return np.sqrt(costs) if self.metric.is_angle else self.as_distances(costs)
+        lengths = np.array(costs, dtype=np.float64, order="C")
+        _to_lengths(*self.formula, lengths.reshape(-1))
+        return lengths
 
     def own_costs(self, points: Floats, centres: Floats, labels: Ints) -> Floats:
         """The cost from each point to centres[its label]. No label may be negative."""
         costs = np.empty(len(points))
-        form, p, parts = self.metric.form, self.metric.p, spans(len(points), 4 * points.shape[1])
+        (form, p), parts = self.formula, spans(len(points), 4 * points.shape[1])
         in_parallel(
             lambda task: _own_costs(form, p, points, centres, labels, *parts[task], costs), len(parts)
         )
@@ -78,7 +96,7 @@ class Space:
         ordered = np.ascontiguousarray(centres if tie_order is None else centres[tie_order])
         count, features = points.shape
         ranks = empty_tiles(3, -(-count // TILE))
-        form, p = self.metric.form, self.metric.p
+        form, p = self.formula
         parts = spans(ranks.shape[1], TILE * (features + 2) * (len(centres) + 4))
 
         def rank(task: int) -> None:
@@ -104,16 +122,12 @@ class Space:
 
     def work_per_pair(self, features: int) -> float:
         """In feature differences, as `spans` counts. Roots and powers cost many of those."""
-        form = self.metric.form
-        if form == kernel.LOOKUP:
-            return 30
-        each = {kernel.POWER: 200, kernel.WHOLE_POWER: 3, kernel.RATIO: 6, kernel.MEAN_RATIO: 6}.get(form, 1)
-        return each * features + (200 if form in (kernel.WHOLE_POWER, kernel.POWER) else 12)
+        return self.metric.form.work(features)
 
     def _all_pairs(self, points: Floats, others: Floats, rooted: bool, progress: Progress) -> Floats:
         points, tiles = np.ascontiguousarray(points), tiled(np.ascontiguousarray(others))
         table = np.empty((len(points), len(others)))
-        form, p, parts = self.metric.form, self.metric.p, spans(len(points), others.size + 4 * len(others))
+        (form, p), parts = self.formula, spans(len(points), others.size + 4 * len(others))
 
         def fill(task: int) -> None:
             _all_pairs(form, p, points, tiles, *parts[task], rooted, table)
@@ -130,8 +144,8 @@ def fit_space(metric: MetricLike, X: Floats) -> Space:
     metric = as_metric(metric)
     if X.shape[1] < metric.least_features:
         raise InputError(
-            f"{metric.label} needs at least {metric.least_features} feature columns, and there "
-            f"{'is' if X.shape[1] == 1 else 'are'} {X.shape[1]}. Add columns or choose another distance."
+            f"{metric.label} needs at least {metric.least_features} feature columns, and the table has "
+            f"{X.shape[1]}. Add columns or choose another distance."
         )
     if metric.is_angle and len(rows := np.flatnonzero(transforms.undefined_rows(metric, X))):
         listed = ", ".join(map(str, rows[:10])) + (", ..." if len(rows) > 10 else "")
@@ -177,6 +191,12 @@ def _to_distances(form: int, p: float, costs: Floats) -> None:
 
 
 @compiled
+def _to_lengths(form: int, p: float, costs: Floats) -> None:
+    for j in range(len(costs)):
+        costs[j] = length_of(form, p, costs[j])
+
+
+@compiled
 def _all_pairs(
     form: int, p: float, points: Floats, tiles: Floats, start: int, stop: int, rooted: bool, table: Floats
 ) -> None:
@@ -197,9 +217,9 @@ def _all_pairs(
 def _own_costs(
     form: int, p: float, points: Floats, centres: Floats, labels: Ints, start: int, stop: int, costs: Floats
 ) -> None:
-    if form == kernel.SQUARES:  # named, so that the commonest form runs without branches
+    if form == SQUARES.code:  # named, so that the commonest form runs without branches
         for i in range(start, stop):
-            costs[i] = pair_cost(np.int64(kernel.SQUARES), p, points, i, centres, labels[i])
+            costs[i] = pair_cost(SQUARES.code, p, points, i, centres, labels[i])
     else:
         for i in range(start, stop):
             costs[i] = pair_cost(form, p, points, i, centres, labels[i])

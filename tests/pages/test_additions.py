@@ -11,7 +11,7 @@ from core.export.workbook import workbook_bytes
 from core.glossary import TERMS, Term
 from core.methods.method import Method
 from core.methods.registry import METHODS
-from core.metrics import METRICS, Metric, kernel
+from core.metrics import METRICS, Metric, forms
 
 from .driver import current_result, errors, go_to, open_app, text, upload, workspace
 from .test_awkward_tables import every_tab
@@ -35,7 +35,7 @@ def in_turn(job):
 
 @pytest.fixture
 def app(monkeypatch):
-    metric = Metric("raw_blocks", "Raw blocks (unscaled)", kernel.ABSOLUTE, "median", auto_scaling="none")
+    metric = Metric("raw_blocks", "Raw blocks (unscaled)", forms.ABSOLUTE, "median", auto_scaling="none")
     monkeypatch.setitem(METRICS, metric.name, metric)
     monkeypatch.setitem(TERMS, metric.name, Term("Raw blocks", "Adds up the gaps, unscaled."))
     monkeypatch.setitem(METHODS, "dealing", Method("dealing", "Dealing", in_turn))

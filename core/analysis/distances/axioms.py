@@ -48,7 +48,8 @@ def check_axioms(space: Space, X: Floats, points: Floats) -> Axioms:
     )
     table = space.distances(points[rows], points[rows])
     kinds = np.unique(row_keys(X[rows]), return_inverse=True)[1]
-    twins = np.argwhere((table <= _NO_ANGLE * space.metric.is_angle) & (kinds != kinds[:, None]))
+    no_distance = _NO_ANGLE if space.metric.is_angle else 0.0
+    twins = np.argwhere((table <= no_distance) & (kinds != kinds[:, None]))
 
     savings = table - _shortest_detours(table)
     savings[savings <= _ROUNDING * table + _NO_ANGLE * table.max()] = 0

@@ -75,11 +75,15 @@ def _farthest_pair(
 ) -> tuple[float, tuple[int, int]]:
     """The costliest pair among `rows`, if it beats the one given."""
     rows, boxes = rows[np.argsort(-radii[rows])], None
-    if space.metric.centre and points.shape[1] <= _MOST_BOXED_FEATURES and len(rows) > _PAIRS_WORTH_BOXES:
+    if (
+        space.metric.form.fits_boxes
+        and points.shape[1] <= _MOST_BOXED_FEATURES
+        and len(rows) > _PAIRS_WORTH_BOXES
+    ):
         partners = np.searchsorted(-radii[rows], radii[rows] - space.lengths(cost))
         if partners.mean() > _PAIRS_WORTH_BOXES:
             rows, boxes = boxed(points, rows)
-    form, p, tiles = space.metric.form, space.metric.p, tiled(points, rows)
+    (form, p), tiles = space.formula, tiled(points, rows)
     radii = np.maximum.accumulate(radii[rows][::-1])[::-1].copy()  # the greatest from each place on
     tasks = len(spans(len(tiles), TILE * len(rows) * (points.shape[1] + 2) / 8))
     found = in_parallel(

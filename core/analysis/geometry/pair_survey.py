@@ -42,7 +42,7 @@ def survey_pairs(
     members = members_of(labels, k)
     rows, sizes = np.concatenate(members), np.array([len(own) for own in members])
     edges, owners = np.append(0, np.cumsum(sizes)), np.repeat(np.arange(k), sizes)
-    form, p = space.metric.form, space.metric.p
+    form, p = space.formula
     ordered, places, own = points[rows], np.arange(len(rows)), np.empty((5, len(rows)))
     parts = spans(-(-len(rows) // TILE), TILE * len(rows) * space.work_per_pair(points.shape[1]) / 2)
 

@@ -54,14 +54,16 @@ class Silhouette:
         """The score as every page shows it."""
         if not self.is_defined:
             return "not defined"
-        return f"{self.mean:.3f}" + f" ± {max(self.error, 0.001):.3f}" * self.is_sample
+        return f"{self.mean:.3f} ± {max(self.error, 0.001):.3f}" if self.is_sample else f"{self.mean:.3f}"
 
     @property
     def note(self) -> str:
         """What to say beside the score; empty if it is exact."""
         if not self.is_defined:
             return "The silhouette needs at least two clusters, and fewer clusters than rows."
-        return self.is_sample * (
+        if not self.is_sample:
+            return ""
+        return (
             f"The silhouette is estimated from a random {len(self.rows):,} of {self.clustered:,} rows; "
             "± gives its 95% interval."
         )
@@ -115,7 +117,7 @@ class _Sums:
             self._slots[edge : edge + len(members)] = members
         self._weights = (self._slots >= 0).astype(np.float64)
         self._tiles = space.tiles(points, np.maximum(self._slots, 0))
-        self._metric, self._points, self._labels = space.metric, points, labels
+        self._formula, self._points, self._labels = space.formula, points, labels
 
     def add_every_pair(self, progress: Progress) -> None:
         """Each pair is measured once, from the row that comes first, and counts for both."""
@@ -134,7 +136,7 @@ class _Sums:
         """Gives what each slot from `first_tile` on is owed. With -1, rows meet every tile, one way."""
         strips, tiles, mirrored = -(-len(rows) // TILE), self._tiles, first_tile >= 0
         parts = spans(strips, TILE * TILE * (len(tiles) - first_tile) * (tiles.shape[1] + 4), most_work=4e8)
-        given = (self._metric.form, self._metric.p, self._points, self._labels, rows, tiles, self._weights)
+        given = (*self._formula, self._points, self._labels, rows, tiles, self._weights)
         found = (self.own, self.nearest, self.neighbours)
         room = (len(tiles) - first_tile) * TILE if mirrored else 0
         owed = np.zeros((min(len(parts), _TASKS_AT_ONCE), room))

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ...arrays import Floats, Ints, as_count, as_rows
 from ...compute import Progress, part_of, silent
 from ...errors import InputError
-from ...metrics import MetricLike, Space, embed, kernel
+from ...metrics import MetricLike, Space, embed
 from ..labels import MOST_CLUSTERS, numbered_by_size
 from ..method import SAMPLE, Job, Method, Option
 from ..rounding import rounding_steps
@@ -111,11 +111,7 @@ def _fit(job: Job) -> DensityResult:
 
 def _grid_step(space: Space, X: Floats) -> float:
     """The distance that rounding alone can put between rows. Below it, each value would be a cluster."""
-    if (
-        not space.metric.has_coordinates
-        or space.metric.is_angle
-        or space.metric.form in (kernel.RATIO, kernel.MEAN_RATIO)
-    ):
+    if not space.metric.form.of_gaps:
         return 0.0
     steps = rounding_steps(X, _LEAST_GRID_VALUES)  # fewer values than that are kinds, not roundings
     if space.matrix is not None:

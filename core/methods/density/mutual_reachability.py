@@ -30,7 +30,7 @@ class MutualReachability:
 def mutual_reachability(
     space: Space, points: Floats, neighbours: int, progress: Progress
 ) -> MutualReachability:
-    form, p, count = space.metric.form, space.metric.p, len(points)
+    (form, p), count = space.formula, len(points)
     tiles = space.tiles(points, np.arange(count))
     nearest = empty_tiles(len(tiles), min(count, max(neighbours, _MANY)))
     parts = spans(len(tiles), TILE * count * (tiles.shape[1] + 2), most_work=1e9)

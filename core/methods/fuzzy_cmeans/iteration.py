@@ -33,7 +33,7 @@ class Sweeper:
     def pull(self, centres: Floats, m: float, memberships: Floats = _NO_MEMBERSHIPS) -> Pull:
         """Also fills `memberships`, if given."""
         parts = self._parts
-        shared = (self.space.metric.form, m, centres, self._tiles, self._count)
+        shared = (self.space.metric.form.code, m, centres, self._tiles, self._count)
 
         def sweep(task: int) -> Floats:
             sums = np.zeros((self._k, centres.shape[1] + 2))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...compute import compiled, in_parallel, spans
-from ...metrics import Space, kernel
+from ...metrics import Space
 from ...metrics.kernel import TILE, empty_tiles, gather, tile_costs
 from ...metrics.lanes import if_less, lane_numbers, load, prefetch, store
 
@@ -16,6 +16,8 @@ class Mean:
 
     name = "mean"
     may_raise_loss = False
+    slowness = 1
+    """How many times as long as the mean's a pass takes."""
 
     def __init__(self, space: Space, points: Floats) -> None:
         self.space, self.points = space, points
@@ -57,6 +59,7 @@ class Median(Mean):
     """Each column is sorted once. A cursor per cluster and column then steps to the median as rows move."""
 
     name = "median"
+    slowness = 3
 
     def __init__(self, space: Space, points: Floats) -> None:
         super().__init__(space, points)
@@ -101,10 +104,11 @@ class GuardedMean(Mean):
     """
 
     name = "guarded mean"
+    slowness = 3
 
     def move(self, centres: Floats, means: Floats, labels: Ints, changed: Bools) -> Floats:
-        (k, features), metric, steps = centres.shape, self.space.metric, _STEPS_TOWARDS_MEAN
-        groups = 1 if metric.form == kernel.LARGEST else features
+        (k, features), steps = centres.shape, _STEPS_TOWARDS_MEAN
+        groups = features if self.space.metric.form.adds_up else 1
         candidates = centres[:, None] + steps[:, None] * (means - centres)[:, None]
         pieces = candidates.reshape(-1, features // groups)
         parts = spans(len(labels), features * len(steps), most_work=np.inf)
@@ -114,18 +118,18 @@ class GuardedMean(Mean):
             queues, lengths = np.empty(k * TILE, dtype=np.int64), np.zeros(k, dtype=np.int64)
             tiles = (tile, tile.reshape(groups, -1, TILE))
             rows = (self.points, labels, changed, *parts[task])
-            _add_losses(metric.form, metric.p, *rows, pieces, *tiles, queues, lengths, losses)
+            _add_losses(*self.space.formula, *rows, pieces, *tiles, queues, lengths, losses)
             return losses.sum(axis=3)
 
         best = np.add.reduce(in_parallel(measure, len(parts))).argmin(axis=1)
         return candidates[np.arange(k)[:, None], best, np.arange(features)]
 
 
-_RULES = {rule.name: rule for rule in (Mean, Direction, Median, GuardedMean)}
+RULES = {rule.name: rule for rule in (Mean, Direction, Median, GuardedMean)}
 
 
 def matching_rule(space: Space, points: Floats) -> Mean:
-    return _RULES[str(space.metric.centre)](space, points)
+    return RULES[str(space.metric.centre)](space, points)
 
 
 def directions(means: Floats, centres: Floats) -> Floats:

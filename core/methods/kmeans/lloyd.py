@@ -137,7 +137,7 @@ class Lloyd:
         return self.rule.move(self.centres, means, self.labels, changed)
 
     def _assign(self, centres: Floats, kind: StepKind) -> float:
-        form, p = self.space.metric.form, self.space.metric.p
+        form, p = self.space.formula
         stir = _add_drift(form, p, self.centres, centres, self._tallies, self._drift)
         if kind in ("reseed", "relocate"):  # a centre that jumped must be worked out again
             jumped = (centres != self.centres).any(axis=1)

@@ -7,9 +7,9 @@ import numpy as np
 from ...arrays import Floats, sample_rows
 from ...compute import Progress, part_of
 from ...errors import InputError
-from ...metrics import Space, kernel
+from ...metrics import Space
 from ..labels import require_distinct
-from .centres import Mean
+from .centres import RULES, Mean
 from .lloyd import Lloyd
 from .relocation import improve, settle_roughly
 from .starts import StartChooser
@@ -17,6 +17,7 @@ from .starts import StartChooser
 _SMALL_WORK = 6e4
 _SCOUTING_WORK = 6e6
 _SAME_LOSS = 1e-9
+_ROWS_PER_MEASURED_ROW = 20  # Lloyd's bounds skip the others
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def best_run(
         run.finish(most_moves, part_of(report, 0, 0.5))
         return improve(run, effort.patience, most_moves, rng, part_of(report, 0.5, 1))
 
-    stages, best = effort.runs + 2 * bool(effort.scouts), None
+    stages, best = effort.runs + (2 if effort.scouts else 0), None
     for number in range(effort.runs):
         run = Lloyd(rule, rule.points[StartChooser(rule.space, rule.points).rows(start, k, rng)])
         run, beyond_doubt = completed(run, part_of(progress, number / stages, (number + 1) / stages))
@@ -113,7 +114,6 @@ def _best_scout(
 
 
 def _work_per_row(space: Space, points: Floats, k: int) -> int:
-    slowness = (
-        10 if space.metric.form == kernel.POWER else 1 if space.metric.centre in ("mean", "direction") else 3
-    )
+    metric = space.metric
+    slowness = max(RULES[str(metric.centre)].slowness, metric.form.feature_work // _ROWS_PER_MEASURED_ROW)
     return (points.shape[1] + 4) * (k + 4) * slowness

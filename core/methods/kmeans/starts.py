@@ -21,7 +21,7 @@ def draw_by_weight(weights: Floats, count: int, rng: np.random.Generator) -> Int
 
 class StartChooser:
     def __init__(self, space: Space, points: Floats) -> None:
-        self._metric, self._points = space.metric, points
+        self._formula, self._points = space.formula, points
 
     def rows(self, kind: str, k: int, rng: np.random.Generator) -> Ints:
         count = len(self._points)
@@ -46,7 +46,7 @@ class StartChooser:
         return tiled(self._points)
 
     def _losses_with(self, candidates: Ints, gaps: Floats, keep: bool) -> Floats:
-        form, p, points, tiles = self._metric.form, self._metric.p, self._points, self._tiles
+        (form, p), points, tiles = self._formula, self._points, self._tiles
         parts = spans(len(tiles), TILE * (points.shape[1] + 2) * len(candidates))
         losses = np.zeros((len(parts), len(candidates), TILE))
         in_parallel(

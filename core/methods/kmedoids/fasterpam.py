@@ -30,9 +30,9 @@ class Swap:
 
 class SwapSearch:
     def __init__(self, space: Space, points: Floats) -> None:
-        self._space, self._points, metric = space, points, space.metric
+        self._space, self._points = space, points
         self._tiles = space.tiles(points, np.arange(len(points)))
-        slow = metric.form >= kernel.RATIO or self._tiles.shape[1] > _MOST_QUICK_FEATURES
+        slow = space.metric.form.is_slow or self._tiles.shape[1] > _MOST_QUICK_FEATURES
         keep = slow and len(points) <= _MOST_KEPT_ROWS
         self._kept = empty_tiles(len(self._tiles) * keep, len(points))
         self._is_kept = np.zeros(len(self._tiles), dtype=np.bool_)
@@ -67,17 +67,16 @@ class SwapSearch:
 
     def _measure(self, medoids: Ints) -> tuple[Ints, Floats]:
         """Each row's nearest medoid, and its distances to that one and to the next."""
-        metric, ranks = self._space.metric, empty_tiles(3, len(self._tiles))
-        _rank(metric.form, metric.p, self._points[medoids], self._tiles, ranks)
+        ranks = empty_tiles(3, len(self._tiles))
+        _rank(*self._space.formula, self._points[medoids], self._tiles, ranks)
         ranks = ranks.reshape(3, -1)[:, : len(self._points)]
         return ranks[0].astype(np.int64), np.ascontiguousarray(ranks[1:])
 
     def _best_swaps(self, chosen: Ints, labels: Ints, distances: Floats, k: int) -> tuple[Floats, Ints]:
         """For each medoid, the best change in the loss from a row of those tiles, and that row."""
-        metric, changes = self._space.metric, empty_tiles(len(chosen), k)
+        changes = empty_tiles(len(chosen), k)
         shared = (
-            metric.form,
-            metric.p,
+            *self._space.formula,
             self._points,
             self._tiles,
             self._kept,

@@ -9,7 +9,8 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...compute import Progress, compiled, in_parallel, part_of, silent, spans
-from ...metrics import Space, kernel
+from ...metrics import Space
+from ...metrics.forms import SQUARES
 from ...metrics.kernel import TILE, first_lowest, tile_costs
 from ...metrics.lanes import Lanes, if_less, lane_numbers, least_of, lesser, load, magnitude, spread, store
 from .tree import linkage_matrix
@@ -25,13 +26,12 @@ _WORK_BETWEEN_REPORTS = 4e8
 
 def steps_between_reports(space: Space, features: int, rows: int) -> int:
     """How many passes over these rows make one short kernel call."""
-    slowness = 50 if space.metric.form >= kernel.POWER else 1
-    return max(1, int(_WORK_BETWEEN_REPORTS / (rows * (features + 2) * slowness)))
+    return max(1, int(_WORK_BETWEEN_REPORTS / (rows * space.work_per_pair(features))))
 
 
 def merge_points(space: Space, points: Floats, linkage: str, progress: Progress = silent) -> Floats:
     """SciPy's linkage matrix."""
-    rule, form, p, count = RULES[linkage], space.metric.form, space.metric.p, len(points)
+    rule, (form, p), count = RULES[linkage], space.formula, len(points)
     # Averages of large close values keep their digits only near the origin.
     centres = points if rule == _DIRECT else points - np.partition(points, count // 2, axis=0)[count // 2]
     rows = np.arange(count)
@@ -107,7 +107,7 @@ def _tell_later(rule: int, centres: Floats, rows: Ints, tiles: Floats, state: Fl
     width, size = state.shape[1], state[_SIZE, moved]
     for t in range(moved // TILE, len(tiles)):
         at = t * TILE
-        costs = tile_costs(np.int64(kernel.SQUARES), 2.0, centres, rows[moved], tiles, t)
+        costs = tile_costs(SQUARES.code, 2.0, centres, rows[moved], tiles, t)
         costs = if_less(moved, lane_numbers() + at, _weighted(rule, costs, size, load(state, at)), np.inf)
         bounds, neighbours = load(state, _BOUND * width + at), load(state, _NEIGHBOUR * width + at)
         neighbours = if_less(magnitude(neighbours - moved), 0.5, _UNKNOWN, neighbours)

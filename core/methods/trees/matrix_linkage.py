@@ -55,7 +55,7 @@ def _first_equals(points: Floats) -> Ints:
 def _merges(
     space: Space, points: Floats, sizes: Floats, formula: int, progress: Progress
 ) -> tuple[Ints, Floats]:
-    count, form, p = len(points), space.metric.form, space.metric.p
+    count, (form, p) = len(points), space.formula
     alive, squared = np.arange(count), formula <= _MEDIAN
     tiles, parts = space.tiles(points, alive), spans(count, count * (points.shape[1] + 8) / 2)
     # Both arrays end in a spare tile, which searches may read.

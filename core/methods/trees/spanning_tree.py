@@ -51,7 +51,7 @@ def grow_tree(
         tiles = space.tiles(points, waiting)
         offers, sources = np.full(len(tiles) * TILE, np.inf), np.zeros(len(tiles) * TILE)
         held = None if floors is None else np.resize(floors[waiting], len(offers))
-        form, p, done = space.metric.form, space.metric.p, 0
+        (form, p), done = space.formula, 0
         while done < total:
             progress(1 - (1 - done / total) ** 2, TASK)
             stop = min(total, done + steps_between_reports(space, tiles.shape[1], total - done))

@@ -9,15 +9,13 @@ import numpy as np
 from ...arrays import Floats, Ints, as_count
 from ...compute import compiled
 from ...errors import InputError
-from ...metrics import Metric, kernel
+from ...metrics import Metric
 from ..labels import MOST_CLUSTERS, numbered_by_size
 
 MOST_ROWS = 100_000
 """For the methods whose memory is linear in the rows. Their time is still quadratic."""
 
 _ROUNDING = 1e-12
-# Parallel or mirrored rows are at distance 0 only to within rounding.
-_NO_DISTANCE = {kernel.ANGLE: 1e-24, kernel.UNSIGNED_ANGLE: 1e-14}
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +101,7 @@ class Tree:
     def count_at(self, height: float) -> int:
         if not isinstance(height, Real) or not height >= 0:
             raise InputError(f"The height of a cut must be a number of at least 0, not {height!r}.")
-        reach = max(float(height) * (1 + _ROUNDING), _NO_DISTANCE.get(self.metric.form, 0.0))
+        reach = max(float(height) * (1 + _ROUNDING), self.metric.form.rounding)
         return self.row_count - int(np.searchsorted(self.peaks, reach, side="right"))
 
     def height_range(self, k: int) -> tuple[float, float]:

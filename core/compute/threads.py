@@ -1,14 +1,10 @@
-"""How hot loops are compiled and spread over threads."""
+"""Spreading work over threads, and telling how far it has got."""
 
-import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.extending import register_jitable
 
 T = TypeVar("T")
 
@@ -17,11 +13,6 @@ Progress = Callable[[float, str], None]
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 _POOL = ThreadPoolExecutor(THREADS, "flockview")
-_SHARED_KERNELS = ("kernel.py", "lanes.py", "power.py")
-_DISTANCE_KERNEL_VERSION = zlib.crc32(
-    b"".join((Path(__file__).parent / "metrics" / name).read_bytes() for name in _SHARED_KERNELS)
-    + Path(__file__).read_bytes()
-)
 
 
 def silent(share: float, task: str) -> None:
@@ -31,26 +22,6 @@ def silent(share: float, task: str) -> None:
 def part_of(progress: Progress, start: float, end: float, task: str | None = None) -> Progress:
     """Progress for one stage of a longer job."""
     return lambda share, own_task: progress(start + (end - start) * share, task or own_task)
-
-
-def compiled(function: Any = None, *, inline: bool = False) -> Any:
-    """Compile with Numba. A kernel may call kernels of its own file and the shared ones in metrics only."""
-
-    def compile_it(function: Any) -> Any:
-        options = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": {"contract"}}
-        if inline:
-            # Counting references to its arrays would cost it atomic operations on every call. Without the
-            # count, it cannot make or return an array. Called from Python, it stays a plain function.
-            return register_jitable(forceinline=True, _nrt=False, **options)(function)
-        # Numba names its disk cache after this. Left alone, it would neither notice a change to the
-        # distance kernel nor tell `core` from `flockview.core`.
-        function.__qualname__ += f"_{zlib.crc32(function.__module__.encode(), _DISTANCE_KERNEL_VERSION):x}"
-        kernel = numba.njit(function, nogil=True, _nrt=True, **options)
-        with suppress(RuntimeError):  # a read-only install and home leave nowhere to keep a cache
-            kernel.enable_caching()
-        return kernel
-
-    return compile_it if function is None else compile_it(function)
 
 
 def spans(
