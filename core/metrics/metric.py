@@ -58,6 +58,11 @@ class Metric:
         return self.transform == "none" and self.form.of_gaps
 
     @property
+    def ignores_weights(self) -> bool:
+        """Stretching a column changes no distance."""
+        return self.form.is_relative or self.transform == "whiten"
+
+    @property
     def has_coordinates(self) -> bool:
         return self.form != forms.LOOKUP
 

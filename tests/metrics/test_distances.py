@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import core
-from core.metrics import METRICS, embed
+from core.metrics import METRICS, as_metric, embed
 from tests import oracles
 
 A_AND_B = [[7, 5, 1], [7, 0, 8]]
@@ -50,6 +50,15 @@ def test_declared_axioms_are_true_to_the_numbers(name):
     D = core.pairwise(np.random.default_rng(2).normal(size=(40, 4)), name)
     assert (D == D.T).all() and not D.diagonal().any()
     assert (D[:, None, :] <= D[:, :, None] + D[None] + 1e-12).all() == METRICS[name].obeys_axioms
+
+
+@pytest.mark.parametrize("name", oracles.ALL_METRICS)
+def test_a_weight_counts_unless_declared_not_to(name):
+    X, metric = oracles.clumps(0, 20), as_metric(oracles.ALL_METRICS[name])
+    assert (
+        np.allclose(core.pairwise(X * [3, 1, 1, 1], metric), core.pairwise(X, metric))
+        == metric.ignores_weights
+    )
 
 
 @pytest.mark.parametrize("name", oracles.ALL_METRICS)
