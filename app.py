@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from pages.server.plotly_script import PLOTLY_ROUTE
 from pages.server.queue import QUEUE
 from pages.server.start import load_in_background, wait_until_loaded
 
@@ -65,7 +66,7 @@ def _show_page() -> None:
 
 
 # Without st.App, a link to a page on a cold server would skip this file.
-app = st.App(main, lifespan=load_in_background)
+app = st.App(main, lifespan=load_in_background, routes=[PLOTLY_ROUTE])
 
 if __name__ == "__main__":
     main()

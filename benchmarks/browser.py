@@ -30,12 +30,11 @@ BASELINE = {
     "command": (sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("baseline_app.py")))
 }
 BASELINE_FLAGS = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
-# A new picture: a plot that was not there before, or one drawn again in place, with its frames loaded.
-_MARK_OLD = (
-    "document.querySelectorAll('.js-plotly-plot').forEach(p => { p.old = `${p.layout.datarevision}` })"
-)
+# A new picture: a plot that was not there before, or one drawn again in place.
+_MARK_OLD = "document.querySelectorAll('.js-plotly-plot').forEach(p => { p.old = `${p.layout.uirevision}` })"
 _IS_NEW = """[...document.querySelectorAll('.js-plotly-plot')].some(
-    p => p._transitionData?._frames.length && p.old !== `${p.layout.datarevision}`)"""
+    p => (p.closest('[data-frame]') || p._transitionData?._frames.length)
+      && p.old !== `${p.layout.uirevision}`)"""
 
 
 def link(plan: Blueprint, k: int = 4) -> str:

@@ -9,7 +9,7 @@ from core.lessons import LESSONS
 from core.lessons.scenes import Scene
 from pages.controls.sidebar import show_notes
 from pages.controls.widgets import bound, worded
-from pages.panels.charts import chart, play
+from pages.panels.charts import play, stage
 from pages.panels.text import plain
 from pages.server import opening, state
 
@@ -96,7 +96,6 @@ with picture:
     if isinstance(shown, Animation) and len(shown.captions) > 1:
         play(shown, height=height)
     else:
-        with st.container(key="stage-lesson", height=height, border=False):
-            still = shown.figure if isinstance(shown, Animation) else shown
-            chart(still, f"{step.title}. {slide.text.replace('*', '')}", height="stretch")
+        still = shown.figure if isinstance(shown, Animation) else shown
+        stage(still, f"{step.title}. {slide.text.replace('*', '')}", height)
     show_notes(notes + shown.notes if isinstance(shown, Animation) else notes)

@@ -4,14 +4,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import plotly.graph_objects as go
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
-from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from ..figures.animations.animation import PLAYER_SCRIPT, PLAYER_STYLE, Animation
-from ..figures.downloads import CHART_CONFIG, DOWNLOAD_SCRIPT
+from ..figures.animations.animation import Animation
+from ..figures.browser import SCRIPT, STYLE
 
 
 def animation_html(animation: Animation, title: str) -> str:
@@ -33,15 +31,5 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["figure_json"] = _figure_json
-    templates.globals |= {
-        "scripts": [Markup(script) for script in (get_plotlyjs(), PLAYER_SCRIPT, DOWNLOAD_SCRIPT)],
-        "player_style": Markup(PLAYER_STYLE),
-        "chart_config": CHART_CONFIG,
-    }
+    templates.globals |= {"scripts": [Markup(get_plotlyjs()), Markup(SCRIPT)], "chart_style": Markup(STYLE)}
     return templates
-
-
-def _figure_json(figure: go.Figure) -> Markup:
-    # Plotly writes < > and / as escapes, so no text can end the script element.
-    return Markup(to_json_plotly(figure.to_dict()))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
@@ -14,6 +13,7 @@ from ..figures import theme
 from ..figures.animations.registry import run_animation
 from ..figures.choose_k import score_curve
 from ..figures.scatter_plot import cluster_plot
+from ..figures.theme import Figure
 from ..figures.trust import silhouette_plot
 from ..findings.choose_k import Sweep
 from ..findings.known_groups import known_groups
@@ -32,7 +32,7 @@ _MOST_CATEGORIES = 2
 @dataclass(frozen=True)
 class Chart:
     title: str
-    figure: go.Figure
+    figure: Figure
     notes: list[str]
 
 

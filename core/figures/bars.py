@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from . import theme
-from .theme import Spec
+from .theme import Figure, Spec
 
 
 def bars(values: ArrayLike, colours: str | list[str], texts: Sequence[str] = (), **more: Any) -> Spec:
@@ -28,7 +27,7 @@ def bars(values: ArrayLike, colours: str | list[str], texts: Sequence[str] = (),
 
 def bar_chart(
     traces: list[Spec], names: Sequence[str], across: Spec, each: int = 32, **layout: Any
-) -> go.Figure:
+) -> Figure:
     """`each` is the height of one name's line, in pixels."""
     frame = {
         "xaxis": across | {"fixedrange": True},

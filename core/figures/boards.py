@@ -1,7 +1,6 @@
 """The plots that take clicks: one for placing centres, and one for drawing points."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..arrays import Floats, Ints
 from ..methods.method import Centres
@@ -9,12 +8,12 @@ from ..result import Dataset
 from ..tables.drawing import COLUMNS, SHEET
 from . import theme
 from .scatter_plot import Regions, centre_trace, positions, row_trace, view_layout
-from .theme import Spec
+from .theme import Figure, Spec
 
 HEIGHT = 500
 
 
-def placing_board(data: Dataset, centres: Floats) -> go.Figure:
+def placing_board(data: Dataset, centres: Floats) -> Figure:
     """Rows and regions take the colour of their nearest centre. `centres` are in the table's own units."""
     view, k = data.view(), len(centres)
     assert view.to_points is not None
@@ -27,7 +26,7 @@ def placing_board(data: Dataset, centres: Floats) -> go.Figure:
     return _board([row_trace(data, view, labels, k), badges], view_layout(view) | {"images": images})
 
 
-def drawing_board(points: Floats, labels: Ints) -> go.Figure:
+def drawing_board(points: Floats, labels: Ints) -> Figure:
     marker = theme.cluster_marker(labels, int(labels.max(initial=0)) + 1) | {"size": 8}
     across, up = (
         theme.axis(
@@ -39,6 +38,6 @@ def drawing_board(points: Floats, labels: Ints) -> go.Figure:
     return _board([trace], {"xaxis": across, "yaxis": up | {"scaleanchor": "x"}})
 
 
-def _board(traces: list[Spec], layout: Spec) -> go.Figure:
+def _board(traces: list[Spec], layout: Spec) -> Figure:
     fixed = {name: layout[name] | {"fixedrange": True} for name in ("xaxis", "yaxis")}
     return theme.figure(traces, layout | fixed | {"height": HEIGHT, "dragmode": False, "hovermode": False})

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..findings.choose_k import Sweep
 from . import theme
-from .theme import Spec
+from .theme import Figure, Spec
 
 _BEST = theme.PALETTE[1]
 _GAP_BETWEEN_BARS = 0.025
@@ -46,7 +45,7 @@ def valid_scores(sweep: Sweep) -> list[Score]:
     return [score for score in SCORES if np.isfinite(_values(sweep, score.field)).any()]
 
 
-def score_curve(sweep: Sweep, score: Score = SCORES[0], height: int = 280) -> go.Figure:
+def score_curve(sweep: Sweep, score: Score = SCORES[0], height: int = 280) -> Figure:
     """The recommended k is marked. The silhouette comes with that of the look-alike tables."""
     ks, values = [each.k for each in sweep.candidates], _values(sweep, score.field)
     is_silhouette, is_best = score.field == "silhouette", [k == sweep.best.k for k in ks]
@@ -96,7 +95,7 @@ def score_curve(sweep: Sweep, score: Score = SCORES[0], height: int = 280) -> go
     return theme.figure([curve, chance], layout | theme.LEGEND_ON_TOP)
 
 
-def flow_diagram(sweep: Sweep, height: int = 380) -> go.Figure:
+def flow_diagram(sweep: Sweep, height: int = 380) -> Figure:
     """A stack of bars for each k, in the colours that applying it gives, and bands for the rows between."""
     stacks = [each.sizes / each.sizes.sum() for each in sweep.candidates]
     tops = [_tops(stacks[0], np.arange(len(stacks[0])))]

@@ -1,17 +1,17 @@
 """A fuzzy relation and its closure as two heatmaps, with the classes framed."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..result import Result
 from . import theme
 from .distances import clustered_matrix
+from .theme import Figure
 
 _MOST_ROWS = 200
 _HEIGHT = 450
 
 
-def closure_charts(result: Result) -> tuple[go.Figure, go.Figure, list[str]]:
+def closure_charts(result: Result) -> tuple[Figure, Figure, list[str]]:
     """In the order of the tree, where every class is a block at every level."""
     relation, rows, notes = result.fit.relation, result.fit.tree.order, []
     if len(rows) > _MOST_ROWS:

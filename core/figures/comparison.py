@@ -1,15 +1,14 @@
 """One run of a comparison, drawn on the same view and in the same colours as the others."""
 
-import plotly.graph_objects as go
-
 from ..analysis.projection import Axes
 from ..arrays import sample_rows
 from ..findings.comparison import Comparison
 from . import theme
 from .scatter_plot import positions, view_layout
+from .theme import Figure
 
 
-def compared_plot(comparison: Comparison, name: str, reference: str, axes: Axes = None) -> go.Figure:
+def compared_plot(comparison: Comparison, name: str, reference: str, axes: Axes = None) -> Figure:
     """At most MOST_SVG_POINTS are drawn, since a browser allows only a few WebGL charts on a page."""
     view = comparison.entries[reference].result.dataset.view(axes)
     picks = sample_rows(len(view.drawn), theme.MOST_SVG_POINTS)

@@ -1,7 +1,6 @@
 """The top of a tree in the cluster colours: alone, or beside a heatmap of what its branches hold."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..analysis.merges import branch_distances, branch_names, branch_profiles
 from ..arrays import Floats, Ints
@@ -10,7 +9,7 @@ from ..result import Result
 from . import theme
 from .heatmap import heatmap
 from .scatter_plot import coloured_paths, line_styles, path_positions, positions
-from .theme import Spec
+from .theme import Figure, Spec
 
 USUAL_BRANCHES = 50
 MOST_HEATMAP_COLUMNS = 60
@@ -134,7 +133,7 @@ class Dendrogram:
         return self._places(self._across[across], self._up[up])
 
 
-def tree_chart(result: Result, most_branches: int = USUAL_BRANCHES) -> tuple[go.Figure, list[str]]:
+def tree_chart(result: Result, most_branches: int = USUAL_BRANCHES) -> tuple[Figure, list[str]]:
     """The figure, and the notes that go with it."""
     drawing = Dendrogram(result, most_branches)
     along, up = drawing.axes()
@@ -158,7 +157,7 @@ def tree_chart(result: Result, most_branches: int = USUAL_BRANCHES) -> tuple[go.
     return theme.figure(drawing.still(), layout), drawing.notes
 
 
-def clustered_heatmap(result: Result, most_branches: int = USUAL_BRANCHES) -> tuple[go.Figure, list[str]]:
+def clustered_heatmap(result: Result, most_branches: int = USUAL_BRANCHES) -> tuple[Figure, list[str]]:
     """The tree on its side, with a line of cells for each tip."""
     drawing, prepared, tree = (
         Dendrogram(result, most_branches, sideways=True),

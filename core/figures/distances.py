@@ -1,7 +1,6 @@
 """The pictures of the Distances page."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..analysis.distances.axioms import Shortcut
 from ..analysis.distances.fitted_metrics import ball
@@ -13,12 +12,12 @@ from . import theme
 from .geometry import marks
 from .heatmap import heatmap
 from .scatter_plot import positions, row_trace, view_layout
-from .theme import ALARM, Spec
+from .theme import ALARM, Figure, Spec
 
 MOST_COLUMNS = 20
 
 
-def gaps_chart(pair: Floats, names: list[str], columns: list[str]) -> go.Figure:
+def gaps_chart(pair: Floats, names: list[str], columns: list[str]) -> Figure:
     """Two rows, column by column, with each gap drawn as a bar. At most MOST_COLUMNS: the widest gaps."""
     shown = np.sort(np.argsort(-np.abs(pair[0] / 2 - pair[1] / 2), kind="stable")[:MOST_COLUMNS])
     pair, places = pair[:, shown], np.arange(len(shown))
@@ -53,7 +52,7 @@ def gaps_chart(pair: Floats, names: list[str], columns: list[str]) -> go.Figure:
     )
 
 
-def minkowski_balls(p: float) -> go.Figure:
+def minkowski_balls(p: float) -> Figure:
     """The unit ball for p, between those of its three famous relatives."""
     origin, traces = np.zeros(2), []
     for place, name in enumerate(("manhattan", "euclidean", "chebyshev")):
@@ -64,7 +63,7 @@ def minkowski_balls(p: float) -> go.Figure:
     return theme.figure([own, *traces, _centre(origin)], _plane(origin, 1.25, 400) | theme.LEGEND)
 
 
-def ball_chart(space: Space, centre: Floats, radius: float) -> go.Figure:
+def ball_chart(space: Space, centre: Floats, radius: float) -> Figure:
     """A ball with no end, such as an angle's, runs off the picture."""
     outline = ball(space, centre, radius, 50)
     reach = 1.15 * float(np.abs(outline - centre).max())
@@ -97,7 +96,7 @@ def _plane(centre: Floats, reach: float, height: int) -> Spec:
     return {"xaxis": x, "yaxis": y | {"scaleanchor": "x"}, "height": height, "margin": margin}
 
 
-def clustered_matrix(values: Floats, names: list[str], labels: Ints, is_similarity: bool) -> go.Figure:
+def clustered_matrix(values: Floats, names: list[str], labels: Ints, is_similarity: bool) -> Figure:
     """Dark means alike. Each cluster's block is framed in its colour. `labels` must come in runs."""
     plain = heatmap(values, names, names, is_similarity and bool(values.min() < 0), 500).to_dict()
     cells = plain["data"][0] | {"reversescale": not is_similarity}
@@ -125,7 +124,7 @@ def clustered_matrix(values: Floats, names: list[str], labels: Ints, is_similari
     return theme.figure([cells], layout | square | {"shapes": frames[:100]})
 
 
-def neighbours_plot(data: Dataset, row: int, found: dict[str, Ints]) -> go.Figure:
+def neighbours_plot(data: Dataset, row: int, found: dict[str, Ints]) -> Figure:
     """One row among the rest, and its neighbours under one or two metrics, by their titles."""
     view = data.view()
     looks = ({"symbol": "circle", "size": 10}, {"symbol": "diamond-open", "size": 17, "line": {"width": 2}})
@@ -145,7 +144,7 @@ def _grey_rows(data: Dataset, view: View) -> Spec:
     return rows | {"showlegend": False, "marker": rows["marker"] | {"opacity": 0.35}}
 
 
-def shortcut_chart(shortcut: Shortcut, names: list[str]) -> go.Figure:
+def shortcut_chart(shortcut: Shortcut, names: list[str]) -> Figure:
     """The direct way above the two legs of the detour, laid end to end. `names` are start, via and end."""
     start, via, end = (theme.literal(name, 18) for name in names)
     pieces = [

@@ -1,7 +1,6 @@
 """The scatter plot with what decides a threshold, or a distance between clusters, drawn on it."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..analysis.projection import Axes, View
 from ..arrays import Floats, Ints
@@ -10,7 +9,7 @@ from ..result import Result
 from . import theme
 from .names import MOST_LETTERS, label_sides
 from .scatter_plot import cluster_plot, path_positions, points_trace
-from .theme import Spec
+from .theme import Figure, Spec
 
 SHOWN_PAIRS = 60
 _MOST_CLUSTERS_ALL_LINKED = 5
@@ -18,7 +17,7 @@ _MOST_NAMED_ROWS = 10
 _HEIGHT = 430
 
 
-def definition_plot(result: Result, axes: Axes, deciders: Ints, breakers: Ints) -> go.Figure:
+def definition_plot(result: Result, axes: Axes, deciders: Ints, breakers: Ints) -> Figure:
     """Joins each cluster's deciding rows, and rings the rows that break the definition."""
     view = result.dataset.view(axes)
     ringed = np.intersect1d(breakers, view.drawn)
@@ -32,7 +31,7 @@ def definition_plot(result: Result, axes: Axes, deciders: Ints, breakers: Ints) 
     return cluster_plot(result, axes, [rings, lines, _named_rows(result, view, np.unique(deciders))], _HEIGHT)
 
 
-def linkage_plot(result: Result, axes: Axes, linkage: str, pairs: Ints, chosen: tuple[int, int]) -> go.Figure:
+def linkage_plot(result: Result, axes: Axes, linkage: str, pairs: Ints, chosen: tuple[int, int]) -> Figure:
     """Draws what is measured between the `chosen` clusters. `pairs` serve single and complete linkage."""
     data, view = result.dataset, result.dataset.view(axes)
     if linkage == "average":

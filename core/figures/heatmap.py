@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..arrays import Floats
 from . import theme
-from .theme import Spec
+from .theme import Figure, Spec
 
 _MOST_NUMBERED = 16
 _MOST_NAMED = 60
@@ -19,7 +18,7 @@ def heatmap(
     columns: Sequence[str],
     signed: bool = False,
     height: int | None = None,
-) -> go.Figure:
+) -> Figure:
     """`signed` centres the colours on zero. Names are the user's text."""
     finite = np.abs(values[np.isfinite(values)])
     cells: Spec = {

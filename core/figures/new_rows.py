@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from . import theme
 from .bars import bar_chart, bars
+from .theme import Figure
 
 
-def now_and_originally(names: Sequence[str], now: ArrayLike, originally: ArrayLike) -> go.Figure:
+def now_and_originally(names: Sequence[str], now: ArrayLike, originally: ArrayLike) -> Figure:
     traces = [
         bars(shares, colour, name=name, hovertemplate="%{x:.1%}<extra></extra>")
         for name, shares, colour in (("New file", now, theme.ACCENT), ("Originally", originally, theme.GREY))

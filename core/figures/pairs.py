@@ -2,19 +2,17 @@
 
 from itertools import combinations
 
-import plotly.graph_objects as go
-
 from ..arrays import sample_rows
 from ..result import Result
 from . import theme
 from .scatter_plot import legend_traces
-from .theme import Spec
+from .theme import Figure, Spec
 
 MOST_COLUMNS = 6
 MOST_ROWS = 1_000
 
 
-def pair_grid(result: Result, columns: list[int]) -> go.Figure:
+def pair_grid(result: Result, columns: list[int]) -> Figure:
     """In original units, for a sample of at most MOST_ROWS rows. Blank cells are not drawn."""
     prepared, side = result.prepared, len(columns) - 1
     rows = sample_rows(len(result.labels), MOST_ROWS)

@@ -1,7 +1,6 @@
 """Who is in each cluster: profile, distributions, make-up, one row's reasons, and a view to turn."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..analysis.mds import fit_map
 from ..analysis.projection import principal_axes
@@ -13,6 +12,7 @@ from . import theme
 from .bars import bar_chart, bars, cluster_colours, names_down
 from .heatmap import heatmap
 from .scatter_plot import cluster_plot, legend_traces, points_trace
+from .theme import Figure
 
 MOST_COLUMNS = 24
 MOST_PARTS = 12
@@ -41,7 +41,7 @@ def shown_columns(result: Result) -> Ints:
     return profiles(result).ranking[:MOST_COLUMNS]
 
 
-def profile_heatmap(result: Result) -> go.Figure:
+def profile_heatmap(result: Result) -> Figure:
     """Numbers are averages in the table's own units; colours are standard deviations from the overall one."""
     found, shown = profiles(result), shown_columns(result)
     spec = heatmap(
@@ -56,7 +56,7 @@ def profile_heatmap(result: Result) -> go.Figure:
     return theme.figure([cells], spec["layout"] | {"xaxis": spec["layout"]["xaxis"] | {"side": "top"}})
 
 
-def effect_bars(result: Result) -> go.Figure:
+def effect_bars(result: Result) -> Figure:
     found, shown = profiles(result), shown_columns(result)
     texts = [f"{effect:.0%} · {effect_words(effect)}" for effect in found.effects[shown]]
     across = theme.axis(
@@ -70,7 +70,7 @@ def effect_bars(result: Result) -> go.Figure:
     )
 
 
-def distributions(result: Result, feature: int) -> go.Figure:
+def distributions(result: Result, feature: int) -> Figure:
     """A histogram for each cluster, on one axis, each scaled to its own tallest bar. Blanks are left out."""
     values = result.prepared.observed[:, feature]
     edges = _bin_edges(values[~np.isnan(values)])
@@ -99,7 +99,7 @@ def distributions(result: Result, feature: int) -> go.Figure:
     return theme.figure(traces, layout)
 
 
-def make_up_bars(result: Result, found: MakeUp) -> go.Figure:
+def make_up_bars(result: Result, found: MakeUp) -> Figure:
     shares = found.counts / found.counts.sum(axis=1, keepdims=True)
     traces = [
         bars(
@@ -118,19 +118,17 @@ def make_up_bars(result: Result, found: MakeUp) -> go.Figure:
     return bar_chart(traces, result.names, across, 44, barmode="stack", **theme.LEGEND_ON_TOP)
 
 
-def picked_plot(result: Result, row: int, height: int = 360) -> go.Figure:
+def picked_plot(result: Result, row: int, height: int = 360) -> Figure:
     """The clusters, with a ring round one row. A click on the first trace gives a place in `view.drawn`."""
     view = result.dataset.view()
     ring = points_trace(view, view.place_rows(np.array([row]))) | {
         "marker": theme.ring(22, 3),
         "hoverinfo": "skip",
     }
-    spec = cluster_plot(result, extra=[ring], height=height).to_dict()
-    undimmed = [trace | {"unselected": {"marker": {"opacity": 0.85}}} for trace in spec["data"]]
-    return theme.figure(undimmed, spec["layout"])
+    return cluster_plot(result, extra=[ring], height=height)
 
 
-def distance_bars(result: Result, found: Explanation) -> go.Figure:
+def distance_bars(result: Result, found: Explanation) -> Figure:
     """The nearest centres, nearest first."""
     shown = np.argsort(found.distances, kind="stable")[:MOST_PARTS]
     colours, distances = cluster_colours(result.k), found.distances[shown]
@@ -140,7 +138,7 @@ def distance_bars(result: Result, found: Explanation) -> go.Figure:
     )
 
 
-def part_bars(result: Result, found: Explanation) -> go.Figure:
+def part_bars(result: Result, found: Explanation) -> Figure:
     """The columns with the largest parts; the others are drawn as one."""
     order = np.argsort(-np.abs(found.parts).max(axis=0), kind="stable")
     names, parts = (
@@ -166,7 +164,7 @@ def part_bars(result: Result, found: Explanation) -> go.Figure:
 
 def turning_view(
     result: Result, columns: tuple[int, ...] = (), height: int = 520
-) -> tuple[go.Figure, list[str]]:
+) -> tuple[Figure, list[str]]:
     """Three columns in their own units, or the three directions of widest spread. Also gives its notes."""
     count = len(result.labels)
     drawn = sample_rows(count, MOST_TURNED)
@@ -207,7 +205,6 @@ def turning_view(
     layout = theme.LEGEND | {
         "scene": scene | {"aspectmode": "cube", "camera": {"eye": {"x": 1.5, "y": 1.5, "z": 0.7}}},
         "height": height,
-        "uirevision": "turned",
     }
     sampled = [f"A random {len(drawn):,} of {count:,} rows are drawn."] * (len(drawn) < count)
     return theme.figure([points, *legend], layout), [*notes, *sampled]

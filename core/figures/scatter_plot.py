@@ -4,7 +4,6 @@ import base64
 import io
 
 import numpy as np
-import plotly.graph_objects as go
 from PIL import Image
 
 from ..analysis.projection import Axes, View
@@ -13,7 +12,7 @@ from ..methods.method import Centres
 from ..metrics import Space
 from ..result import Dataset, Result
 from . import theme
-from .theme import Spec
+from .theme import Figure, Spec
 
 _REGION_PIXELS = (400, 300)
 _REGION_ALPHA = 42
@@ -170,7 +169,7 @@ def legend_traces(names: tuple[str, ...], noise: bool = False) -> list[Spec]:
 
 def cluster_plot(
     result: Result, axes: Axes = None, extra: list[Spec] | None = None, height: int = 460
-) -> go.Figure:
+) -> Figure:
     """Any result as a still picture. `extra` traces go on top; show `view.notes` beside it."""
     view = result.dataset.view(axes)
     traces = [row_trace(result.dataset, view, result.labels[view.drawn], result.k), *(extra or [])]

@@ -1,14 +1,13 @@
 """Each column's share of the distance."""
 
-import plotly.graph_objects as go
-
 from . import theme
 from .bars import bar_chart, bars
+from .theme import Figure
 
 MOST_BARS = 14
 
 
-def share_bars(shares: dict[str, float]) -> go.Figure:
+def share_bars(shares: dict[str, float]) -> Figure:
     """The largest shares, against the line at which every column would count alike."""
     names = sorted(shares, key=lambda name: -round(shares[name], 2))[:MOST_BARS]
     values, fair = [shares[name] for name in names], 1 / len(shares)

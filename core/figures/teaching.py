@@ -1,7 +1,6 @@
 """Still pictures for the lessons, each making one point."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..analysis.distances.fitted_metrics import ball
 from ..arrays import Bools, Floats, Ints
@@ -21,7 +20,7 @@ from .scatter_plot import (
     row_trace,
     view_layout,
 )
-from .theme import Spec
+from .theme import Figure, Spec
 
 HEIGHT = 500
 
@@ -32,7 +31,7 @@ def groups_plot(
     names: tuple[str, ...] = (),
     ringed: int | None = None,
     height: int = HEIGHT,
-) -> go.Figure:
+) -> Figure:
     """The rows in any named groups, or in grey."""
     view = data.view()
     shown = np.full(len(view.drawn), -1) if labels is None else labels[view.drawn]
@@ -43,7 +42,7 @@ def groups_plot(
     return theme.figure(traces, view_layout(view) | theme.LEGEND_ON_TOP | {"height": height})
 
 
-def metric_plot(data: Dataset, spots: Floats, distance: float, nearer: Bools) -> go.Figure:
+def metric_plot(data: Dataset, spots: Floats, distance: float, nearer: Bools) -> Figure:
     """Home and shop, the way that the metric measures between them, and all that is as near to home."""
     view, (home, shop) = data.view(), spots
     corner = np.array([shop[0], home[1]])
@@ -60,7 +59,7 @@ def metric_plot(data: Dataset, spots: Floats, distance: float, nearer: Bools) ->
     return theme.figure(traces, view_layout(view) | {"height": HEIGHT})
 
 
-def stretched_plot(result: Result, true_to_scale: bool) -> go.Figure:
+def stretched_plot(result: Result, true_to_scale: bool) -> Figure:
     """The clusters with both axes at one scale, or with each stretched to fill the picture."""
     view = result.dataset.view()
     layout = view_layout(view)
@@ -70,7 +69,7 @@ def stretched_plot(result: Result, true_to_scale: bool) -> go.Figure:
     return theme.figure([rows], layout | {"height": HEIGHT})
 
 
-def losses_plot(losses: Floats, good: Bools) -> go.Figure:
+def losses_plot(losses: Floats, good: Bools) -> Figure:
     kinds = (("Reached the best result", good, theme.colour(2)), ("Stuck", ~good, theme.colour(5)))
     traces = [
         {
@@ -87,7 +86,7 @@ def losses_plot(losses: Floats, good: Bools) -> go.Figure:
     return theme.figure(traces, axes | theme.LEGEND_ON_TOP | {"barmode": "overlay", "height": HEIGHT})
 
 
-def spokes_plot(result: Result) -> go.Figure:
+def spokes_plot(result: Result) -> Figure:
     """A line from each row to its cluster's average."""
     data, view = result.dataset, result.dataset.view()
     averages = view.place_centres(data.space.embed(cluster_means(data.prepared.X, result.labels, result.k)))
@@ -99,7 +98,7 @@ def spokes_plot(result: Result) -> go.Figure:
     return cluster_plot(result, None, spokes, HEIGHT)
 
 
-def torn_plot(result: Result, row: int, rivals: Ints) -> go.Figure:
+def torn_plot(result: Result, row: int, rivals: Ints) -> Figure:
     """One row, joined to the centres that compete for it."""
     view = result.dataset.view()
     centres, spot = view.place_centres(result.fit.assigner.points), view.place_rows(np.array([row]))

@@ -1,11 +1,12 @@
 """One look for every chart. Colours here suit light and dark pages alike; text takes the page's colour."""
 
 import base64
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
+from plotly.io.json import to_json_plotly
 
 Spec = dict[str, Any]
 
@@ -88,28 +89,43 @@ def coordinates(values: ArrayLike) -> Spec:
     return packed(exact.astype(np.float32) if 1e-30 < size < min(1e30, 1000 * (high - low)) else exact)
 
 
-class _PlainFigure(go.Figure):
-    """A figure that hands its dicts on as they are. Plotly's checks take longer than the clustering."""
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A Plotly figure as plain dicts, since Plotly's own checks take longer than the clustering."""
 
-    def __init__(self, spec: Spec) -> None:
-        super().__init__(layout={"template": {}})
-        self._spec = spec
+    data: list[Spec]
+    layout: Spec
+    frames: list[Spec] | None = None
+
+    @property
+    def height(self) -> int:
+        return self.layout["height"]
 
     def to_dict(self) -> Spec:
-        return self._spec
+        return {"data": self.data, "layout": self.layout} | ({"frames": self.frames} if self.frames else {})
+
+    def to_json(self) -> str:
+        """Plotly writes < > and / as escapes, so no text can end a script element that holds this."""
+        return to_json_plotly(self.to_dict())
 
 
-def figure(data: list[Spec], layout: Spec, frames: list[Spec] | None = None) -> go.Figure:
-    """A finished figure from plain nested dicts. Read it back with `.to_dict()`; do not update it."""
+def figure(data: list[Spec], layout: Spec, frames: list[Spec] | None = None) -> Figure:
+    """With the layout that all charts share."""
     base = {
         "template": {"layout": {}},
+        "height": 450,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "hovermode": "closest",
         "showlegend": False,
     }
-    return _PlainFigure({"data": data, "layout": base | layout} | ({"frames": frames} if frames else {}))
+    return Figure(data, base | layout, frames)
+
+
+def when_narrow(changes: Spec) -> Spec:
+    """Part of a layout: its changes on a phone, by paths such as "annotations.3.visible"."""
+    return {"meta": {"narrow": changes}}
 
 
 def axis(title: str = "", **more: Any) -> Spec:

@@ -1,7 +1,6 @@
 """Can the clusters be trusted: the silhouette plot, repeatability, and the rows that waver."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..arrays import Ints
 from ..findings.stability import Repeatability
@@ -11,11 +10,12 @@ from ..result import Result
 from . import theme
 from .bars import bar_chart, bars, cluster_colours, names_down
 from .scatter_plot import cluster_plot, points_trace
+from .theme import Figure
 
 _OUTLINE_STEPS = 200
 
 
-def silhouette_plot(result: Result, height: int = 340) -> go.Figure:
+def silhouette_plot(result: Result, height: int = 340) -> Figure:
     """A blade for each cluster: its rows from the best placed down. The silhouette must be defined."""
     score = result.silhouette()
     gap, top = 0.2 * len(score.rows) / max(result.k, 6), 0.0
@@ -54,7 +54,7 @@ def silhouette_plot(result: Result, height: int = 340) -> go.Figure:
     return theme.figure(traces, layout)
 
 
-def evidence_bars(judged: Verdict, of_mixing: bool) -> go.Figure:
+def evidence_bars(judged: Verdict, of_mixing: bool) -> Figure:
     """One of the verdict's two measures, beside that of the look-alike tables."""
     values = (
         (judged.mixing, judged.chance_mixing) if of_mixing else (judged.silhouette, judged.chance_silhouette)
@@ -65,7 +65,7 @@ def evidence_bars(judged: Verdict, of_mixing: bool) -> go.Figure:
     return bar_chart([trace], ["Your clusters", "With no groups"], across, height=90)
 
 
-def repeatability_bars(result: Result, found: Repeatability) -> go.Figure:
+def repeatability_bars(result: Result, found: Repeatability) -> Figure:
     jaccards = found.jaccards.tolist()
     texts = [
         f"{value:.2f} · {grade}".removeprefix("nan · ")
@@ -81,7 +81,7 @@ def repeatability_bars(result: Result, found: Repeatability) -> go.Figure:
     )
 
 
-def ringed_plot(result: Result, rows: Ints, height: int = 380) -> go.Figure:
+def ringed_plot(result: Result, rows: Ints, height: int = 380) -> Figure:
     """The clusters, with a ring round those of `rows` that are drawn."""
     view = result.dataset.view()
     size = theme.cluster_marker(result.labels[view.drawn], result.k)["size"] + 5

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from ..arrays import Floats
 from ..figures import theme
 from ..figures.animations.race import excerpt
 from ..figures.bars import bar_chart, bars, cluster_colours
 from ..figures.teaching import groups_plot
+from ..figures.theme import Figure
 from ..methods.labels import cluster_means
 from ..result import Result
 from .lesson import Lesson, Slide, Step, counted, listed
@@ -136,7 +136,7 @@ def _slip(view: str) -> Slide:
     )
 
 
-def _tier_plot(result: Result) -> go.Figure:
+def _tier_plot(result: Result) -> Figure:
     tiers = np.argsort(np.argsort(_levels(result)))[result.labels]
     return groups_plot(
         result.dataset, tiers, tuple(f"{word.capitalize()} tier" for word in _TIERS), height=400

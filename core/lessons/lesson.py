@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from ..figures.animations.animation import Animation
+from ..figures.theme import Figure
 from .scenes import Scene
 
 
@@ -16,7 +16,7 @@ from .scenes import Scene
 class Slide:
     text: str
     """Two or three sentences of Markdown."""
-    picture: Animation | go.Figure
+    picture: Animation | Figure
     scene: Scene | None = None
     """Set where a page of the app shows this very picture."""
     notes: tuple[str, ...] = ()

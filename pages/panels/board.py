@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats
 from core.figures import theme
+from core.figures.theme import Figure
 
 from ..server import state
 from .charts import chart
@@ -24,7 +24,7 @@ _SCRIPT = Path(__file__).with_name("board.js").read_text(encoding="utf-8")
 
 def board(
     key: str,
-    figure: go.Figure,
+    figure: Figure,
     description: str,
     spots: Floats,
     tool: Tool,

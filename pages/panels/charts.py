@@ -1,61 +1,85 @@
 """Charts and the player, as every page shows them."""
 
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from core.analysis.projection import Axes
 from core.export.offline import animation_html
 from core.figures import theme
-from core.figures.animations.animation import PLAYER_SCRIPT, PLAYER_STYLE, Animation
-from core.figures.downloads import CHART_CONFIG, DOWNLOAD_SCRIPT
+from core.figures.animations.animation import Animation
+from core.figures.browser import SCRIPT, STYLE
+from core.figures.theme import Figure
 from core.glossary import tip
 from core.result import Dataset, Result
 
 from ..controls.widgets import choice
+from ..server.plotly_script import LOADER
 from .downloads import download
 
 _MOST_TABLE_COLUMNS = 60
-_STAGE_SCRIPT = PLAYER_SCRIPT + Path(__file__).with_name("stage.js").read_text(encoding="utf-8")
-_EMPTY = theme.figure([], {"xaxis": {"visible": False}, "yaxis": {"visible": False}})
+_SCRIPT = "\n".join([LOADER, SCRIPT, Path(__file__).with_name("charts.js").read_text(encoding="utf-8")])
+_CHART = '<div class="fv-chart" role="figure"></div>'
+_STAGE = f'<div class="fv-stage">{_CHART}<div class="fv-player"></div></div>'
 
 
-def chart(figure: go.Figure, description: str, key: str | None = None, **more: object) -> object:
-    """`description` is the text alternative."""
-    return st.plotly_chart(figure, alt=description, key=key, config=dict(CHART_CONFIG), **more)  # type: ignore[call-overload]
+def chart(
+    figure: Figure, description: str, key: str | None = None, on_click: Callable[[int], None] | None = None
+) -> None:
+    """`description` is the text alternative. With a key, a new figure is drawn in place, which is faster.
+
+    `on_click` needs a key, and is given the clicked point's place in the first trace.
+    """
+
+    def clicked() -> None:
+        if on_click and key and (click := st.session_state[key].get("click")):
+            on_click(click["point"])
+
+    text = figure.to_json()
+    data = {"figure": text, "identity": zlib.crc32(text.encode()), "description": description}
+    _mount("chart", _CHART)(
+        key=key,
+        data=data | {"height": figure.height, "takesClicks": bool(on_click)},
+        height=figure.height,
+        on_click_change=clicked,
+    )
 
 
-def offer_downloads() -> None:
-    """Once per page: the browser adds PNG and SVG buttons to every chart."""
-    script = f"{DOWNLOAD_SCRIPT}\nexport default offerDownloads;"
-    st.components.v2.component("flockview_downloads", js=script)(key="chart-downloads")
+def stage(figure: Figure, description: str, height: int, key: str = "stage") -> None:
+    """A page's main picture, which grows when presenting."""
+    text = figure.to_json()
+    data = {"figure": text, "identity": zlib.crc32(text.encode()), "description": description}
+    _mount("stage", _STAGE)(key=key, data=data | {"height": height})
 
 
 def play(animation: Animation, key: str = "player", autoplay: bool = True, height: int | None = None) -> None:
-    """The chart, with its caption and controls beneath. Playback needs nothing from the server."""
-    with st.container(key=key, gap=None):
-        with st.container(key=f"stage-{key}", height=height or animation.height, border=False):
-            chart(_EMPTY, "Animation", f"{key}-chart", height="stretch")
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-            player = st.components.v2.component(
-                "flockview_player", html="<div class=fv-host></div>", css=PLAYER_STYLE, js=_STAGE_SCRIPT
-            )
-            drawing = {
-                "stage": f"stage-{key}",
-                "figure": animation.figure_json,
-                "identity": animation.identity,
-                "description": animation.description,
-            }
-            player(key=f"{key}-controls", data=animation.player_data | drawing | {"autoplay": autoplay})
-            download(
-                "Save",
-                "flockview-animation.html",
-                lambda _: animation_html(animation, "Flockview animation"),
-                key=f"{key}-download",
-                help="This animation as one file that plays offline.",
-            )
+    """The main picture, with its caption and controls. Playback needs nothing from the server."""
+    data = {
+        "figure": animation.figure_json,
+        "identity": animation.identity,
+        "description": animation.description,
+        "height": height or animation.height,
+        "player": animation.player_data | {"autoplay": autoplay},
+    }
+    with st.container(key=f"playing-{key}", gap=None):
+        _mount("stage", _STAGE)(key=key, data=data)
+        download(
+            "Save",
+            "flockview-animation.html",
+            lambda _: animation_html(animation, "Flockview animation"),
+            key=f"save-{key}",
+            help="This animation as one file that plays offline.",
+        )
+
+
+def _mount(name: str, html: str) -> Callable[..., object]:
+    # Plotly's styles would not reach into a shadow root.
+    return st.components.v2.component(
+        f"flockview_{name}", html=html, css=STYLE, js=_SCRIPT, isolate_styles=False
+    )
 
 
 def axes_picker(data: Dataset) -> Axes:

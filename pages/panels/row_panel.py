@@ -27,13 +27,6 @@ def row_panel(result: Result) -> None:
     def pick(position: int) -> None:
         state.choose("row", int(prepared.rows[position]))
 
-    def pick_clicked() -> None:
-        clicked = [
-            point for point in st.session_state["row_chart"].selection.points if not point["curve_number"]
-        ]
-        if clicked:
-            pick(view.drawn[clicked[-1]["point_index"]])
-
     def search(text: str) -> None:
         state.choose("row_search", text)
         if text and len(first := prepared.find_rows(text, 1)):
@@ -62,8 +55,7 @@ def row_panel(result: Result) -> None:
             picked_plot(result, row),
             description,
             "row_chart",
-            on_select=pick_clicked,
-            selection_mode="points",
+            lambda point: pick(view.drawn[point]),
         )
         show_notes(["Click a point to pick it.", *view.notes])
 

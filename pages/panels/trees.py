@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from core.figures.dendrogram import USUAL_BRANCHES
+from core.figures.theme import Figure
 from core.glossary import tip
 from core.result import Result
 from core.settings import MOST_CLUSTERS, OPTIONS, Settings
@@ -101,7 +101,7 @@ def cut_notes(result: Result) -> list[str]:
 
 
 def tree_panel(
-    result: Result, draw: Callable[[Result, int], tuple[go.Figure, list[str]]], description: str
+    result: Result, draw: Callable[[Result, int], tuple[Figure, list[str]]], description: str
 ) -> None:
     rows, depth = len(result.labels), state.choice("branches", USUAL_BRANCHES)
     figure, notes = result.remember((draw.__name__, depth, result.names), lambda: draw(result, depth))

@@ -6,7 +6,6 @@ import streamlit as st
 
 from core import InputError
 
-from ..panels.charts import offer_downloads
 from ..panels.text import plain
 from . import state
 from .address import follow_link, write_link
@@ -42,7 +41,6 @@ def _presentation_switch() -> None:
         visit.presenting = not visit.presenting
 
     with st.container(key="present-holder"):
-        offer_downloads()
         label, icon = ("Exit", "close_fullscreen") if visit.presenting else ("Present", "open_in_full")
         st.button(label, "present", type="tertiary", icon=f":material/{icon}:", on_click=switch)
     if visit.presenting:

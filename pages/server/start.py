@@ -12,6 +12,7 @@ from pathlib import Path
 import streamlit as st
 
 from .memory import start_freeing_memory
+from .plotly_script import LOADER
 
 _LOADING = threading.Lock()
 _SECONDS_FOR_FIRST_CHART = 3
@@ -51,8 +52,7 @@ def wait_until_loaded() -> None:
     if not _LOADING.locked():
         return
     # The browser would otherwise begin to load Plotly, which takes as long, only at the first chart.
-    for script in Path(st.__file__).parent.glob("static/static/js/PlotlyChart.*.js"):
-        place.html(f'<script>import("./static/js/{script.name}")</script>', unsafe_allow_javascript=True)
+    place.html(f"<script>{LOADER}loadPlotly()</script>", unsafe_allow_javascript=True)
     with (
         st.spinner("Getting ready. The very first start takes longer, to tune the code to this computer."),
         _LOADING,

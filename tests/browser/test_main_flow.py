@@ -19,11 +19,7 @@ def step(page):
 def scrub_to_end(page):
     page.get_by_role("slider", name="Step").press("End")
     expect(page.locator(".fv-caption")).to_contain_text("this is the result")
-    page.wait_for_function(
-        "() => { const plot = document.querySelector('.js-plotly-plot');"
-        "return plot._fullLayout._currentFrame == plot._transitionData._frames.length - 1"
-        " && !plot._transitioning }"
-    )
+    expect(page.locator(".fv-chart")).to_have_attribute("data-frame", str(step(page) - 1))
     settle(page)
 
 
@@ -176,17 +172,13 @@ def test_the_picture_stays_on_the_players_step_through_reruns(page, server):
         assert step(page) > 1
 
 
-def test_a_new_run_is_drawn_in_the_same_chart_with_only_its_own_frames(page, server):
+def test_each_new_run_is_drawn_and_outlasts_a_resize(page, server):
     visit(page, server)
-    page.evaluate("document.querySelector('.js-plotly-plot').isFirst = true")
     for k in (1, 9, 2):
         type_number(page, "Number of clusters", k)
         scrub_to_end(page)
-        frames, is_first = page.locator(".js-plotly-plot").evaluate(
-            "plot => [plot._transitionData._frames.length, plot.isFirst]"
-        )
         colours = values(page, "Rows", "marker.color")
-        assert is_first and frames == step(page) and len(set(colours)) == k
+        assert len(set(colours)) == k
     page.set_viewport_size({"width": 1000, "height": 768})
     page.wait_for_function(
         "colours => document.querySelector('.js-plotly-plot')._fullLayout.width < 800"
@@ -199,6 +191,6 @@ def test_on_a_phone_the_panels_stand_below_the_plot(browser, server):
     with new_page(browser, 390, 900, reduced_motion="reduce") as page:
         visit(page, server)
         page.wait_for_function(
-            "() => { const layout = document.querySelector('.js-plotly-plot')._fullLayout;"
-            "return layout._currentFrame > 0 && layout.yaxis.domain[0] > layout.yaxis2.domain[1] }"
+            "() => { const layout = document.querySelector('.js-plotly-plot')?.layout;"
+            "return layout && layout.yaxis.domain[0] > layout.yaxis2.domain[1] }"
         )

@@ -47,11 +47,8 @@ def text(app):
 
 
 def charts(app):
-    """An animation reaches its empty chart through the player."""
     given = [json.loads(part.proto.json or "{}") for part in app.get("bidi_component")]
-    played = (json.loads(data["figure"]) for data in given if "figure" in data)
-    specs = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
-    return [spec if spec["data"] else next(played) for spec in specs]
+    return [json.loads(data["figure"]) for data in given if "figure" in data]
 
 
 def workspace(app):

@@ -1,19 +1,12 @@
-"""A figure with frames, the sentence that goes with each, and the player that runs them in a browser."""
+"""A figure with frames, and the sentence that goes with each."""
 
 import json
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-
-import plotly.graph_objects as go
-from plotly.utils import PlotlyJSONEncoder
 
 from .. import theme
-from ..theme import Spec
-
-PLAYER_SCRIPT = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
-PLAYER_STYLE = Path(__file__).with_name("player.css").read_text(encoding="utf-8")
+from ..theme import Figure, Spec
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +20,11 @@ class Animation:
     notes: list[str]
     """What was sampled or left out."""
     height: int
-    wide_layout: Spec
-    narrow_layout: Spec
-    """Layout changes for a wide screen and for a phone, as dotted paths."""
     glides: bool = True
     """False where lines come and go between frames: gliding would bend one into another."""
 
     @property
-    def figure(self) -> go.Figure:
+    def figure(self) -> Figure:
         """Its frames are named "0", "1", ..., and its own traces show the first."""
         return theme.figure(**json.loads(self.figure_json))
 
@@ -45,8 +35,7 @@ class Animation:
 
     @property
     def player_data(self) -> Spec:
-        layouts = {"wideLayout": self.wide_layout, "narrowLayout": self.narrow_layout}
-        return {"captions": self.captions, "glides": self.glides} | layouts
+        return {"captions": self.captions, "glides": self.glides}
 
 
 def animation_of(
@@ -64,9 +53,6 @@ def animation_of(
         for style, values in zip(styles, frames[0]["data"], strict=False)
     ]
     named = [frame | {"name": str(now)} for now, frame in enumerate(frames)]
-    figure = theme.figure(first + styles[len(first) :], layout | frames[0].get("layout", {}), named)
-    text = json.dumps(figure.to_dict(), cls=PlotlyJSONEncoder, separators=(",", ":"))
-    wide = {
-        f"{name}.domain": axis.get("domain", [0, 1]) for name, axis in layout.items() if name[1:5] == "axis"
-    }
-    return Animation(text, captions, description, notes, layout["height"], wide, narrow_layout)
+    layout = layout | frames[0].get("layout", {}) | theme.when_narrow(narrow_layout)
+    figure = theme.figure(first + styles[len(first) :], layout, named)
+    return Animation(figure.to_json(), captions, description, notes, figure.height)

@@ -160,4 +160,4 @@ NARROW_LAYOUT: Spec = {
     f"{side}axis{number}.domain": domain
     for number, domains in _NARROW.items()
     for side, domain in zip("xy", domains, strict=True)
-} | {f"annotations[{len(_TITLES) + place}].visible": False for place in range(len(_TITLES))}
+} | {f"annotations.{len(_TITLES) + place}.visible": False for place in range(len(_TITLES))}

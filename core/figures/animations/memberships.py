@@ -1,7 +1,6 @@
 """Fuzzy c-means and mixtures at work: blended colours beside the hard clusters that they round to."""
 
 import numpy as np
-import plotly.graph_objects as go
 from PIL import Image
 
 from ...analysis.geometry.scatter import weighted_ellipses
@@ -13,7 +12,7 @@ from ...methods.mixture.fit import SHAPES
 from ...result import Result
 from .. import theme
 from ..scatter_plot import centre_trace, line_positions, line_styles, positions, row_trace, view_layout
-from ..theme import Spec
+from ..theme import Figure, Spec
 from .animation import Animation
 from .two_panels import RIGHT, animate, panel_title, skipped_note, steps_to_show
 
@@ -138,7 +137,7 @@ def mixture_animation(result: Result, axes: Axes = None, progress: Progress = si
     return result.remember(("animation", axes, result.names), build)
 
 
-def membership_bars(result: Result, rows: Ints) -> go.Figure:
+def membership_bars(result: Result, rows: Ints) -> Figure:
     """A bar for each of these rows, split by its memberships."""
     memberships, places = result.fit.memberships[rows], list(range(len(rows)))
     bars = [

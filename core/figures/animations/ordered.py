@@ -1,6 +1,5 @@
 """A series cut into runs, one more at each step, beside the loss for every k."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -97,8 +96,7 @@ def _animate(result: Result, columns: tuple[int, ...], progress: Progress) -> An
         )
     captions = [_caption(fit.losses, runs, k) for runs in shown]
     description = f"The series cut into {k} runs, each with its average, beside the loss for every k."
-    animation = animate(styles, frames, layout, 0.66, captions, description, notes)
-    return replace(animation, narrow_layout=animation.narrow_layout | narrow)
+    return animate(styles, frames, layout, 0.66, captions, description, notes, narrow)
 
 
 def _range(column: Floats) -> list[float]:

@@ -63,6 +63,7 @@ def animate(
     captions: list[str],
     description: str,
     notes: list[str],
+    narrow_layout: Spec | None = None,
 ) -> Animation:
     """Like `animation_of`, with each frame given as its "data". The first panel ends at `split`."""
     layout = layout | {
@@ -73,4 +74,6 @@ def animate(
         "height": HEIGHT,
     }
     changes = [{"data": traces} for traces in frames]
-    return animation_of(styles, changes, layout, captions, description, notes, _NARROW)
+    return animation_of(
+        styles, changes, layout, captions, description, notes, _NARROW | (narrow_layout or {})
+    )
