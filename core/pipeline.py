@@ -10,7 +10,7 @@ from .compute import Progress, part_of, silent
 from .errors import InputError
 from .memo import Memo
 from .methods.method import Job
-from .methods.sampling import nearest_of
+from .methods.sampling import run_at_any_size
 from .metrics import as_metric, embed
 from .metrics.space import check_magnitude
 from .metrics.transforms import undefined_reason, undefined_rows
@@ -77,38 +77,30 @@ class Pipeline:
         return found
 
     def _fit(self, settings: Settings, progress: Progress) -> Result:
-        method, options = settings.chosen_method, settings.method_options
-        if reason := method.objection(settings.chosen_metric, options):
-            raise InputError(reason)
+        settings.chosen_method.require_suited(settings.chosen_metric, settings.method_options)
         data = self.dataset(settings)
-        count = method.rows_to_fit(len(data.points), data.space.metric, options)
-        if count < len(data.points):
-            return self._fit_sample(data, count, settings, progress)
-        return fit_dataset(data, settings, progress)
-
-    def _fit_sample(self, data: Dataset, count: int, settings: Settings, progress: Progress) -> Result:
-        rows, key = sample_rows(len(data.points), count, settings.seed), (count, settings.seed)
-        drawn = data.groundwork.get(("sample", key), lambda: data.subset(rows))
-        inner = fit_dataset(drawn, settings, part_of(progress, 0, 0.5))
-        if centres := inner.assigner:
-            labels = data.space.nearest(data.points, centres.points, centres.tie_order).labels
-        else:
-            search = (data.space, data.points, inner.dataset.points, part_of(progress, 0.5, 1))
-            labels = inner.labels[data.groundwork.get(("nearest sampled", key), lambda: nearest_of(*search))]
-        labels[rows] = inner.labels
-        return Result(data, settings, inner.fit, sample=Sample(rows, inner, labels))
+        outcome = run_at_any_size(settings.chosen_method, _job(data, settings, progress))
+        if (rows := outcome.rows) is None:
+            return Result(data, settings, outcome.fit)
+        drawn = data.groundwork.get(("sampled dataset", rows.tobytes()), lambda: data.subset(rows))
+        sample = Sample(rows, Result(drawn, settings, outcome.fit), outcome.labels)
+        return Result(data, settings, outcome.fit, sample=sample)
 
 
 def fit_dataset(data: Dataset, settings: Settings, progress: Progress = silent) -> Result:
-    """The method on every row, with no checks and no cache. To cluster a table, use a Pipeline."""
-    method, options, prepared = settings.chosen_method, settings.method_options, data.prepared
-    job = Job(
+    """The method on every row, with no cache. To cluster a table, use a Pipeline."""
+    return Result(data, settings, settings.chosen_method.run(_job(data, settings, progress)))
+
+
+def _job(data: Dataset, settings: Settings, progress: Progress) -> Job:
+    prepared = data.prepared
+    return Job(
         X=prepared.X,
         space=data.space,
         points=data.points,
         k=settings.k,
         seed=settings.seed,
-        options=options,
+        options=settings.method_options,
         order=prepared.order,
         table_rows=prepared.rows,
         progress=progress,
@@ -116,10 +108,6 @@ def fit_dataset(data: Dataset, settings: Settings, progress: Progress = silent) 
         from_similarities=data.table.found.matrix in ("similarity", "unsigned"),
         remember=data.groundwork.get,
     )
-    fit = method.fit(job)
-    if fit.labels.max() < 0:
-        raise InputError(f"{method.label} finds no cluster: every row is noise. Loosen its settings.")
-    return Result(data, settings, fit)
 
 
 def run(table: Table, settings: Settings | None = None, progress: Progress = silent) -> Result:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -15,13 +15,16 @@ from .arrays import Floats, Ints
 from .compute import Progress, silent
 from .memo import Memo
 from .methods.labels import members_of
-from .methods.method import Centres
+from .methods.labelling import Centres
+from .methods.method import Fit
 from .metrics import Space
 from .prepare.data_matrix import Prepared
 from .settings import Settings
 from .tables.table import Table
+from .words import plural
 
 T = TypeVar("T")
+F_co = TypeVar("F_co", bound=Fit, covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +54,12 @@ class Dataset:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class Result(Generic[F_co]):
+    """Code for one method names its fit, as in `Result[KMeansResult]`."""
+
     dataset: Dataset
     settings: Settings
-    fit: Any
+    fit: F_co
     """The method's own frozen result. Its rows are those of `fitted`."""
     given_names: tuple[str, ...] = ()
     sample: "Sample | None" = None
@@ -65,7 +70,7 @@ class Result:
         """Work something out once for this result. If it shows `names`, put them in the key."""
         return self._memo.get(key, compute)
 
-    def named(self, names: tuple[str, ...]) -> "Result":
+    def named(self, names: tuple[str, ...]) -> Self:
         """The same result, sharing all that it has worked out. An empty name leaves the number."""
         return replace(self, given_names=names)
 
@@ -78,7 +83,7 @@ class Result:
         return self.sample.labels if self.sample else self.fit.labels
 
     @property
-    def fitted(self) -> "Result":
+    def fitted(self) -> "Result[F_co]":
         """The result for the rows that the method saw. Draw the method at work from this one."""
         return self.sample.result.named(self.given_names) if self.sample else self
 
@@ -112,7 +117,12 @@ class Result:
     @property
     def assigner(self) -> Centres | None:
         """The centres, if every row belongs to its nearest one."""
-        return getattr(self.fit, "assigner", None)
+        return self.fit.assigner
+
+    @property
+    def memberships(self) -> Floats | None:
+        """Rows x clusters, if the method gave them for every row."""
+        return None if self.sample else self.fit.memberships
 
     @property
     def scatter(self) -> Scatter:
@@ -143,8 +153,8 @@ class Result:
     def summary(self) -> str:
         """What made this result, in a line. It holds the user's file name."""
         return (
-            f"{self.settings.chosen_method.label}, {self.k} cluster{'s' * (self.k != 1)} · "
-            f"{self.dataset.table.name}, {len(self.labels):,} {self.settings.thing}s · "
+            f"{self.settings.chosen_method.label}, {plural(self.k, 'cluster')} · "
+            f"{self.dataset.table.name}, {plural(len(self.labels), self.settings.thing)} · "
             f"{self.dataset.space.metric.title} · Scaling: {self.prepared.scaling_label}"
         ) + (f" · {self.sample_note}" if self.sample else "")
 

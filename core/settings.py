@@ -1,6 +1,6 @@
 """One frozen value that says everything about a run: the cache key, the link, and the report's method."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
@@ -8,13 +8,13 @@ from .arrays import as_count
 from .errors import InputError
 from .methods.labels import MOST_CLUSTERS
 from .methods.method import Method
-from .methods.registry import METHODS
-from .metrics import Metric, as_metric, minkowski
+from .methods.options import SAMPLE, Option, plain_value
+from .methods.registry import METHODS, OPTIONS
+from .metrics import METRICS, Metric, as_metric, minkowski
 from .prepare.options import Preparation
 from .tables.table import Table
 
 COLUMN_METRICS = ("abs_correlation", "correlation", "cosine", "euclidean", "manhattan", "chebyshev", "lance")
-OPTIONS = {option.name: option for method in METHODS.values() for option in method.options}
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Settings:
     method: str = "kmeans"
     k: int = 3
     metric: str = "euclidean"
+    """A Metric may be given: its name and its exponent are kept."""
     p: float = 3.0
     seed: int = 0
     options: tuple[tuple[str, Any], ...] = ()
@@ -34,12 +35,25 @@ class Settings:
     column_metric: str = "abs_correlation"
 
     def __post_init__(self) -> None:
+        def keep(name: str, value: Any) -> None:
+            object.__setattr__(self, name, value)
+
+        if isinstance(given_metric := self.metric, Metric):
+            keep("p", given_metric.p if given_metric.name == "minkowski" else self.p)
+            keep("metric", given_metric.name)
+        keep("metric", as_metric(self.metric).name)
+        keep("p", minkowski(self.p).p)
+        keep("k", as_count(self.k, "k"))
+        keep("seed", as_count(self.seed, "seed", 0))
+        keep("cluster_columns", plain_value(self.cluster_columns))
+        if isinstance(given_metric := self.column_metric, Metric):
+            keep("column_metric", given_metric.name)
+        if not isinstance(self.preparation, Preparation):
+            raise InputError(f"preparation must be a Preparation, not {self.preparation!r}.")
         if not isinstance(self.method, str) or self.method not in METHODS:
             raise InputError(f"There is no method {self.method!r}. Choose from: {', '.join(METHODS)}.")
-        if as_count(self.k, "k") > MOST_CLUSTERS:
+        if self.k > MOST_CLUSTERS:
             raise InputError(f"k can be at most {MOST_CLUSTERS}, not {self.k}.")
-        as_count(self.seed, "seed", 0)
-        minkowski(self.p)
         if not isinstance(self.cluster_columns, bool):
             raise InputError(f"cluster_columns must be true or false, not {self.cluster_columns!r}.")
         if self.column_metric not in COLUMN_METRICS:
@@ -52,10 +66,7 @@ class Settings:
                 f"There is no setting {sorted(unknown)[0]!r}. Choose from: {', '.join(OPTIONS)}."
             )
         checked = ((name, OPTIONS[name].checked(given[name])) for name in sorted(given))
-        object.__setattr__(
-            self, "options", tuple(pair for pair in checked if pair[1] != OPTIONS[pair[0]].default)
-        )
-        object.__setattr__(self, "metric", as_metric(self.metric).name)
+        keep("options", tuple(pair for pair in checked if pair[1] != OPTIONS[pair[0]].default))
 
     @property
     def chosen_metric(self) -> Metric:
@@ -82,6 +93,17 @@ class Settings:
         """Every option of the chosen method, defaults included."""
         return {option.name: self.option(option.name) for option in self.chosen_method.options}
 
+    @property
+    def uses_k(self) -> bool:
+        """False for a method that finds its own number of clusters, or a tree that is cut at a height."""
+        return self.chosen_method.uses_k(self.method_options)
+
+    @property
+    def uses_seed(self) -> bool:
+        if any(option.of_one_table for option in self._options_in_use()):
+            return False
+        return self.chosen_method.uses_seed or bool(self.method_options.get(SAMPLE.name))
+
     def option(self, name: str) -> Any:
         return dict(self.options).get(name, OPTIONS[name].default)
 
@@ -97,12 +119,31 @@ class Settings:
 
     def without_cuts(self) -> Self:
         """Without the options that decide the number of clusters in place of k, such as a height."""
-        return replace(self, options=tuple(pair for pair in self.options if not OPTIONS[pair[0]].replaces_k))
+        return self._without(lambda option: option.replaces_k)
 
     def without_given_starts(self) -> Self:
-        if self.option("start") not in ("rows", "placed"):
-            return self
-        return self.with_options(start=OPTIONS["start"].default, start_rows=(), start_centres=())
+        """Without the options that name rows or places of one table."""
+        return self._without(lambda option: option.of_one_table)
+
+    def without_scale_options(self) -> Self:
+        """For another distance or scaling, where a radius or a height would mean something else."""
+        return self._without(lambda option: option.depends_on_scale)
+
+    def for_another_table(self) -> Self:
+        """With only the methods' options that any table can take. The preparation is left to the caller."""
+        return self._without(lambda option: option.of_one_table or option.depends_on_scale)
+
+    def _without(self, is_unwanted: Callable[[Option], bool]) -> Self:
+        dropped = {option.name: option.serves for option in OPTIONS.values() if is_unwanted(option)}
+        kept = tuple(pair for pair in self.options if pair[0] not in dropped and pair not in dropped.values())
+        return self if kept == self.options else replace(self, options=kept)
+
+    def _options_in_use(self) -> list[Option]:
+        return [
+            option
+            for option in self.chosen_method.options
+            if option.serves is None or self.option(option.serves[0]) == option.serves[1]
+        ]
 
     def for_table(self, table: Table) -> Self:
         """A matrix brings its own distances, and has no columns to prepare."""
@@ -114,9 +155,19 @@ class Settings:
         """Where there are no coordinates, a method that needs them gives way to one that does not."""
         if self.chosen_metric.has_coordinates:
             return self
-        usable = self.with_options(linkage="auto") if replace(self, method="hierarchical").objection else self
+        usable = self._without(self._rules_a_method_out)
         others = (replace(usable, method=name) for name in (self.method, *METHODS))
         return next((other for other in others if not other.objection), self)
+
+    def _rules_a_method_out(self, option: Option) -> bool:
+        """Whether its method objects to this option's value, and would take the default."""
+        metric = self.chosen_metric
+        for method in METHODS.values():
+            if option in method.options:
+                chosen = {each.name: self.option(each.name) for each in method.options}
+                if method.objection(metric, chosen):
+                    return not method.objection(metric, chosen | {option.name: option.default})
+        return False
 
     @property
     def objection(self) -> str | None:
@@ -125,10 +176,15 @@ class Settings:
 
     def essential(self) -> Self:
         """Without what the chosen method and metric ignore, so that equal runs have equal settings."""
-        p = self.p if self.metric == "minkowski" else Settings.p
-        unused = "metric" if self.cluster_columns else "column_metric"
-        defaults = {unused: getattr(Settings, unused)}
-        return replace(self, p=p, options=tuple(self.method_options.items()), **defaults)
+        return replace(
+            self,
+            k=self.k if self.uses_k else Settings.k,
+            seed=self.seed if self.uses_seed else Settings.seed,
+            metric=Settings.metric if self.cluster_columns else self.metric,
+            p=self.p if self.metric == "minkowski" and not self.cluster_columns else Settings.p,
+            column_metric=self.column_metric if self.cluster_columns else Settings.column_metric,
+            options=tuple((option.name, self.option(option.name)) for option in self._options_in_use()),
+        )
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"options": dict(self.options)}

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import core
-from core.methods.method import Method
+from core.methods.method import Fit, Method
 from core.methods.registry import METHODS
 
 IRIS = core.EXAMPLES["iris"].table
@@ -24,7 +24,7 @@ def test_a_result_that_is_still_held_is_not_fitted_again_and_others_are_let_go()
 
 
 def test_all_noise_is_no_result(monkeypatch):
-    method = Method("none", "Nothing", lambda job: SimpleNamespace(labels=np.full(len(job.X), -1)))
+    method = Method("none", "Nothing", lambda job: Fit(np.full(len(job.X), -1)))
     monkeypatch.setitem(METHODS, method.name, method)
     with pytest.raises(core.InputError, match="every row is noise"):
         core.run(IRIS, core.Settings(method.name))

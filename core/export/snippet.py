@@ -18,9 +18,11 @@ Source = str | Blueprint | tuple[str, ReadOptions]
 
 def python_snippet(result: Result, source: Source) -> str:
     named = f".named({result.given_names!r})" if any(result.given_names) else ""
-    shown = _changed(result.settings) | {
-        name: getattr(result.settings, name) for name in ("method", "k", "seed")
-    }
+    shown = _changed(result.settings) | {"method": result.settings.method}
+    if result.settings.uses_k:
+        shown["k"] = result.settings.k
+    if result.settings.uses_seed:
+        shown["seed"] = result.settings.seed
     settings = {field.name: shown[field.name] for field in fields(result.settings) if field.name in shown}
     if "options" in settings:
         settings["options"] = dict(settings["options"])

@@ -21,7 +21,7 @@ def centres_table(result: Result) -> pd.DataFrame:
     """The points that `distance_to_centre` is measured from."""
     table = pd.DataFrame({"Cluster": result.names, "Rows": result.sizes})
     space, prepared, centres = result.dataset.space, result.prepared, centres_of(result)
-    if (medoids := getattr(result.fit, "medoids", None)) is not None:
+    if (medoids := result.fit.medoids) is not None:
         table["Central row"] = result.fitted.prepared.row_names(medoids)
     if centres is None or not space.metric.has_coordinates:
         return table
@@ -67,9 +67,9 @@ def settings_table(result: Result) -> pd.DataFrame:
         "Data": f"{table.name}. {table.how_read}".strip(),
         "Reading": _listed([f"{name} = {v!r}" for name, v in asdict(table.found).items() if v is not None]),
         "Method": settings.chosen_method.label,
-        "Clusters": f"{result.k} found, with k set to {settings.k}",
+        "Clusters": f"{result.k} found, with k set to {settings.k}" if settings.uses_k else f"{result.k} found",
         "Distance": result.dataset.space.metric.title,
-        "Seed": str(settings.seed),
+        "Seed": str(settings.seed) if settings.uses_seed else "not used",
         **{
             option.label: _option_words(settings.option(option.name), option.choices)
             for option in settings.chosen_method.options

@@ -81,18 +81,17 @@ def recommend_k(
     if count < 3:
         raise InputError(f"Choosing k needs at least 3 rows, and there {'are 2' if count > 1 else 'is 1'}.")
     top = min(as_count(most_k, "The largest k", 2), max(2, count // 2))
+    notes: tuple[str, ...] = ()
+    if not settings.chosen_method.takes_k or settings.objection:
+        label = settings.chosen_method.label
+        settings = replace(settings, method=_FALLBACKS[settings.chosen_metric.centre is None])
+        notes = (f"{label} is not given a k here, so {settings.chosen_method.label} is tried instead.",)
     plan = tuple(settings.with_k(k).essential() for k in range(2, top + 1))
-    return data.remember(("sweep", plan), lambda: _sweep(pipeline, plan, progress))
+    return data.remember(("sweep", plan, notes), lambda: _sweep(pipeline, plan, list(notes), progress))
 
 
-def _sweep(pipeline: Pipeline, plan: tuple[Settings, ...], progress: Progress) -> Sweep:
-    method, notes = plan[0].chosen_method, []
-    if not follows_k(pipeline, plan[0], part_of(progress, 0, 0.1)):
-        stand_in = _FALLBACKS[plan[0].chosen_metric.centre is None]
-        plan = tuple(replace(each, method=stand_in).essential() for each in plan)
-        notes.append(
-            f"{method.label} is not given a k here, so {plan[0].chosen_method.label} is tried instead."
-        )
+def _sweep(pipeline: Pipeline, plan: tuple[Settings, ...], notes: list[str], progress: Progress) -> Sweep:
+    method = plan[0].chosen_method
     candidates: list[Candidate] = []
     flows, last = [], None
     for place, each in enumerate(plan):
@@ -121,16 +120,6 @@ def _sweep(pipeline: Pipeline, plan: tuple[Settings, ...], progress: Progress) -
         notes.append(f"k = {given[0]} runs from the starts that were given.")
     notes += filter(None, [last.silhouette().note, best.verdict.note])
     return Sweep(tuple(candidates), tuple(flows), best, others[0] if others else None, tuple(notes))
-
-
-def follows_k(pipeline: Pipeline, settings: Settings, progress: Progress) -> bool:
-    """Density methods, and trees cut at a height, find their own number of clusters."""
-    if settings.method in _FALLBACKS:
-        return not settings.chosen_method.objection(settings.chosen_metric, settings.method_options)
-    try:
-        return pipeline.run(settings.with_k(2), progress).k != pipeline.run(settings.with_k(3), progress).k
-    except InputError:
-        return False
 
 
 def _score(result: Result, progress: Progress) -> Candidate:

@@ -32,13 +32,7 @@ class Entry:
     @property
     def notes(self) -> list[str]:
         """What was sampled or adjusted in this run."""
-        fit = self.result.fit
-        notes = (
-            self.result.sample_note,
-            *getattr(fit, "notes", ()),
-            getattr(fit, "collapse", ""),
-            self.silhouette.note,
-        )
+        notes = (self.result.sample_note, *self.result.fit.caveats, self.silhouette.note)
         return [note for note in notes if note]
 
     def labels_for(self, table_rows: Ints) -> Ints:

@@ -8,9 +8,11 @@ from ..arrays import Floats, Ints, row_keys
 from ..compute import compiled, in_parallel, spans
 from ..errors import InputError
 from ..metrics import Space
+from ..words import plural, sentences
 
 MOST_CLUSTERS = 500
 MOST_MEMBERSHIPS = 50_000_000
+NO_DISTANCE_REMARK = "Rows with no distance between them count as one."
 
 
 def order_by_size(labels: Ints, k: int) -> Ints:
@@ -56,11 +58,13 @@ def require_distinct(space: Space, points: Floats, k: int) -> None:
         distinct = len(set(row_keys(candidates.round(12) if space.metric.is_angle else candidates).tolist()))
         if distinct >= k:
             return
-    kind = "direction" if space.metric.is_angle else "row"
-    raise InputError(
-        f"k = {k} is too many: the data has only {distinct} distinct {kind}{'s' * (distinct > 1)}. "
-        + (f"Choose a k of {distinct} or less." if distinct > 1 else "Choose k = 1, or columns that vary.")
-    )
+    raise too_many_clusters(k, distinct, "direction" if space.metric.is_angle else "row")
+
+
+def too_many_clusters(k: int, distinct: int, thing: str = "row", remark: str = "") -> InputError:
+    advice = f"Choose a k of {distinct} or less." if distinct > 1 else "Choose k = 1, or columns that vary."
+    found = f"k = {k} is too many: the data has only {plural(distinct, f'distinct {thing}')}."
+    return InputError(sentences(found, remark, advice))
 
 
 def require_room_for_memberships(rows: int, k: int) -> None:

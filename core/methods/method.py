@@ -1,84 +1,50 @@
-"""What the app needs to know about a method. Each method's file declares one, and the registry lists it."""
+"""What a method declares, what it is handed and what it gives back. The registry lists the methods."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Generic, TypeVar
 
-from ..arrays import Floats, Ints
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, as_count, as_rows
 from ..compute import Progress, silent
 from ..errors import InputError, TooManyRows
-from ..metrics import Metric, Space
+from ..metrics import Metric, MetricLike, Space, embed
+from .labelling import Centres, Labeller
+from .labels import require_distinct, require_room_for_memberships
+from .options import SAMPLE, Option
 
 T = TypeVar("T")
+F_co = TypeVar("F_co", bound="Fit", covariant=True)
 
 SAMPLE_ROWS = 10_000
 
 
-class Fit(Protocol):
-    @property
-    def labels(self) -> Ints:
-        """A cluster per row, from 0 with none skipped; -1 for noise."""
-
-
 @dataclass(frozen=True, eq=False)
-class Centres:
-    """A fit whose rule is "go to the nearest centre" has one of these, as `.assigner`."""
+class Fit:
+    """What any method's result can be asked. Each method's own result adds to it."""
 
-    points: Floats
-    tie_order: Ints
+    labels: Ints
+    """A cluster per row, from 0 with none skipped; -1 for noise."""
+    _: KW_ONLY
+    assigner: Centres | None = field(default=None, repr=False)
+    """The centres, if every row belongs to its nearest one."""
+    memberships: Floats | None = field(default=None, repr=False)
+    """Rows x clusters; each line adds up to 1."""
+    medoids: Ints | None = None
+    """The row that stands for each cluster."""
+    notes: tuple[str, ...] = ()
+    """What was sampled or adjusted."""
 
+    @property
+    def labeller(self) -> Labeller | None:
+        """The method's own rule for new rows, which gives `labels` back. Without one, neighbours decide."""
+        return self.assigner
 
-@dataclass(frozen=True)
-class Option:
-    """A setting of one method. Names are unique across methods, unless they share the Option."""
-
-    name: str
-    label: str
-    default: Any
-    choices: Mapping[str, str] | None = None
-    """Value -> plain words."""
-    bounds: tuple[float, float] | None = None
-    """For numbers. With a default of None, the option is a number that may be left unset."""
-    replaces_k: bool = False
-    """When set, it decides the number of clusters. Choosing a k unsets it."""
-
-    def checked(self, value: Any) -> Any:
-        """The value in its hashable form, or an InputError."""
-        if value is None and self.default is None:
-            return None
-        if self.choices is not None:
-            valid, wanted = (
-                isinstance(value, str) and value in self.choices,
-                f"one of {', '.join(self.choices)}",
-            )
-        elif self.bounds is not None:
-            whole = isinstance(self.default, int)
-            valid = (
-                isinstance(value, int if whole else (int, float))
-                and self.bounds[0] <= value <= self.bounds[1]
-            )
-            wanted = f"a {'whole ' * whole}number from {self.bounds[0]:g} to {self.bounds[1]:g}"
-        elif isinstance(self.default, tuple):
-            value = _frozen(value)
-            valid, wanted = isinstance(value, tuple), "a list of numbers"
-        else:
-            valid, wanted = isinstance(value, bool), "true or false"
-        if not valid:
-            raise InputError(f"The setting {self.name} must be {wanted}, not {value!r}.")
-        return value
-
-
-SAMPLE = Option("sample", "Past the row limit, cluster a sample and assign the rest", False)
-"""Listed by the methods for which that is sound. Other rows go to the fit's `.assigner`, if it has one, and
-otherwise join their nearest sampled row."""
-
-
-def _frozen(value: Any) -> Any:
-    """Nested lists of numbers as tuples; None if anything else is inside."""
-    if isinstance(value, list | tuple):
-        items = tuple(map(_frozen, value))
-        return None if None in items else items
-    return value if isinstance(value, int | float) else None
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """All that should be said beside the result."""
+        return self.notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,31 +75,91 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Method:
+class Method(Generic[F_co]):
+    """tests/methods/test_every_method.py holds each registered method to what it declares here."""
+
     name: str
     label: str
-    fit: Callable[[Job], Fit]
+    fit: Callable[..., F_co]
+    """From a Job. Call `run`, which makes the checks that all methods share."""
     options: tuple[Option, ...] = ()
+    _: KW_ONLY
     objection: Callable[[Metric, Mapping[str, Any]], str | None] = lambda metric, options: None
     """Why the method cannot take this metric with these options, as a sentence; None if it can."""
     most_rows: Callable[[Metric, Mapping[str, Any]], int | None] = lambda metric, options: None
-    """The row limit with this metric and these options. The pipeline refuses more before any work starts."""
+    """The row limit with this metric and these options."""
+    takes_k: bool = True
+    uses_seed: bool = False
+    has_centres: bool = False
+    """Its fit has an `assigner`."""
+    has_memberships: bool = False
+    follows_order: bool = False
+    """Its clusters are stretches of the rows in their order."""
+    own_labeller: type[Labeller] | None = None
+    """The class of its fit's `labeller`, if that is not Centres. Model files find it here."""
+
+    @property
+    def labels_new_rows(self) -> bool:
+        """By its own rule, or else by the nearest rows. A new row has no place in an order."""
+        return not self.follows_order
+
+    def uses_k(self, options: Mapping[str, Any]) -> bool:
+        return self.takes_k and all(options[each.name] is None for each in self.options if each.replaces_k)
+
+    def job(
+        self,
+        X: ArrayLike,
+        metric: MetricLike,
+        k: int = 1,
+        seed: int = 0,
+        progress: Progress = silent,
+        **given: Any,
+    ) -> Job:
+        """For an array as it is, with every argument checked. Options that are not given take defaults."""
+        options = {each.name: each.checked(given.pop(each.name, each.default)) for each in self.options}
+        if given:
+            raise InputError(f"{self.label} has no setting {next(iter(given))!r}.")
+        rows, k, seed = as_rows(X), as_count(k, "k"), as_count(seed, "seed", 0)
+        return Job(rows, *embed(rows, metric), k, seed, options, progress=progress)
+
+    def run(self, job: Job, **more: Any) -> F_co:
+        """The one way in, for the public function and the pipeline. `more` is what only the former offers."""
+        metric, rows = job.space.metric, len(job.points)
+        self.require_suited(metric, job.options)
+        if self.rows_to_fit(rows, metric, job.options) < rows:
+            raise self._too_many(rows, metric, job.options)
+        if self.uses_k(job.options) and not self.follows_order:
+            require_distinct(job.space, job.points, job.k)
+        if self.has_memberships:
+            require_room_for_memberships(rows, job.k)
+        fit = self.fit(job, **more)
+        if fit.labels.max() < 0:
+            raise InputError(f"{self.label} finds no cluster: every row is noise. Loosen its settings.")
+        return fit
+
+    def require_suited(self, metric: Metric, options: Mapping[str, Any]) -> None:
+        if reason := self.objection(metric, options):
+            raise InputError(reason)
 
     def rows_to_fit(self, rows: int, metric: Metric, options: Mapping[str, Any]) -> int:
         """All of them, or the size of the sample that the options allow. Otherwise raises TooManyRows."""
         most = self.most_rows(metric, options)
         if most is None or rows <= most:
             return rows
+        if options.get(SAMPLE.name) and SAMPLE in self.options:
+            return min(most, SAMPLE_ROWS)
+        raise self._too_many(rows, metric, options)
+
+    def _too_many(self, rows: int, metric: Metric, options: Mapping[str, Any]) -> TooManyRows:
+        most = self.most_rows(metric, options) or rows
         sample = min(most, SAMPLE_ROWS) if SAMPLE in self.options else None
-        if sample and options.get(SAMPLE.name):
-            return sample
         advice = "Use fewer rows, or k-means."
         if sample:
             advice = (
                 f"It can cluster a random {sample:,} and assign the rest (the setting “{SAMPLE.name}”). "
                 "K-means takes them all."
             )
-        raise TooManyRows(
+        return TooManyRows(
             f"{self.label} takes at most {most:,} rows with these settings, and there are {rows:,}. {advice}",
             sample,
         )

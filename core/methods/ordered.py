@@ -18,16 +18,17 @@ from ..metrics import Metric, MetricLike, embed
 from ..metrics.forms import SQUARES
 from ..metrics.kernel import TILE, empty_tiles, tile_costs
 from ..metrics.lanes import Lanes, if_less, lane, lane_numbers, lesser, load, spread, store
-from .method import Job, Method
+from .labels import too_many_clusters
+from .method import Fit, Job, Method
 
 MOST_ROWS = 100_000
 USUAL_MOST_K = 20
 
 
 @dataclass(frozen=True, eq=False)
-class OrderedResult:
-    labels: Ints
+class OrderedResult(Fit):
     """Runs are numbered in the order of the series."""
+
     loss: float
     order: Ints
     """The rows, as the series has them. Places below count along it."""
@@ -64,11 +65,7 @@ def ordered_partition(
     progress: Progress = silent,
 ) -> OrderedResult:
     """Cut the rows of X, kept in order, into k runs. `.losses` goes up to `most_k`, or k if larger."""
-    space, points = embed(X, metric)
-    if reason := _objection(space.metric, {}):
-        raise InputError(reason)
-    ORDERED.rows_to_fit(len(points), space.metric, {})
-    return fit_ordered(points, np.arange(len(points)), k, most_k, progress)
+    return ORDERED.run(ORDERED.job(X, metric, k, progress=progress), most_k=most_k)
 
 
 def fit_ordered(
@@ -77,10 +74,7 @@ def fit_ordered(
     k, series = as_count(k, "k"), points[order]
     stretches = 1 + int((series[1:] != series[:-1]).any(axis=1).sum())
     if k > stretches:
-        raise InputError(
-            f"k = {k} is too many: the series has only {stretches} distinct row{'s' * (stretches > 1)}, "
-            f"counting equal neighbours as one. Choose a k of {stretches} or less."
-        )
+        raise too_many_clusters(k, stretches, remark="Only neighbours that differ count as distinct here.")
     series -= series[0].copy()
     (count, features), layers = series.shape, min(max(k, as_count(most_k, "most_k")), stretches)
     tiles = -(-count // TILE)
@@ -171,11 +165,11 @@ def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _fit(job: Job) -> OrderedResult:
+def _fit(job: Job, most_k: int = USUAL_MOST_K) -> OrderedResult:
     order = np.arange(len(job.points)) if job.order is None else job.order
-    return fit_ordered(job.points, order, job.k, progress=job.progress)
+    return fit_ordered(job.points, order, job.k, most_k, job.progress)
 
 
 ORDERED = Method(
-    "ordered", "Ordered partition", _fit, objection=_objection, most_rows=lambda metric, options: MOST_ROWS
+    "ordered", "Ordered partition", _fit, objection=_objection, most_rows=lambda metric, options: MOST_ROWS, follows_order=True
 )

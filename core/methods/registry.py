@@ -1,11 +1,14 @@
 """Every method that the app, the pipeline and the command line offer."""
 
+from collections.abc import Iterable
+
 from .density.fit import DENSITY
 from .fuzzy_cmeans.fit import FUZZY_CMEANS
 from .kmeans.fit import KMEANS
 from .kmedoids.fit import KMEDOIDS
 from .method import Method
 from .mixture.fit import MIXTURE
+from .options import Option
 from .ordered import ORDERED
 from .trees.fuzzy_equivalence import FUZZY_EQUIVALENCE
 from .trees.hierarchical import HIERARCHICAL
@@ -25,3 +28,16 @@ METHODS: dict[str, Method] = {
         MIXTURE,
     ]
 }
+
+
+def options_of(methods: Iterable[Method]) -> dict[str, Option]:
+    """By name. Settings, links and flags hold the options of all methods side by side."""
+    options: dict[str, Option] = {}
+    for method in methods:
+        for option in method.options:
+            if options.setdefault(option.name, option) != option:
+                raise ValueError(f"{method.name}'s option {option.name!r} clashes with another method's.")
+    return options
+
+
+OPTIONS = options_of(METHODS.values())

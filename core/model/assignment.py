@@ -80,7 +80,7 @@ def assignment_of(result: Result) -> Assignment:
         bare_names(result),
         distances_to_centres(result),
         {NOISE_REASON: noise} if len(noise) else {},
-        None if result.sample else getattr(result.fit, "memberships", None),
+        result.memberships,
     )
     return clustered.spread(result.prepared.rows, len(result.dataset.table.frame), result.prepared.reasons)
 

@@ -83,7 +83,7 @@ def make_model(result: Result, include_rows: bool = False) -> Model:
 
 def rows_given_away(result: Result) -> int:
     """How many centres are rows of the table: medoids, and the centres of clusters of one distinct row."""
-    if hasattr(result.fit, "medoids") or result.dataset.space.metric.centre is None:
+    if result.fit.medoids is not None or result.dataset.space.metric.centre is None:
         return result.k
     X = result.prepared.X
     return sum(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
 
+from core.methods.method import Fit
 from core.pipeline import Pipeline
 from core.result import Result
 from core.tables.table import table_from_frame
@@ -49,4 +50,4 @@ def pipeline_of(X):
 
 def with_labels(result, labels):
     """A result as a method without centres would give it."""
-    return Result(result.dataset, result.settings, SimpleNamespace(labels=np.asarray(labels, dtype=np.int64)))
+    return Result(result.dataset, result.settings, Fit(np.asarray(labels, dtype=np.int64)))

@@ -1,7 +1,7 @@
 """Density clustering with noise: HDBSCAN, or DBSCAN at a given radius.
 
-scikit-learn's HDBSCAN picks the clusters. It is handed the tree from reachability.py and not the rows, so
-every metric works, in linear memory and with progress.
+scikit-learn's HDBSCAN picks the clusters. It is handed the tree from mutual_reachability.py and not
+the rows, so every metric works, in linear memory and with progress.
 """
 
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,8 @@ from ...compute import Progress, part_of, silent
 from ...errors import InputError
 from ...metrics import MetricLike, Space, embed
 from ..labels import MOST_CLUSTERS, numbered_by_size
-from ..method import SAMPLE, Job, Method, Option
+from ..method import Fit, Job, Method
+from ..options import SAMPLE, Option
 from ..rounding import rounding_steps
 from .mutual_reachability import MutualReachability, mutual_reachability
 from .selection import choose_clusters, joined_by
@@ -26,15 +27,12 @@ _ROUNDING = 1 + 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class DensityResult:
-    labels: Ints
-    """-1 for noise."""
+class DensityResult(Fit):
     neighbours: int
     smallest: int | None
     """HDBSCAN's least cluster size; None for DBSCAN."""
     radius: float | None
     """DBSCAN's radius; None for HDBSCAN."""
-    notes: tuple[str, ...]
     reachability: MutualReachability = field(repr=False)
 
     @property
@@ -63,15 +61,15 @@ def density_clusters(
     progress: Progress = silent,
 ) -> DensityResult:
     """HDBSCAN, or DBSCAN if a radius is given. In scikit-learn: min_cluster_size, min_samples and eps."""
-    space, points = embed(X, metric)
-    DENSITY.rows_to_fit(len(points), space.metric, {})
-    given = (
-        0 if smallest is None else as_count(smallest, "smallest", 2),
-        0 if neighbours is None else as_count(neighbours, "neighbours"),
-        float(radius) if isinstance(radius, np.number) else radius,
+    job = DENSITY.job(
+        X,
+        metric,
+        progress=progress,
+        smallest=0 if smallest is None else as_count(smallest, "smallest", 2),
+        neighbours=0 if neighbours is None else as_count(neighbours, "neighbours"),
+        radius=radius,
     )
-    options = {option.name: option.checked(value) for option, value in zip(_OPTIONS, given, strict=True)}
-    return _fit(Job(as_rows(X), space, points, 1, 0, options, progress=progress))
+    return DENSITY.run(job)
 
 
 def _fit(job: Job) -> DensityResult:
@@ -106,7 +104,7 @@ def _fit(job: Job) -> DensityResult:
             f"These settings give {labels.max() + 1:,} tiny clusters, and the limit is {MOST_CLUSTERS}. "
             f"Raise the {'radius' if radius else 'size of the smallest cluster'}."
         )
-    return DensityResult(numbered_by_size(labels), neighbours, smallest, radius, tuple(notes), reachability)
+    return DensityResult(numbered_by_size(labels), neighbours, smallest, radius, reachability, notes=tuple(notes))
 
 
 def _grid_step(space: Space, X: Floats) -> float:
@@ -140,9 +138,16 @@ def _dbscan(
     return labels
 
 
-_OPTIONS = (
-    Option("smallest", "Smallest cluster (0 for automatic)", 0, bounds=(0, MOST_ROWS)),
-    Option("neighbours", "Rows that make a crowd (0 for automatic)", 0, bounds=(0, MOST_NEIGHBOURS)),
-    Option("radius", "Radius", None, bounds=(1e-300, 1e300)),
+DENSITY = Method(
+    "density",
+    "Density",
+    _fit,
+    (
+        Option("smallest", "Smallest cluster (0 for automatic)", 0, bounds=(0, MOST_ROWS)),
+        Option("neighbours", "Rows that make a crowd (0 for automatic)", 0, bounds=(0, MOST_NEIGHBOURS)),
+        Option("radius", "Radius", None, bounds=(1e-300, 1e300), depends_on_scale=True),
+        SAMPLE,
+    ),
+    most_rows=lambda metric, options: MOST_ROWS,
+    takes_k=False,
 )
-DENSITY = Method("density", "Density", _fit, (*_OPTIONS, SAMPLE), most_rows=lambda metric, options: MOST_ROWS)

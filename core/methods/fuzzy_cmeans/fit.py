@@ -16,8 +16,10 @@ from ...metrics import Metric, MetricLike, Space, embed
 from ..kmeans.centres import directions
 from ..kmeans.fit import fit_kmeans
 from ..kmeans.starts import StartChooser
-from ..labels import members_of, order_by_size, renumber, require_room_for_memberships
-from ..method import Centres, Job, Method, Option
+from ..labelling import Centres
+from ..labels import members_of, order_by_size, renumber
+from ..method import Fit, Job, Method
+from ..options import Option
 from .iteration import Sweeper, memberships_at
 
 USUAL_M = 2.0
@@ -36,10 +38,10 @@ class FuzzyStep:
 
 
 @dataclass(frozen=True, eq=False)
-class FuzzyResult:
-    labels: Ints
-    """Each row's strongest membership, which is its nearest centre."""
-    memberships: Floats = field(repr=False)
+class FuzzyResult(Fit):
+    """A row's label is its strongest membership, which is its nearest centre."""
+
+    memberships: Floats = field(kw_only=True, repr=False)
     centers: Floats
     """In the columns of X. For cosine and correlation, directions of length 1."""
     loss: float
@@ -51,8 +53,11 @@ class FuzzyResult:
     collapse: str
     """If centres merged, what happened and the m that avoids it; otherwise empty."""
     safe_m: float | None
-    notes: tuple[str, ...]
-    assigner: Centres
+    assigner: Centres = field(kw_only=True)
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return (*self.notes, self.collapse) if self.collapse else self.notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,28 +78,18 @@ def fuzzy_cmeans(
     progress: Progress = silent,
 ) -> FuzzyResult:
     """Minimise Σ membership ** m x squared distance. `m=None` picks an m that keeps centres apart."""
-    space, points = embed(X, metric)
-    if reason := _objection(space.metric, {}):
-        raise InputError(reason)
-    fit = fit_fuzzy(space, points, k, m, seed, max_iter, progress)
+    if m is not None and not (isinstance(m, Real) and 1 < m <= MOST_M):
+        raise InputError(f"m must be above 1 and at most {MOST_M:g}, not {m!r}. For m = 1, use k-means.")
+    job = FUZZY_CMEANS.job(X, metric, k, seed, progress)
+    fit = FUZZY_CMEANS.run(job, m=m, max_iter=as_count(max_iter, "max_iter"))
     if fit.collapse:
         warnings.warn(fit.collapse, stacklevel=2)
     return fit
 
 
-def fit_fuzzy(
-    space: Space,
-    points: Floats,
-    k: int,
-    m: float | None,
-    seed: int = 0,
-    max_iter: int = 500,
-    progress: Progress = silent,
-) -> FuzzyResult:
-    if m is not None and not (isinstance(m, Real) and 1 < m <= MOST_M):
-        raise InputError(f"m must be above 1 and at most {MOST_M:g}, not {m!r}. For m = 1, use k-means.")
-    k, max_iter = as_count(k, "k"), as_count(max_iter, "max_iter")
-    require_room_for_memberships(len(points), k)
+def _fit(job: Job, m: float | None = None, max_iter: int = 500) -> FuzzyResult:
+    space, points, k, seed, progress = job.space, job.points, job.k, job.seed, job.progress
+    m = m or job.options["m"]
     hard = fit_kmeans(space, points, k, seed=seed, progress=part_of(progress, 0, 0.2)).assigner.points
     sweeper, report = Sweeper(space, points, k), part_of(progress, 0.2, 1)
     judged = points[sample_rows(len(points), 20_000)]
@@ -140,7 +135,6 @@ def fit_fuzzy(
     last = history[-1]
     return FuzzyResult(
         renumber(labels, order),
-        memberships_at(space, points, last.points, used),
         space.restore(last.points),
         last.loss,
         used,
@@ -149,8 +143,9 @@ def fit_fuzzy(
         run.from_kmeans,
         collapse,
         safe_m,
-        tuple(notes),
-        Centres(last.points, np.argsort(order)),
+        memberships=memberships_at(space, points, last.points, used),
+        notes=tuple(notes),
+        assigner=Centres(last.points, np.argsort(order)),
     )
 
 
@@ -185,14 +180,13 @@ def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _fit(job: Job) -> FuzzyResult:
-    return fit_fuzzy(job.space, job.points, job.k, job.options["m"], job.seed, progress=job.progress)
-
-
 FUZZY_CMEANS = Method(
     "fuzzy_cmeans",
     "Fuzzy c-means",
     _fit,
     (Option("m", "Fuzziness (m)", None, bounds=(1.01, MOST_M)),),
-    _objection,
+    objection=_objection,
+    uses_seed=True,
+    has_centres=True,
+    has_memberships=True,
 )

@@ -1,7 +1,7 @@
 """k-means in any metric: choose starts, run Lloyd, and search on past poor resting points."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,9 @@ from ...errors import InputError
 from ...metrics import Metric, MetricLike, Space, embed
 from ...metrics.transforms import undefined_reason, undefined_rows
 from ..labels import order_by_size, renumber, require_distinct
-from ..method import Centres, Job, Method, Option
+from ..labelling import Centres
+from ..method import Fit, Job, Method
+from ..options import Option
 from .centres import AlwaysMean, Mean, matching_rule
 from .lloyd import Ending, Lloyd, Step
 from .search import PLAIN, Effort, Found, best_run, default_effort
@@ -21,8 +23,7 @@ from .starts import STARTS
 
 
 @dataclass(frozen=True, eq=False)
-class KMeansResult:
-    labels: Ints
+class KMeansResult(Fit):
     centers: Floats
     """In the columns of X. For cosine and correlation, directions of length 1."""
     loss: float
@@ -33,7 +34,7 @@ class KMeansResult:
     """How many starts were tried."""
     centre_rule: str
     space: Space
-    assigner: Centres
+    assigner: Centres = field(kw_only=True)
     scouted_on: int | None = None
     """The size of the sample on which the winning start was found, if it was."""
 
@@ -54,22 +55,8 @@ def kmeans(
 
     `max_iter` caps the moves from each start, and again after each relocation.
     """
-    space, points = embed(X, metric)
-    if reason := _objection(space.metric, {}):
-        raise InputError(reason)
-    features = points.shape[1] if space.matrix is None else len(space.matrix)
-    start = init if isinstance(init, str) else _as_points(space, _given_centres(init, features))
-    return fit_kmeans(
-        space,
-        points,
-        k,
-        start,
-        seed,
-        max_iter,
-        effort=None if search else PLAIN,
-        rule=AlwaysMean(space, points, as_rows(X)) if always_mean else None,
-        progress=progress,
-    )
+    job = KMEANS.job(X, metric, k, seed, progress, search=bool(search), always_mean=bool(always_mean))
+    return KMEANS.run(job, init=init, max_iter=max_iter)
 
 
 def fit_kmeans(
@@ -119,8 +106,8 @@ def fit_kmeans(
         found.starts,
         rule.name,
         space,
-        centres,
         found.scouted_on,
+        assigner=centres,
     )
 
 
@@ -143,23 +130,30 @@ def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _fit(job: Job) -> KMeansResult:
-    start = job.options["start"]
-    if start == "rows":
+def _start(job: Job, init: str | ArrayLike | None) -> str | Floats:
+    """The name of a way to choose starts, or the starts themselves as points."""
+    if init is not None:
+        return init if isinstance(init, str) else _as_points(job.space, _given_centres(init, job.X.shape[1]))
+    if job.options["start"] == "rows":
         places = np.arange(len(job.X)) if job.table_rows is None else job.table_rows
         picked = [np.flatnonzero(places == row) for row in np.ravel(job.options["start_rows"])]
         if not all(map(len, picked)):
             raise InputError("A starting row is not among the rows being clustered. Pick the starts again.")
-        start = job.points[[found[0] for found in picked]]
-    elif start == "placed":
+        return job.points[[found[0] for found in picked]]
+    if job.options["start"] == "placed":
         placed = _given_centres(job.options["start_centres"], job.X.shape[1])
-        start = _as_points(job.space, as_rows(job.to_scaled(placed), "The list of starting centres"))
+        return _as_points(job.space, as_rows(job.to_scaled(placed), "The list of starting centres"))
+    return job.options["start"]
+
+
+def _fit(job: Job, init: str | ArrayLike | None = None, max_iter: int = 300) -> KMeansResult:
     return fit_kmeans(
         job.space,
         job.points,
         job.k,
-        start,
+        _start(job, init),
         job.seed,
+        max_iter,
         effort=None if job.options["search"] else PLAIN,
         rule=AlwaysMean(job.space, job.points, job.X) if job.options["always_mean"] else None,
         progress=job.progress,
@@ -177,10 +171,12 @@ KMEANS = Method(
             "k-means++",
             {**STARTS, "rows": "Rows that I pick", "placed": "Centres placed by hand"},
         ),
-        Option("start_rows", "Starting rows", ()),
-        Option("start_centres", "Starting centres", ()),
+        Option("start_rows", "Starting rows", (), of_one_table=True, serves=("start", "rows")),
+        Option("start_centres", "Starting centres", (), of_one_table=True, serves=("start", "placed")),
         Option("search", "Escape poor results", True),
         Option("always_mean", "Always the mean", False),
     ),
-    _objection,
+    objection=_objection,
+    uses_seed=True,
+    has_centres=True,
 )

@@ -10,8 +10,10 @@ from ...compute import Progress, part_of, silent
 from ...errors import InputError
 from ...metrics import MetricLike, Space, embed
 from ..kmeans.starts import StartChooser
-from ..labels import order_by_size, renumber, require_distinct
-from ..method import SAMPLE, Centres, Job, Method
+from ..labelling import Centres
+from ..labels import NO_DISTANCE_REMARK, order_by_size, renumber, too_many_clusters
+from ..method import Fit, Job, Method
+from ..options import SAMPLE
 from .fasterpam import Swap, SwapSearch
 
 MOST_ROWS = 50_000
@@ -21,32 +23,25 @@ _SAME_DIRECTION = 1e-14  # 1 - |r| of mirrored rows is zero only to within round
 
 
 @dataclass(frozen=True, eq=False)
-class MedoidsResult:
-    labels: Ints
-    medoids: Ints
-    """The row that stands for each cluster."""
+class MedoidsResult(Fit):
+    medoids: Ints = field(kw_only=True)
     loss: float
     """The sum of the distances from the rows to their medoids."""
     history: tuple[Swap, ...] = field(repr=False)
     """The winning run, in the final numbering."""
     runs: int
-    assigner: Centres = field(repr=False)
+    assigner: Centres = field(kw_only=True, repr=False)
 
 
 def kmedoids(
     X: ArrayLike, k: int, metric: MetricLike = "euclidean", seed: int = 0, *, progress: Progress = silent
 ) -> MedoidsResult:
     """With `metric="precomputed"`, X is a square matrix of distances."""
-    space, points = embed(X, metric)
-    KMEDOIDS.rows_to_fit(len(points), space.metric, {})
-    return fit_kmedoids(space, points, k, seed, progress)
+    return KMEDOIDS.run(KMEDOIDS.job(X, metric, k, seed, progress))
 
 
-def fit_kmedoids(
-    space: Space, points: Floats, k: int, seed: int = 0, progress: Progress = silent
-) -> MedoidsResult:
-    k, rng = as_count(k, "k"), np.random.default_rng(as_count(seed, "seed", 0))
-    require_distinct(space, points, k)
+def _fit(job: Job) -> MedoidsResult:
+    space, points, k, rng = job.space, job.points, job.k, np.random.default_rng(job.seed)
     runs = (
         1 if k == 1 else int(np.clip(_PAIRS_FOR_RESTARTS / (len(points) ** 2 + 300 * k * k), 1, _MOST_RUNS))
     )
@@ -55,7 +50,7 @@ def fit_kmedoids(
     for run in range(runs):
         start = chooser.rows("k-means++", k, rng)
         _require_apart(space, points[start])
-        history = search.run(start, rng, part_of(progress, run / runs, (run + 1) / runs))
+        history = search.run(start, rng, part_of(job.progress, run / runs, (run + 1) / runs))
         if not best or history[-1].loss < best[-1].loss * (1 - 1e-12):
             best = history
     labels = space.nearest(points, points[best[-1].medoids]).labels
@@ -64,11 +59,11 @@ def fit_kmedoids(
     medoids = best[-1].medoids[order]
     return MedoidsResult(
         renumber(labels, order),
-        medoids,
         best[-1].loss,
         tuple(Swap(swap.medoids[order], swap.loss) for swap in best),
         runs,
-        Centres(points[medoids], np.argsort(order)),
+        medoids=medoids,
+        assigner=Centres(points[medoids], np.argsort(order)),
     )
 
 
@@ -77,14 +72,15 @@ def _require_apart(space: Space, starts: Floats) -> None:
     zero = _SAME_DIRECTION if space.metric.centre is None and space.metric.is_angle else 0.0
     distinct = len(starts) - int(np.tril(space.costs(starts, starts) <= zero, -1).any(axis=1).sum())
     if distinct < len(starts):
-        raise InputError(
-            f"k = {len(starts)} is too many: by this distance the data has only {distinct} distinct "
-            f"row{'s' * (distinct > 1)}. Choose a k of {distinct} or less."
-        )
+        raise too_many_clusters(len(starts), distinct, remark=NO_DISTANCE_REMARK)
 
 
-def _fit(job: Job) -> MedoidsResult:
-    return fit_kmedoids(job.space, job.points, job.k, job.seed, job.progress)
-
-
-KMEDOIDS = Method("kmedoids", "K-medoids", _fit, (SAMPLE,), most_rows=lambda metric, options: MOST_ROWS)
+KMEDOIDS = Method(
+    "kmedoids",
+    "K-medoids",
+    _fit,
+    (SAMPLE,),
+    most_rows=lambda metric, options: MOST_ROWS,
+    uses_seed=True,
+    has_centres=True,
+)

@@ -14,9 +14,10 @@ from ...errors import InputError
 from ...metrics import Metric, Space, embed
 from ..kmeans.fit import fit_kmeans
 from ..kmeans.search import QUICK
-from ..labels import order_by_size, renumber, require_distinct, require_room_for_memberships
-from ..method import Job, Method, Option
-from .gaussians import GaussianModel, Gaussians, least_widths
+from ..labels import order_by_size, renumber
+from ..method import Fit, Job, Method
+from ..options import Option
+from .gaussians import GaussianModel, Gaussians, LikeliestGaussian, least_widths
 
 SHAPES = {
     "full": "Each its own shape",
@@ -32,11 +33,10 @@ _SEARCH_ROWS, _MOST_VIEWED_ROWS = 2_000, 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class MixtureResult:
-    labels: Ints
-    """Each row's likeliest cluster."""
-    memberships: Floats = field(repr=False)
-    """Probabilities."""
+class MixtureResult(Fit):
+    """A row's label is its likeliest cluster, and its memberships are probabilities."""
+
+    memberships: Floats = field(kw_only=True, repr=False)
     shape: str
     log_likelihood: float
     bic: float
@@ -44,12 +44,15 @@ class MixtureResult:
     history: tuple[Gaussians, ...] = field(repr=False)
     """The winning run, in the final numbering. The last is the fitted mixture."""
     settled: bool
-    notes: tuple[str, ...]
     _model: GaussianModel = field(repr=False)
 
     @property
     def centers(self) -> Floats:
         return self.history[-1].means
+
+    @property
+    def labeller(self) -> LikeliestGaussian:
+        return LikeliestGaussian(self._model, self.history[-1])
 
     def memberships_at(self, step: int, X: Floats) -> Floats:
         """The probabilities that the mixture gave these rows at one step of its history."""
@@ -60,26 +63,20 @@ def gaussian_mixture(
     X: ArrayLike, k: int, shape: str = "auto", seed: int = 0, *, progress: Progress = silent
 ) -> MixtureResult:
     """`shape` is "full", "tied" or "diag", as in scikit-learn, or "auto" for the one with the lowest BIC."""
-    space, points = embed(X, "euclidean")
-    MIXTURE.rows_to_fit(len(points), space.metric, {})
-    return fit_mixture(as_rows(X), space, points, k, _SHAPE.checked(shape), seed, progress)
+    return MIXTURE.run(MIXTURE.job(X, "euclidean", k, seed, progress, shape=shape))
 
 
-def fit_mixture(
-    X: Floats, space: Space, points: Floats, k: int, shape: str, seed: int, progress: Progress = silent
-) -> MixtureResult:
-    """The metric's `points` serve the k-means starts. The mixture itself learns its own distances."""
-    k, seed = as_count(k, "k"), as_count(seed, "seed", 0)
+def _fit(job: Job) -> MixtureResult:
+    """The metric's points serve the k-means starts. The mixture itself learns its own distances."""
+    X, k, shape, progress = job.X, job.k, job.options["shape"], job.progress
     if len(X) < 2:
         raise InputError("A Gaussian mixture needs at least two rows, to see how they spread.")
-    require_distinct(space, points, k)
-    require_room_for_memberships(len(X), k)
     if shape in ("full", "tied") and X.shape[1] > MOST_SLANTED_FEATURES:
         raise InputError(
             f"That shape takes at most {MOST_SLANTED_FEATURES} columns, and there are {X.shape[1]:,}. "
             "Choose the upright shape, or fewer columns."
         )
-    model, start = _best_start(X, space, points, k, shape, seed, part_of(progress, 0, 0.4))
+    model, start = _best_start(X, job.space, job.points, k, shape, job.seed, part_of(progress, 0, 0.4))
     run = _Run(model, start, X)
     while not run.settled and len(run.history) <= _MOST_ROUNDS:
         progress(0.4 + 0.6 * len(run.history) / (len(run.history) + 20), "Fitting the mixture")
@@ -89,19 +86,21 @@ def fit_mixture(
     if not np.bincount(labels, minlength=k).all():
         raise InputError(f"One of the {k} Gaussian shapes is the likeliest for no row. Choose a smaller k.")
     order = order_by_size(labels, k)
-    notes = [f"The fit was still improving a little after {_MOST_ROUNDS} rounds."] * (not run.settled)
+    notes = []
+    if not run.settled:
+        notes.append(f"The fit was still improving a little after {_MOST_ROUNDS} rounds.")
     if len(X) > (searched := _search_size(X, k)):
         notes.append(f"The start and shape were chosen on a random {searched:,} rows, then fitted to all.")
     return MixtureResult(
         renumber(labels, order),
-        memberships.take(order, axis=1),
         model.shape,
         likelihood,
         model.bic(likelihood, len(X), k),
         tuple(gaussians.in_order(order) for gaussians in run.history),
         run.settled,
-        tuple(notes),
         model,
+        memberships=memberships.take(order, axis=1),
+        notes=tuple(notes),
     )
 
 
@@ -116,12 +115,11 @@ def _best_start(
     features, rows = X.shape[1], sample_rows(len(X), _search_size(X, k), seed)
     shapes = [shape]
     if shape == "auto":
-        slanted = features <= MOST_SLANTED_FEATURES and len(X) > features + k
-        shapes = [
-            "diag",
-            *["tied"] * slanted,
-            *["full"] * (slanted and len(X) >= k * _rows_needed("full", features)),
-        ]
+        shapes = ["diag"]
+        if features <= MOST_SLANTED_FEATURES and len(X) > features + k:
+            shapes.append("tied")
+            if len(X) >= k * _rows_needed("full", features):
+                shapes.append("full")
     sample, widths = X[rows], least_widths(X)
     starts = [(X, fit_kmeans(space, points, k, seed=seed, progress=part_of(progress, 0, 0.5)).labels)]
     viewed = X[sample_rows(len(X), _MOST_VIEWED_ROWS, seed)]
@@ -188,11 +186,14 @@ def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _fit(job: Job) -> MixtureResult:
-    return fit_mixture(job.X, job.space, job.points, job.k, job.options["shape"], job.seed, job.progress)
-
-
-_SHAPE = Option("shape", "Cluster shape", "auto", {"auto": "Automatic (lowest BIC)", **SHAPES})
 MIXTURE = Method(
-    "mixture", "Gaussian mixture", _fit, (_SHAPE,), _objection, lambda metric, options: MOST_ROWS
+    "mixture",
+    "Gaussian mixture",
+    _fit,
+    (Option("shape", "Cluster shape", "auto", {"auto": "Automatic (lowest BIC)", **SHAPES}),),
+    objection=_objection,
+    most_rows=lambda metric, options: MOST_ROWS,
+    uses_seed=True,
+    has_memberships=True,
+    own_labeller=LikeliestGaussian,
 )

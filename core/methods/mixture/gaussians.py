@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...metrics import Space
+from ..labelling import Labelled, Labeller, Stored, require_entry
 from ..labels import members_of
 from ..rounding import rounding_steps
 from .e_step import sweep
@@ -67,6 +70,14 @@ class GaussianModel:
             X, gaussians.means, *self._whitening(gaussians), probabilities
         ).log_likelihood, probabilities
 
+    def deviations(self, gaussians: Gaussians, X: Floats, labels: Ints) -> Floats:
+        """How many standard deviations each row lies from the Gaussian of its label."""
+        whiten, found = self._whitening(gaussians)[0], np.empty(len(X))
+        for c, rows in enumerate(members_of(labels, len(whiten))):
+            gaps = X[rows] - gaussians.means[c]
+            found[rows] = np.linalg.norm(gaps * whiten[c] if self.shape == "diag" else gaps @ whiten[c].T, axis=1)
+        return found
+
     def bic(self, likelihood: float, rows: int, k: int) -> float:
         return float(-2 * likelihood + self.parameters(k) * np.log(rows))
 
@@ -95,3 +106,49 @@ class GaussianModel:
         if self.shape == "tied":
             spreads = np.broadcast_to(np.tensordot(weights, spreads, 1), spreads.shape)
         return Gaussians(weights, means, spreads)
+
+
+@dataclass(frozen=True, eq=False)
+class LikeliestGaussian(Labeller):
+    name = "likeliest Gaussian"
+    sentence = "Each row goes to the Gaussian under which it is likeliest."
+    least_private_rows = 3  # a mean and a covariance fix two rows
+
+    model: GaussianModel
+    gaussians: Gaussians
+
+    def label(self, space: Space, X: Floats, points: Floats) -> Labelled:
+        probabilities = self.model.judge(self.gaussians, np.require(X, requirements="CW"))[1]
+        labels = probabilities.argmax(axis=1)
+        return Labelled(labels, self.model.deviations(self.gaussians, X, labels), probabilities)
+
+    def entries(self) -> dict[str, Any]:
+        found = self.gaussians
+        spreads = found.spreads.reshape(len(found.weights), -1)
+        return {"weights": found.weights, "means": found.means, "spreads": spreads, "widths": self.model.widths}
+
+    @classmethod
+    def from_entries(cls, stored: Stored) -> Self:
+        k, features = stored.k, stored.features
+        weights, widths = stored.numbers("weights", k), stored.numbers("widths", features)
+        spreads = stored.numbers("spreads", k, None)
+        require_entry(weights.min() > 0, "weights")
+        require_entry(widths.min() > 0, "widths")
+        if spreads.shape[1] == features:
+            shape, sound = "diag", spreads.min() > 0
+        else:
+            require_entry(spreads.shape[1] == features**2, "spreads")
+            shape, spreads = "full", spreads.reshape(k, features, features)
+            sound = _has_roots(spreads, widths)
+        require_entry(sound, "spreads")
+        means = stored.numbers("means", k, features)
+        return cls(GaussianModel(shape, widths), Gaussians(weights, means, spreads))
+
+
+def _has_roots(covariances: Floats, widths: Floats) -> bool:
+    try:
+        with np.errstate(all="ignore"):
+            roots = np.linalg.cholesky(covariances / np.outer(widths, widths))
+            return bool(np.isfinite(np.linalg.inv(roots)).all() and np.isfinite(roots).all())
+    except np.linalg.LinAlgError:
+        return False

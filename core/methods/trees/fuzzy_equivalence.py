@@ -15,9 +15,10 @@ from ...compute import Progress, silent
 from ...errors import InputError
 from ...metrics import MetricLike, Space, embed
 from ...metrics.space import MOST_PAIRWISE_ROWS
-from ..method import SAMPLE, Job, Method, Option
+from ..method import Job, Method
+from ..options import SAMPLE, Option
 from .spanning_tree import SpanningTree, grow_tree, shared_tree
-from .tree import MOST_ROWS, TreeCut, cut_tree, require_rows
+from .tree import MOST_ROWS, TreeCut, cut_tree
 
 LEVEL_TOLERANCE = 1e-12
 """1 - 0.1 x 6 is just under 0.4 in floating point, and must still pass λ = 0.4."""
@@ -66,12 +67,13 @@ class FuzzyRelation:
 
     def _for_a_matrix(self, rows: Ints | None) -> Ints:
         rows = np.arange(len(self.points)) if rows is None else np.asarray(rows)
-        require_rows(len(rows), MOST_PAIRWISE_ROWS, "A full matrix")
+        if len(rows) > MOST_PAIRWISE_ROWS:
+            raise InputError(f"A full matrix takes at most {MOST_PAIRWISE_ROWS:,} rows, not {len(rows):,}.")
         return rows
 
 
 @dataclass(frozen=True, eq=False)
-class LevelCut(TreeCut):
+class LevelCut(TreeCut[SpanningTree]):
     relation: FuzzyRelation
     level: float
 
@@ -80,11 +82,7 @@ def fuzzy_equivalence(
     X: ArrayLike, metric: MetricLike = "euclidean", c: float | None = None, *, progress: Progress = silent
 ) -> FuzzyRelation:
     """By default c is 1 / the largest distance. For a given R, pass 1 - R as "precomputed", with c = 1."""
-    c = _C.checked(c)
-    space, points = embed(X, metric)
-    require_rows(len(points), MOST_ROWS, "Fuzzy equivalence")
-    tree = grow_tree(space, points, progress)
-    return FuzzyRelation(tree, c or _usual_c(tree), space, points)
+    return FUZZY_EQUIVALENCE.run(FUZZY_EQUIVALENCE.job(X, metric, progress=progress, c=c)).relation
 
 
 def _usual_c(tree: SpanningTree) -> float:
@@ -109,11 +107,11 @@ def _fit(job: Job) -> LevelCut:
     return LevelCut(cut.labels, tree, cut.height, relation, level)
 
 
-_C = Option("c", "Similarity lost per unit of distance (c)", None, bounds=(1e-300, 1e300))
+_C = Option("c", "Similarity lost per unit of distance (c)", None, bounds=(1e-300, 1e300), depends_on_scale=True)
 FUZZY_EQUIVALENCE = Method(
     "fuzzy_equivalence",
     "Fuzzy equivalence",
     _fit,
-    (Option("level", "Level λ", None, bounds=(0, 1), replaces_k=True), _C, SAMPLE),
+    (Option("level", "Level λ", None, bounds=(0, 1), replaces_k=True, depends_on_scale=True), _C, SAMPLE),
     most_rows=lambda metric, options: MOST_ROWS,
 )

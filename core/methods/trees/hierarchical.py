@@ -9,11 +9,12 @@ from ...arrays import Floats
 from ...compute import Progress, silent
 from ...errors import InputError
 from ...metrics import Metric, MetricLike, Space, embed
-from ..method import SAMPLE, Job, Method, Option
+from ..method import Job, Method
+from ..options import SAMPLE, Option
 from .centroid_linkage import merge_points
 from .matrix_linkage import merge_matrix
 from .spanning_tree import grow_tree, shared_tree
-from .tree import MOST_ROWS, Tree, TreeCut, cut_tree, require_rows
+from .tree import MOST_ROWS, Tree, TreeCut, cut_tree
 
 LINKAGES = {
     "ward": "Least added scatter (Ward)",
@@ -35,13 +36,7 @@ def hierarchical(
     X: ArrayLike, linkage: str = "auto", metric: MetricLike = "euclidean", *, progress: Progress = silent
 ) -> Tree:
     """The whole tree. "auto" is Ward in straight-line geometry, and average linkage otherwise."""
-    options = {"linkage": _LINKAGE.checked(linkage)}
-    space, points = embed(X, metric)
-    if reason := _objection(space.metric, options):
-        raise InputError(reason)
-    linkage = linkage_for(space.metric, linkage)
-    require_rows(len(points), _most_rows(space.metric, options), f"{linkage.capitalize()} linkage")
-    return build_tree(space, points, linkage, progress)
+    return HIERARCHICAL.run(HIERARCHICAL.job(X, metric, progress=progress, linkage=linkage)).tree
 
 
 def linkage_for(metric: Metric, linkage: str) -> str:
@@ -51,8 +46,6 @@ def linkage_for(metric: Metric, linkage: str) -> str:
 
 
 def build_tree(space: Space, points: Floats, linkage: str, progress: Progress = silent) -> Tree:
-    if linkage == "single":
-        return grow_tree(space, points, progress)
     rows, features = points.shape
     is_wide = linkage in EUCLIDEAN_ONLY and rows <= min(_WIDE * features, MOST_MATRIX_ROWS)
     merge = merge_matrix if is_wide or linkage in _NEED_A_MATRIX else merge_points
@@ -87,7 +80,7 @@ HIERARCHICAL = Method(
     "hierarchical",
     "Hierarchical",
     _fit,
-    (_LINKAGE, Option("height", "Cut at height", None, bounds=(0, 1e300), replaces_k=True), SAMPLE),
-    _objection,
-    _most_rows,
+    (_LINKAGE, Option("height", "Cut at height", None, bounds=(0, 1e300), replaces_k=True, depends_on_scale=True), SAMPLE),
+    objection=_objection,
+    most_rows=_most_rows,
 )

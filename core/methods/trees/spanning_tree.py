@@ -10,9 +10,10 @@ from ...compute import Progress, compiled, silent
 from ...metrics import MetricLike, Space, embed
 from ...metrics.kernel import TILE, first_lowest, tile_costs
 from ...metrics.lanes import greater, if_less, lane_numbers, least_of, lesser, load, most_of, spread, store
-from ..method import SAMPLE, Job, Method, Option
+from ..method import Job, Method
+from ..options import SAMPLE, Option
 from .centroid_linkage import TASK, steps_between_reports
-from .tree import MOST_ROWS, Tree, TreeCut, cut_tree, linkage_matrix, require_rows
+from .tree import MOST_ROWS, Tree, TreeCut, cut_tree, linkage_matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +36,7 @@ def spanning_tree(
     X: ArrayLike, metric: MetricLike = "euclidean", *, progress: Progress = silent
 ) -> SpanningTree:
     """`.cut(k)` removes the k - 1 longest edges, and `.cut_at(T)` all that are longer than T."""
-    space, points = embed(X, metric)
-    require_rows(len(points), MOST_ROWS, "A spanning tree")
-    return grow_tree(space, points, progress)
+    return SPANNING_TREE.run(SPANNING_TREE.job(X, metric, progress=progress)).tree
 
 
 def grow_tree(
@@ -117,7 +116,7 @@ def _grow(
     return most_of(highest)
 
 
-def _fit(job: Job) -> TreeCut:
+def _fit(job: Job) -> TreeCut[SpanningTree]:
     return cut_tree(shared_tree(job), job.k, job.options["longest_edge"])
 
 
@@ -125,6 +124,6 @@ SPANNING_TREE = Method(
     "spanning_tree",
     "Spanning tree",
     _fit,
-    (Option("longest_edge", "Cut edges longer than", None, bounds=(0, 1e300), replaces_k=True), SAMPLE),
+    (Option("longest_edge", "Cut edges longer than", None, bounds=(0, 1e300), replaces_k=True, depends_on_scale=True), SAMPLE),
     most_rows=lambda metric, options: MOST_ROWS,
 )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from ...arrays import Floats, Ints, as_count
 from ...compute import compiled
 from ...errors import InputError
 from ...metrics import Metric
-from ..labels import MOST_CLUSTERS, numbered_by_size
+from ..labels import MOST_CLUSTERS, NO_DISTANCE_REMARK, numbered_by_size, too_many_clusters
+from ..method import Fit
 
 MOST_ROWS = 100_000
 """For the methods whose memory is linear in the rows. Their time is still quadratic."""
@@ -79,6 +81,8 @@ class Tree:
 
     def groups(self, count: int) -> Ints:
         """For each row, its place among `branches(count)`."""
+        if count == 1:
+            return np.zeros(self.row_count, dtype=np.int64)
         along = np.concatenate([[0], np.cumsum(self.seams >= self.row_count - count)])
         return along[self.starts[: self.row_count]]
 
@@ -89,10 +93,7 @@ class Tree:
 
     def require_cuttable(self, k: int) -> None:
         if as_count(k, "k") > (most := self.distinct):
-            raise InputError(
-                f"k = {k} is too many: by this distance the data has only {most} distinct "
-                f"row{'s' * (most > 1)}. Choose a k of {most} or less."
-            )
+            raise too_many_clusters(k, most, remark=NO_DISTANCE_REMARK)
 
     def cut_at(self, height: float) -> Ints:
         """The labels after every merge up to the first that is higher than this."""
@@ -122,27 +123,24 @@ class Tree:
         return np.maximum(heights, heights.T)
 
 
+SomeTree = TypeVar("SomeTree", bound=Tree)
+
+
 @dataclass(frozen=True, eq=False)
-class TreeCut:
-    labels: Ints
-    tree: Tree
+class TreeCut(Fit, Generic[SomeTree]):
+    tree: SomeTree
     height: float | None
     """Where it was cut; None if it was cut by k."""
 
 
-def cut_tree(tree: Tree, k: int, height: float | None) -> TreeCut:
-    """For the pipeline, whose results hold a bounded number of clusters."""
+def cut_tree(tree: SomeTree, k: int, height: float | None) -> TreeCut[SomeTree]:
+    """A result holds a bounded number of clusters."""
     if height is not None and (k := tree.count_at(height)) > MOST_CLUSTERS:
         raise InputError(
             f"This cut leaves {k:,} clusters, and a result holds at most {MOST_CLUSTERS}. "
             "Choose a number of clusters (k) instead, or a cut that joins more rows."
         )
     return TreeCut(tree.cut(k), tree, height)
-
-
-def require_rows(count: int, most: int, method: str) -> None:
-    if count > most:
-        raise InputError(f"{method} takes at most {most:,} rows, and X has {count:,}.")
 
 
 def linkage_matrix(pairs: Ints, heights: Floats) -> Floats:
