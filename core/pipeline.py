@@ -5,8 +5,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from .analysis.distances.between_columns import column_matrix
-from .arrays import sample_rows
-from .compute import Progress, part_of, silent
+from .compute import Progress, silent
 from .errors import InputError
 from .memo import Memo
 from .methods.method import Job

@@ -14,8 +14,8 @@ from .analysis.scores.silhouette import Silhouette, find_silhouette
 from .arrays import Floats, Ints
 from .compute import Progress, silent
 from .memo import Memo
-from .methods.labels import members_of
 from .methods.labelling import Centres
+from .methods.labels import members_of
 from .methods.method import Fit
 from .metrics import Space
 from .prepare.data_matrix import Prepared

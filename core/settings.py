@@ -10,7 +10,7 @@ from .methods.labels import MOST_CLUSTERS
 from .methods.method import Method
 from .methods.options import SAMPLE, Option, plain_value
 from .methods.registry import METHODS, OPTIONS
-from .metrics import METRICS, Metric, as_metric, minkowski
+from .metrics import Metric, as_metric, minkowski
 from .prepare.options import Preparation
 from .tables.table import Table
 

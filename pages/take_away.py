@@ -11,7 +11,7 @@ from core.export.report import report_html
 from core.export.snippet import python_snippet
 from core.export.spreadsheet import FORMULA_NOTE
 from core.export.workbook import workbook_bytes
-from core.findings.choose_k import follows_k, recommend_k
+from core.findings.choose_k import recommend_k
 from core.model.file import model_bytes
 from core.model.model import Model, make_model, rows_given_away
 from core.tables.drawing import Drawing
@@ -61,7 +61,7 @@ with report_card:
 
     def report(progress: Progress) -> str:
         sweep, pipeline = None, workspace.pipeline
-        if compare_k and follows_k(pipeline, result.settings, part_of(progress, 0, 0.1)):
+        if compare_k and result.settings.chosen_method.takes_k:
             with suppress(InputError):  # no other k can be fitted, so there is nothing to compare
                 sweep = recommend_k(pipeline, result.settings, progress=part_of(progress, 0.1, 0.6))
         return report_html(result, sweep, part_of(progress, 0.6 * compare_k, 1))

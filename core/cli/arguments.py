@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..methods.method import Option
+from ..methods.options import Option
 from ..methods.registry import METHODS
 from ..metrics import METRICS
 from ..prepare.options import BLANKS

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..export.labelled import labelled_csv
 from ..export.spreadsheet import FORMULA_NOTE, csv_bytes, guards_anything
 from ..files import write_whole
-from ..findings.choose_k import Sweep, follows_k, recommend_k
+from ..findings.choose_k import Sweep, recommend_k
 from ..findings.profiles import profiles
 from ..model.file import load_model, model_bytes
 from ..model.model import make_model
@@ -33,7 +33,7 @@ def run(asked: argparse.Namespace) -> None:
     pipeline = Pipeline(_read(asked))
     settings, sweep = _settings(asked, pipeline.table), None
     with progress_line() as progress:
-        if asked.k is None and follows_k(pipeline, settings, progress):
+        if asked.k is None and settings.uses_k:
             sweep = recommend_k(pipeline, settings, progress=progress)
             settings = sweep.best.settings
         result = pipeline.run(settings, progress)

@@ -18,7 +18,7 @@ Source = str | Blueprint | tuple[str, ReadOptions]
 
 def python_snippet(result: Result, source: Source) -> str:
     named = f".named({result.given_names!r})" if any(result.given_names) else ""
-    shown = _changed(result.settings) | {"method": result.settings.method}
+    shown: dict[str, Any] = _changed(result.settings) | {"method": result.settings.method}
     if result.settings.uses_k:
         shown["k"] = result.settings.k
     if result.settings.uses_seed:

@@ -67,7 +67,9 @@ def settings_table(result: Result) -> pd.DataFrame:
         "Data": f"{table.name}. {table.how_read}".strip(),
         "Reading": _listed([f"{name} = {v!r}" for name, v in asdict(table.found).items() if v is not None]),
         "Method": settings.chosen_method.label,
-        "Clusters": f"{result.k} found, with k set to {settings.k}" if settings.uses_k else f"{result.k} found",
+        "Clusters": f"{result.k} found, with k set to {settings.k}"
+        if settings.uses_k
+        else f"{result.k} found",
         "Distance": result.dataset.space.metric.title,
         "Seed": str(settings.seed) if settings.uses_seed else "not used",
         **{

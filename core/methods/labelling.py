@@ -17,7 +17,7 @@ from ..metrics import Space
 class Labelled:
     labels: Ints
     remoteness: Floats
-    """How far each row lies from its cluster, in the rule's own units. Not finite if it cannot be measured."""
+    """How far each row lies from its cluster, in the rule's own units. Not finite if past measuring."""
     memberships: Floats | None = None
 
 
@@ -89,7 +89,7 @@ class Centres(Labeller):
 
 @dataclass(frozen=True, eq=False)
 class Prototypes(Labeller):
-    """Any number of points for each cluster, so clusters may have any shape. They may be rows, or averages."""
+    """Any number of points for each cluster, so it may have any shape. They may be rows, or averages."""
 
     name = "nearest of several centres"
     sentence = "Each cluster has several centres, and each row goes to the cluster of its nearest one."

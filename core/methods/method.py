@@ -119,8 +119,11 @@ class Method(Generic[F_co]):
         options = {each.name: each.checked(given.pop(each.name, each.default)) for each in self.options}
         if given:
             raise InputError(f"{self.label} has no setting {next(iter(given))!r}.")
-        rows, k, seed = as_rows(X), as_count(k, "k"), as_count(seed, "seed", 0)
-        return Job(rows, *embed(rows, metric), k, seed, options, progress=progress)
+        space, points = embed(X, metric)
+        rows = points if space.metric.transform == "none" else as_rows(X)
+        return Job(
+            rows, space, points, as_count(k, "k"), as_count(seed, "seed", 0), options, progress=progress
+        )
 
     def run(self, job: Job, **more: Any) -> F_co:
         """The one way in, for the public function and the pipeline. `more` is what only the former offers."""

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints, as_count
 from ..compute import Progress, compiled, silent, spans
 from ..errors import InputError
-from ..metrics import Metric, MetricLike, embed
+from ..metrics import Metric, MetricLike
 from ..metrics.forms import SQUARES
 from ..metrics.kernel import TILE, empty_tiles, tile_costs
 from ..metrics.lanes import Lanes, if_less, lane, lane_numbers, lesser, load, spread, store
@@ -171,5 +171,10 @@ def _fit(job: Job, most_k: int = USUAL_MOST_K) -> OrderedResult:
 
 
 ORDERED = Method(
-    "ordered", "Ordered partition", _fit, objection=_objection, most_rows=lambda metric, options: MOST_ROWS, follows_order=True
+    "ordered",
+    "Ordered partition",
+    _fit,
+    objection=_objection,
+    most_rows=lambda metric, options: MOST_ROWS,
+    follows_order=True,
 )

@@ -11,7 +11,7 @@ from core import InputError
 from core.analysis.checks import Check, check_data
 from core.errors import TooManyRows
 from core.glossary import tip
-from core.methods.method import SAMPLE
+from core.methods.options import SAMPLE
 from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.metric import MOST_P

@@ -1,7 +1,5 @@
 """Seeded tables with a known answer."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist

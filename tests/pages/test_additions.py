@@ -1,7 +1,6 @@
 """A new metric or method works everywhere once it is listed, as docs/architecture.md promises."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from core.export.report import report_html
 from core.export.workbook import workbook_bytes
 from core.glossary import TERMS, Term
-from core.methods.method import Method
+from core.methods.method import Fit, Method
 from core.methods.registry import METHODS
 from core.metrics import METRICS, Metric, forms
 
@@ -30,7 +29,7 @@ PAGES = (
 
 
 def in_turn(job):
-    return SimpleNamespace(labels=np.arange(len(job.X)) % job.k)
+    return Fit(np.arange(len(job.X)) % job.k)
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints, as_count, as_rows
+from ...arrays import Floats, Ints, as_count
 from ...compute import Progress, part_of, silent
 from ...errors import InputError
-from ...metrics import MetricLike, Space, embed
+from ...metrics import MetricLike, Space
 from ..labels import MOST_CLUSTERS, numbered_by_size
 from ..method import Fit, Job, Method
 from ..options import SAMPLE, Option
@@ -104,7 +104,9 @@ def _fit(job: Job) -> DensityResult:
             f"These settings give {labels.max() + 1:,} tiny clusters, and the limit is {MOST_CLUSTERS}. "
             f"Raise the {'radius' if radius else 'size of the smallest cluster'}."
         )
-    return DensityResult(numbered_by_size(labels), neighbours, smallest, radius, reachability, notes=tuple(notes))
+    return DensityResult(
+        numbered_by_size(labels), neighbours, smallest, radius, reachability, notes=tuple(notes)
+    )
 
 
 def _grid_step(space: Space, X: Floats) -> float:

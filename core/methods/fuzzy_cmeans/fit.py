@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints, as_count, sample_rows
+from ...arrays import Floats, as_count, sample_rows
 from ...compute import Progress, part_of, silent
 from ...errors import InputError
-from ...metrics import Metric, MetricLike, Space, embed
+from ...metrics import Metric, MetricLike, Space
 from ..kmeans.centres import directions
 from ..kmeans.fit import fit_kmeans
 from ..kmeans.starts import StartChooser

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints, as_count, as_rows
+from ...arrays import Floats, as_count, as_rows
 from ...compute import Progress, silent
 from ...errors import InputError
-from ...metrics import Metric, MetricLike, Space, embed
+from ...metrics import Metric, MetricLike, Space
 from ...metrics.transforms import undefined_reason, undefined_rows
-from ..labels import order_by_size, renumber, require_distinct
 from ..labelling import Centres
+from ..labels import order_by_size, renumber, require_distinct
 from ..method import Fit, Job, Method
 from ..options import Option
 from .centres import AlwaysMean, Mean, matching_rule

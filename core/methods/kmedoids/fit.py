@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints, as_count
+from ...arrays import Floats, Ints
 from ...compute import Progress, part_of, silent
-from ...errors import InputError
-from ...metrics import MetricLike, Space, embed
+from ...metrics import MetricLike, Space
 from ..kmeans.starts import StartChooser
 from ..labelling import Centres
 from ..labels import NO_DISTANCE_REMARK, order_by_size, renumber, too_many_clusters

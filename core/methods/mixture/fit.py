@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints, as_count, as_rows, sample_rows
+from ...arrays import Floats, Ints, as_rows, sample_rows
 from ...compute import Progress, part_of, silent
 from ...errors import InputError
 from ...metrics import Metric, Space, embed

@@ -75,7 +75,9 @@ class GaussianModel:
         whiten, found = self._whitening(gaussians)[0], np.empty(len(X))
         for c, rows in enumerate(members_of(labels, len(whiten))):
             gaps = X[rows] - gaussians.means[c]
-            found[rows] = np.linalg.norm(gaps * whiten[c] if self.shape == "diag" else gaps @ whiten[c].T, axis=1)
+            found[rows] = np.linalg.norm(
+                gaps * whiten[c] if self.shape == "diag" else gaps @ whiten[c].T, axis=1
+            )
         return found
 
     def bic(self, likelihood: float, rows: int, k: int) -> float:
@@ -118,14 +120,19 @@ class LikeliestGaussian(Labeller):
     gaussians: Gaussians
 
     def label(self, space: Space, X: Floats, points: Floats) -> Labelled:
-        probabilities = self.model.judge(self.gaussians, np.require(X, requirements="CW"))[1]
+        probabilities = self.model.judge(self.gaussians, np.require(X, requirements=("C", "W")))[1]
         labels = probabilities.argmax(axis=1)
         return Labelled(labels, self.model.deviations(self.gaussians, X, labels), probabilities)
 
     def entries(self) -> dict[str, Any]:
         found = self.gaussians
         spreads = found.spreads.reshape(len(found.weights), -1)
-        return {"weights": found.weights, "means": found.means, "spreads": spreads, "widths": self.model.widths}
+        return {
+            "weights": found.weights,
+            "means": found.means,
+            "spreads": spreads,
+            "widths": self.model.widths,
+        }
 
     @classmethod
     def from_entries(cls, stored: Stored) -> Self:

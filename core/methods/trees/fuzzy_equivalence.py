@@ -13,11 +13,11 @@ from numpy.typing import ArrayLike
 from ...arrays import Floats, Ints
 from ...compute import Progress, silent
 from ...errors import InputError
-from ...metrics import MetricLike, Space, embed
+from ...metrics import MetricLike, Space
 from ...metrics.space import MOST_PAIRWISE_ROWS
 from ..method import Job, Method
 from ..options import SAMPLE, Option
-from .spanning_tree import SpanningTree, grow_tree, shared_tree
+from .spanning_tree import SpanningTree, shared_tree
 from .tree import MOST_ROWS, TreeCut, cut_tree
 
 LEVEL_TOLERANCE = 1e-12
@@ -107,7 +107,9 @@ def _fit(job: Job) -> LevelCut:
     return LevelCut(cut.labels, tree, cut.height, relation, level)
 
 
-_C = Option("c", "Similarity lost per unit of distance (c)", None, bounds=(1e-300, 1e300), depends_on_scale=True)
+_C = Option(
+    "c", "Similarity lost per unit of distance (c)", None, bounds=(1e-300, 1e300), depends_on_scale=True
+)
 FUZZY_EQUIVALENCE = Method(
     "fuzzy_equivalence",
     "Fuzzy equivalence",

@@ -7,13 +7,12 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Floats
 from ...compute import Progress, silent
-from ...errors import InputError
-from ...metrics import Metric, MetricLike, Space, embed
+from ...metrics import Metric, MetricLike, Space
 from ..method import Job, Method
 from ..options import SAMPLE, Option
 from .centroid_linkage import merge_points
 from .matrix_linkage import merge_matrix
-from .spanning_tree import grow_tree, shared_tree
+from .spanning_tree import shared_tree
 from .tree import MOST_ROWS, Tree, TreeCut, cut_tree
 
 LINKAGES = {
@@ -80,7 +79,11 @@ HIERARCHICAL = Method(
     "hierarchical",
     "Hierarchical",
     _fit,
-    (_LINKAGE, Option("height", "Cut at height", None, bounds=(0, 1e300), replaces_k=True, depends_on_scale=True), SAMPLE),
+    (
+        _LINKAGE,
+        Option("height", "Cut at height", None, bounds=(0, 1e300), replaces_k=True, depends_on_scale=True),
+        SAMPLE,
+    ),
     objection=_objection,
     most_rows=_most_rows,
 )

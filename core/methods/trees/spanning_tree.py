@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Floats, Ints
 from ...compute import Progress, compiled, silent
-from ...metrics import MetricLike, Space, embed
+from ...metrics import MetricLike, Space
 from ...metrics.kernel import TILE, first_lowest, tile_costs
 from ...metrics.lanes import greater, if_less, lane_numbers, least_of, lesser, load, most_of, spread, store
 from ..method import Job, Method
@@ -124,6 +124,16 @@ SPANNING_TREE = Method(
     "spanning_tree",
     "Spanning tree",
     _fit,
-    (Option("longest_edge", "Cut edges longer than", None, bounds=(0, 1e300), replaces_k=True, depends_on_scale=True), SAMPLE),
+    (
+        Option(
+            "longest_edge",
+            "Cut edges longer than",
+            None,
+            bounds=(0, 1e300),
+            replaces_k=True,
+            depends_on_scale=True,
+        ),
+        SAMPLE,
+    ),
     most_rows=lambda metric, options: MOST_ROWS,
 )
