@@ -13,7 +13,6 @@ from ..errors import AmbiguousFile, InputError
 from .formats.delimited import has_more_lines, split_text
 from .layout.headers import unique_names
 from .layout.matrix import MOST_TITLES, Reading, Square, find_square, readings, why_no_square
-from .limits import MOST_COLUMNS
 from .roles import Guess
 from .table import ReadOptions, Table
 from .values.numbers import Texts
@@ -28,6 +27,7 @@ MATRIX_KINDS = {
     "averaged": "Distances, averaging the two directions",
 }
 _SPARE_LINES = MOST_TITLES + 4
+_MOST_LINES = 5_000  # a square with more is not even looked at
 _ROUNDING = 1e-9
 _PRINTED_ROUNDING = 0.002  # of the largest value: two halves that were rounded separately
 
@@ -38,7 +38,7 @@ Grids = Iterable[tuple[list[Texts], str | None]]
 def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts], str | None]]:
     """Only the cuts that could give a square, so that an ordinary table costs next to nothing."""
     asked = options.matrix not in (None, "no")
-    if options.matrix == "no" or has_more_lines(text, MOST_COLUMNS + _SPARE_LINES):
+    if options.matrix == "no" or has_more_lines(text, _MOST_LINES + _SPARE_LINES):
         if asked:
             raise InputError(
                 f"A matrix can hold at most {MOST_THINGS:,} things, and this has far more lines."
@@ -60,7 +60,7 @@ def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts],
 def typed_grids(table: Table, options: ReadOptions) -> Iterator[tuple[list[Texts], None]]:
     """The cells of a typed table under their headings, if it is square but for a column of names."""
     rows, columns = table.frame.shape
-    if rows > MOST_COLUMNS or not (columns - rows in (0, 1) or options.matrix):
+    if rows > _MOST_LINES or not (columns - rows in (0, 1) or options.matrix):
         return
     cells, numeric = table.cells(), table.frame.select_dtypes("number").columns
     names_first = sorted(cells, key=lambda name: name != "index" and name in numeric)  # pandas puts them last

@@ -1,6 +1,10 @@
-"""What each column seems to be for, and why."""
+"""What each column seems to be for, and why.
+
+A name settles a role first, then the set of values. The order of the rows counts only where neither does.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
@@ -9,6 +13,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, sample_rows
+from ..words import plural
+from . import column_names as named
 
 Role = Literal["feature", "name", "identifier", "category", "date", "ignored"]
 ROLES: dict[Role, str] = {
@@ -21,131 +27,123 @@ ROLES: dict[Role, str] = {
 }
 MOST_LEVELS = 50
 _ROWS_JUDGED = 20_000
+_UNNAMED = re.compile(r"Column \d+")
 
 
 @dataclass(frozen=True)
 class Guess:
     role: Role
     reason: str
+    doubtful: bool = False
+    """The column holds mostly numbers, and only the look of them keeps it from being a feature."""
 
 
-def _pattern(words: str, chinese: str) -> re.Pattern[str]:
-    """Matches a name that ends in one of the words, perhaps followed by a remark in brackets."""
-    return re.compile(rf"(?:(?:^| )(?:{words})|{chinese})(?: ?[(（].*)?$")
+_NUMBERS = Guess("feature", "Numbers.")
+_COUNTS_ROWS = Guess("identifier", "It counts or ranks the rows.")
+_RUNNING_CODE = Guess("identifier", "Whole numbers that never repeat, as codes are given out.", doubtful=True)
+_SORTED_CODES = Guess("category", "A few whole-number codes, in blocks.", doubtful=True)
+_MANY_WORDS = Guess("ignored", "Text with too many different values to be a category.")
+_EMPTY = Guess("ignored", "It is empty.")
+_CONSTANT = Guess("ignored", "Every row has the same value.")
+_BOOKKEEPING = Guess("ignored", "The survey tool recorded it: it is not an answer.")
 
 
-_IDENTIFIER = re.compile(
-    _pattern(
-        r"(?:customer|cust|user|client|order|row|item|product|patient|store|movie|account|member|emp|student)?id|"
-        r"uu?id|guid|key|sku|isbn|ean|ssn|fips|zip|zip ?code|post ?code|postal code|"
-        r"pin ?code|plz|cep|code postal|"
-        r"(?:tele)?phone|tel|fax|unnamed \d+|rownames",
-        "编号|序号|学号|工号|编码|邮编|电话|手机号|手机号码|身份证号?|账号|单号|卡号",
-    ).pattern
-    + r"|^id "
-)
-_NUMBERING = _pattern(r"number|no|nr|num|#|n°|serial|mobile", "号|号码")
-_COUNTED = re.compile(
-    r"\b(?:sample|row|case|record|serial|s|sl|sr|account|invoice|order|customer|employee|phone|mobile|card|ticket|"
-    r"id|item|part|roll|student|patient|subject|contact|reference|ref|code|iso|stock|store|policy|member)\b"
-)
-_CODE = _pattern(r"code|codes", "代码")
-_ANSWER = _pattern(
-    r"class|classes|label|target|category|type|group|cluster|segment|species|variety|cultivar|outcome|diagnosis|"
-    r"channel|region|gender|sex|origin|climate|churn|churned|exited|survived|status|marital|occupation",
-    "类别|类型|标签|分类|性别|分组",
-)
-_CALENDAR = re.compile(
-    r"^(?:(?:fiscal |model )?year|yr|(?:month|week|day)(?: number| no| of \w+)?|quarter|weekday|年份?|月份?)$"
-)
+@dataclass(frozen=True, eq=False)
+class _Numbers:
+    """The numeric columns of some rows, summed up all at once because a table can have 60,000."""
+
+    names: list[str]
+    values: Floats
+    """A line for each column, with NaN for what is not finite."""
+    seen: list[int]
+    distinct: list[int]
+    low: list[float]
+    high: list[float]
+    whole: list[bool]
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "_Numbers":
+        values = frame.to_numpy(np.float64).T
+        values = np.where(np.isfinite(values), values, np.nan)
+        ordered = np.sort(values, axis=1)
+        seen = np.isfinite(ordered).sum(axis=1)
+        distinct = (ordered[:, 1:] > ordered[:, :-1]).sum(axis=1) + (seen > 0)
+        high = ordered[np.arange(len(ordered)), seen - 1]
+        whole = ~(np.floor(ordered) < ordered).any(axis=1)
+        facts = (seen, distinct, ordered[:, 0], high, whole)
+        return cls(frame.columns.tolist(), values, *(fact.tolist() for fact in facts))
+
+    def filled(self, place: int) -> Floats:
+        return self.values[place][~np.isnan(self.values[place])]
 
 
 def guess_roles(frame: pd.DataFrame, coded: Collection[str] = ()) -> dict[str, Guess]:
     """`coded` names the numeric columns that are written as codes are: with leading zeros, or very long."""
-    numeric = [name for name, values in frame.items() if values.dtype.kind == "f"]
     sample = frame.iloc[sample_rows(len(frame), _ROWS_JUDGED)] if len(frame) > _ROWS_JUDGED else frame
-    guesses = {}
-    for place, (name, values) in enumerate(frame.items()):
-        if values.dtype.kind == "f":
-            guesses[name] = _number_role(
-                name, values.to_numpy(), sample[name].to_numpy(), place, name in coded
-            )
-        else:
-            guesses[name] = _text_role(name, values, sample[name])
-    _judge_unnamed_ends(guesses, sample)
-    _drop_mostly_empty(guesses, sample)
+    names, is_numeric = frame.columns.tolist(), np.array([kind.kind == "f" for kind in frame.dtypes])
+    numbers = _Numbers.of(sample.loc[:, is_numeric])
+    guesses = dict.fromkeys(names, _NUMBERS)
+    for name in frame.columns[~is_numeric]:
+        guesses[name] = _text_role(name, frame[name], sample[name])
+    for place, name in enumerate(numbers.names):
+        guesses[name] = _number_role(numbers, place, frame, name in coded)
+    _judge_first_numbers(guesses, numbers, len(frame))
+    _judge_sorted_blocks(guesses, numbers)
+    _judge_unnamed_ends(guesses, numbers)
+    for name in named.survey_bookkeeping(names[:500]):
+        if guesses[name].role not in ("identifier", "date"):
+            guesses[name] = _BOOKKEEPING
+    _drop_mostly_empty(guesses, numbers, sample)
     _keep_one_name(guesses, sample)
     if not any(guess.role == "feature" for guess in guesses.values()):
         # A doubt about a column's shape is not worth leaving the user with nothing.
-        doubted = [name for name in numeric if guesses[name] in (_COUNTS_ROWS, _SORTED_CODES)]
+        doubted = [name for name, guess in guesses.items() if guess.doubtful or guess is _COUNTS_ROWS]
         guesses |= dict.fromkeys(doubted[-1:], Guess("feature", "The only column of numbers."))
     return guesses
 
 
-_COUNTS_ROWS = Guess("identifier", "It counts the rows, one by one.")
-_SORTED_CODES = Guess("category", "A few whole-number codes, in blocks.")
-_MANY_WORDS = Guess("ignored", "Text with too many different values to be a category.")
-_EMPTY = Guess("ignored", "It is empty.")
-_CONSTANT = Guess("ignored", "Every row has the same value.")
-
-
-def _words(name: str) -> str:
-    """ "CustomerID" and "customer_id" both become "customer id"."""
-    return " ".join(re.sub(r"[_\-.:/]|(?<=[a-z])(?=[A-Z])|(?<=\w)(?=#)", " ", name).lower().split())
-
-
-def _number_role(name: str, values: Floats, sample: Floats, place: int, coded: bool) -> Guess:
-    seen = sample[np.isfinite(sample)]
-    distinct = np.unique(seen)
-    if len(distinct) < 2:  # the sample may have missed the rare exceptions
-        seen = values[np.isfinite(values)]
-        distinct = np.unique(seen)
-    if len(distinct) == 0:
+def _number_role(numbers: _Numbers, place: int, frame: pd.DataFrame, coded: bool) -> Guess:
+    name = numbers.names[place]
+    if numbers.distinct[place] < 2 and len(frame) > _ROWS_JUDGED:  # the sample may miss rare exceptions
+        numbers, place = _Numbers.of(frame[[name]]), 0
+    if numbers.distinct[place] == 0:
         return _EMPTY
     if coded:
         return Guess("identifier", "It is written like a code, with leading zeros or very many digits.")
-    if len(distinct) == 1 and len(values) > 1:
+    if numbers.distinct[place] == 1 and len(frame) > 1:
         return _CONSTANT
-    whole = bool((distinct == np.round(distinct)).all())
-    return (whole and _whole_number_role(_words(name), values, seen, distinct, place)) or Guess(
-        "feature", "Numbers."
-    )
+    return _whole_number_role(numbers, place) if numbers.whole[place] else _NUMBERS
 
 
-def _whole_number_role(
-    words: str, values: Floats, seen: Floats, distinct: Floats, place: int
-) -> Guess | None:
-    few, unique = len(distinct) <= min(20, len(seen) // 2), len(distinct) == len(seen)
+def _whole_number_role(numbers: _Numbers, place: int) -> Guess:
+    words, seen, distinct = named.words_of(numbers.names[place]), numbers.seen[place], numbers.distinct[place]
+    low, high = numbers.low[place], numbers.high[place]
+    few, unique = distinct <= min(20, seen // 2), distinct == seen
     # "Phone" may hold yes and no, "key" a musical key, and "order number" is no "number of orders".
-    named = _IDENTIFIER.search(words) and not (few and distinct[-1] < 100 and not words.endswith("id"))
-    numbered = _NUMBERING.search(words) and (_COUNTED.search(words) or (unique and " " not in words))
-    if named and few:
+    identifies = named.IDENTIFIER.search(words) and not (few and high < 100 and not words.endswith("id"))
+    numbered = named.NUMBERING.search(words) and (
+        named.COUNTED.search(words) or (unique and " " not in words)
+    )
+    if identifies and few:
         return Guess("category", "Its name says that the numbers are codes.")
-    if named or words == "#" or (numbered and not _CALENDAR.match(words)):
-        return Guess("identifier", "Its name says that it identifies, not measures.")
-    if _CODE.search(words):
-        return Guess("category" if few else "identifier", "Its name says that the numbers are codes.")
-    if _ANSWER.search(words) and len(distinct) <= min(MOST_LEVELS, len(seen) - 1):
-        return Guess("category", "Its name says that the numbers are codes for groups.")
-    if _CALENDAR.match(words) and (distinct[-1] <= 53 or 1500 < distinct[0] < distinct[-1] < 2200):
-        return Guess(
-            "category" if len(distinct) <= MOST_LEVELS and not unique else "identifier", "Part of a date."
-        )
-    unnamed = bool(re.fullmatch(r"column \d+|index|idx|rank|row|obs|n", words))
-    if unique and len(seen) >= (3 if unnamed else 12) and distinct[0] in (0, 1) and (place == 0 or unnamed):
-        in_step = np.nanmax(values) - distinct[0] == len(values) - 1
-        if in_step or (unnamed and place == 0 and (np.diff(seen) > 0).all()):
-            return _COUNTS_ROWS
-    if place == 0 and len(values) >= 30 and (np.diff(values) == 1).all():
-        return _COUNTS_ROWS
-    runs = 1 + np.count_nonzero(np.diff(seen))
     if (
-        runs == len(distinct) <= min(12, len(seen) // 5)
-        and distinct[0] >= -1
-        and distinct[-1] <= len(distinct)
+        identifies
+        or words == "#"
+        or (numbered and not named.CALENDAR.match(words))
+        or (unique and named.UNIT_OF_STUDY.match(words))
     ):
-        return _SORTED_CODES
-    return None
+        return Guess("identifier", "Its name says that it identifies, not measures.")
+    if named.CODE.search(words):
+        return Guess("category" if few else "identifier", "Its name says that the numbers are codes.")
+    if distinct <= min(MOST_LEVELS, seen - 1) and named.ANSWER.search(words):
+        return Guess("category", "Its name says that the numbers are codes for groups.")
+    if named.CALENDAR.match(words) and (high <= 53 or 1500 < low < high < 2200):
+        return Guess(
+            "category" if distinct <= MOST_LEVELS and not unique else "identifier", "Part of a date."
+        )
+    if unique and seen >= 3 and low in (0, 1) and high - low == seen - 1 and named.ROW_COUNTER.match(words):
+        return _COUNTS_ROWS
+    return _NUMBERS
 
 
 def _text_role(name: str, values: pd.Series, sample: pd.Series) -> Guess:
@@ -158,62 +156,116 @@ def _text_role(name: str, values: pd.Series, sample: pd.Series) -> Guess:
         return _CONSTANT
     if values.dtype.kind == "M":
         return Guess("date", "Dates.")
-    words = _words(name)
+    words = named.words_of(name)
     if distinct <= MOST_LEVELS and distinct <= 0.6 * seen:
-        return Guess("category", f"{distinct} different value{'s' * (distinct > 1)}.")
-    if _IDENTIFIER.search(words) or _CODE.search(words) or _NUMBERING.search(words):
+        return Guess("category", f"{plural(distinct, 'different value')}.")
+    if named.IDENTIFIER.search(words) or named.CODE.search(words) or named.NUMBERING.search(words):
         return Guess("identifier", "Its name says that it identifies.")
     if distinct > 0.6 * seen or seen == 1:
         return Guess("name", "Text that differs from row to row.")
     return _MANY_WORDS
 
 
-def _judge_unnamed_ends(guesses: dict[str, Guess], sample: pd.DataFrame) -> None:
-    """Research data without a header often has an identifier first and the answer last."""
-    features = [name for name, guess in guesses.items() if guess.role == "feature"]
-    if (
-        len(features) < 3
-        or len(sample) < 30
-        or not all(re.fullmatch(r"Column \d+", name) for name in guesses)
-    ):
+def _judge_first_numbers(guesses: dict[str, Guess], numbers: _Numbers, rows: int) -> None:
+    """Row names, ranks and codes stand before the measurements, under any name or none."""
+    if not numbers.names or guesses[name := numbers.names[0]] is not _NUMBERS:
         return
-    whole, distinct = (sample[features].fillna(0) % 1 == 0).all(), sample[features].nunique()
-    first, last = sample.columns[0], sample.columns[-1]
-    if last in features and whole[last] and sample[last].abs().max() <= 100:
-        others = distinct.drop(last).median()
-        if distinct[last] <= min(26, len(sample) / 10) and others >= 1.5 * distinct[last]:
-            guesses[last] = Guess(
-                "category", "A few whole-number codes, in the last column of a file with no header."
-            )
-    if first in features and whole[first] and distinct[first] > 0.9 * len(sample):
-        typical = sample[features].abs().median()
-        if typical[first] > max(10_000, 100 * typical.drop(first).max()):
-            guesses[first] = Guess(
-                "identifier", "Long whole numbers, in the first column of a file with no header."
-            )
+    names, words, values = list(guesses), named.words_of(name), numbers.filled(0)
+    is_first, unique, whole = name == names[0], numbers.distinct[0] == len(values), numbers.whole[0]
+    only_one_unnamed = _UNNAMED.fullmatch(name) and len(names) > 1 and not _UNNAMED.fullmatch(names[1])
+    if is_first and (named.ROW_NAMES.match(words) or (only_one_unnamed and (unique or whole))):
+        guesses[name] = Guess("identifier", "It holds the row names that R or pandas wrote.")
+    elif not whole or named.MEASURE.search(words):
+        return
+    elif _are_ranks(values, rows) and (is_first or unique):
+        others = (numbers.filled(place) for place in range(1, min(4, len(numbers.names))))
+        if sum(_are_ranks(other, rows) for other in others) < 2:  # or else it is a table of rankings
+            guesses[name] = _COUNTS_ROWS
+    elif is_first and unique and len(values) >= 5 and numbers.low[0] >= 0:
+        before_names = len(names) > 1 and guesses[names[1]].role == "name"
+        if _are_running_codes(values, before_names or bool(named.ROW_COUNTER.match(words))):
+            guesses[name] = _RUNNING_CODE
 
 
-def _drop_mostly_empty(guesses: dict[str, Guess], sample: pd.DataFrame) -> None:
-    features = [name for name, guess in guesses.items() if guess.role == "feature"]
-    filled = sample[features].notna()
-    # Judged on the rows that hold any number, and more kindly where no column is even half full.
-    shares = filled[filled.any(axis=1)].mean()
-    least = 0.5 if shares.max() >= 0.6 else 0.8 * shares.max()
-    for name in shares.index[shares < least]:
-        guesses[name] = Guess(
-            "ignored", f"Mostly empty: {1 - filled[name].mean():.0%} of its cells are blank."
-        )
+def _are_ranks(values: Floats, rows: int) -> bool:
+    """1 to n in any order, with a few ties."""
+    if len(values) < 12 or values.min() not in (0, 1) or len(np.unique(values)) < 0.7 * len(values):
+        return False
+    if rows > _ROWS_JUDGED:
+        return bool(0.99 * rows < values.max() <= rows and len(np.unique(values)) == len(values))
+    ordered = np.sort(values) - values.min()
+    return bool((ordered == np.searchsorted(ordered, ordered)).mean() > 0.9)
+
+
+def _are_running_codes(values: Floats, expected: bool) -> bool:
+    """Measurements that lay this close together would have had some ties."""
+    ties_expected = len(values) / (2 * np.median(np.diff(np.sort(values))))
+    if ties_expected >= 6:
+        return True
+    rising = bool((np.diff(values) > 0).all())
+    return rising and (expected or (len(values) >= 8 and values[0] >= 100 and ties_expected >= 1.5))
+
+
+def _judge_sorted_blocks(guesses: dict[str, Guess], numbers: _Numbers) -> None:
+    """Known groups are often coded 1, 2, 3 and sorted. An item on the same scale as others is not that."""
+    small = [
+        place
+        for place, name in enumerate(numbers.names)
+        if guesses[name] is _NUMBERS and numbers.whole[place] and numbers.low[place] >= -1
+        if numbers.high[place] <= 12
+    ]
+    scales = Counter((numbers.low[place], numbers.high[place]) for place in small)
+    for place in small:
+        name, distinct, high = numbers.names[place], numbers.distinct[place], numbers.high[place]
+        if scales[numbers.low[place], high] > 1 or not high <= distinct <= numbers.seen[place] // 5:
+            continue
+        runs = 1 + np.count_nonzero(np.diff(numbers.filled(place)))
+        if runs == distinct and not named.MEASURE.search(named.words_of(name)):
+            guesses[name] = _SORTED_CODES
+
+
+def _judge_unnamed_ends(guesses: dict[str, Guess], numbers: _Numbers) -> None:
+    """Research data without a header often has an identifier first and the answer last."""
+    names, rows = list(guesses), numbers.values.shape[1]
+    if rows < 30 or not all(map(_UNNAMED.fullmatch, names)):
+        return
+    features = [place for place, name in enumerate(numbers.names) if guesses[name].role == "feature"]
+    if len(features) < 3:
+        return
+    first, last = features[0], features[-1]
+    if numbers.names[last] == names[-1] and numbers.whole[last] and np.abs(numbers.filled(last)).max() <= 100:
+        others = np.median([numbers.distinct[place] for place in features[:-1]])
+        if numbers.distinct[last] <= min(26, rows / 10, others / 1.5):
+            reason = "A few whole-number codes, in the last column of a file with no header."
+            guesses[names[-1]] = Guess("category", reason, doubtful=True)
+    if numbers.names[first] == names[0] and numbers.whole[first] and numbers.distinct[first] > 0.9 * rows:
+        typical = pd.DataFrame(np.abs(numbers.values[features[:200]].T)).median().to_numpy()
+        if typical[0] > max(10_000, 100 * np.nanmax(typical[1:], initial=0)):
+            reason = "Long whole numbers, in the first column of a file with no header."
+            guesses[names[0]] = Guess("identifier", reason, doubtful=True)
+
+
+def _drop_mostly_empty(guesses: dict[str, Guess], numbers: _Numbers, sample: pd.DataFrame) -> None:
+    def mostly_empty(blank_share: float) -> Guess:
+        return Guess("ignored", f"Mostly empty: {blank_share:.0%} of its cells are blank.")
+
+    features = [place for place, name in enumerate(numbers.names) if guesses[name].role == "feature"]
+    filled = ~np.isnan(numbers.values)[features]
+    if filled.any():
+        # Judged on the rows that hold any number, and more kindly where no column is even half full.
+        shares = filled.sum(axis=1) / filled.any(axis=0).sum()
+        least = 0.5 if shares.max() >= 0.6 else 0.8 * shares.max()
+        for sparse in np.flatnonzero(shares < least):
+            guesses[numbers.names[features[sparse]]] = mostly_empty(1 - filled[sparse].mean())
     for name, guess in guesses.items():
         if guess.role in ("name", "category", "date") and sample[name].count() < 0.3 * len(sample):
-            guesses[name] = Guess(
-                "ignored", f"Mostly empty: {sample[name].isna().mean():.0%} of its cells are blank."
-            )
+            guesses[name] = mostly_empty(sample[name].isna().mean())
 
 
 def _keep_one_name(guesses: dict[str, Guess], sample: pd.DataFrame) -> None:
     names = [name for name, guess in guesses.items() if guess.role == "name"]
     names.sort(key=lambda name: sample[name].nunique() < 0.95 * len(sample))
-    if not names and (repeated := [name for name, guess in guesses.items() if guess == _MANY_WORDS]):
+    if not names and (repeated := [name for name, guess in guesses.items() if guess is _MANY_WORDS]):
         guesses[repeated[0]] = Guess("name", "Text with many different values.")
     for name in names[1:]:
         guesses[name] = Guess("identifier", "Text that differs from row to row, beside the row names.")

@@ -293,9 +293,9 @@ REFUSED = {
     "not Parquet": b"PAR1 nothing",
     "password": b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"),
     "line 3 is not closed": b'x,name\n1,a\n2,"b\n3,c\n4,d\n',
-    "5,001 columns": b"1," * 5000 + b"1\n",
+    "60,001 columns": b"1," * 60_000 + b"1\n",
     "rows or more": b"1\n" * 5_100_000,
-    "16,384 columns": workbook(A={"A1": ["x"], "XFD1048576": [1]}),
+    "cells or more": workbook(A={"A1": ["x"], "XFD1048576": [1]}),
 }
 
 

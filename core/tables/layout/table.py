@@ -170,7 +170,7 @@ def _find_header(head: list[_Line], numeric: list[int]) -> _Line | None:
             data.append(line)
             if len(data) > 3:
                 break
-    if best and best.filled == 1 and len(numeric) > 1:
+    if best and best.filled == 1 and len(numeric) > 1 + (not best.cells[0]):
         return None  # a title over a table with no header
     return best
 

@@ -1,0 +1,51 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.tables.reading import read_bytes
+
+RNG = np.random.default_rng(4)
+
+
+def features(columns, **written):
+    frame = pd.DataFrame(columns)
+    frame["x"] = np.linspace(0, 1, len(frame)) ** 2
+    return read_bytes(frame.to_csv(**{"index": False} | written).encode(), "t.csv").features
+
+
+@pytest.mark.parametrize(
+    "names", [[1871, 1875, 1902, 1950], [1949.0, 1949.083, 1949.167, 1949.25], [20200107, 20200102, 20210101, 20190505]]
+)  # fmt: skip
+@pytest.mark.parametrize("heading", ["", "rownames", "Unnamed: 0"])
+def test_row_names_are_no_feature(names, heading):
+    assert features({heading: names}) == ["x"]
+
+
+def test_codes_are_known_by_their_values_in_any_order():
+    codes = 500 + np.cumsum(RNG.integers(1, 3, 40))
+    assert features({"nlc": codes}) == features({"nlc": RNG.permutation(codes)}) == ["x"]
+
+
+def test_sparse_codes_rise_before_the_names():
+    codes = [1004, 1850, 2210, 5007, 9120, 9900]
+    assert features({"ags": codes, "town": list("abcdef")}) == ["x"]
+    assert features({"ags": codes}) == ["ags", "x"]
+    assert features({"income": codes, "town": list("abcdef")}) == ["income", "x"]
+
+
+def test_ranks_with_ties_are_left_out_but_a_table_of_rankings_is_not():
+    assert features({"Platz": [1, 2, 3, 3, 5, 6, 7, 8, 8, 10, 11, 12, 13]}) == ["x"]
+    assert features({judge: RNG.permutation(15) + 1 for judge in "abc"}) == [*"abc", "x"]
+
+
+@pytest.mark.parametrize("top", [1, 5])
+def test_items_stay_features_when_the_rows_are_sorted_by_one(top):
+    items = pd.DataFrame(RNG.integers(top > 1, top + 1, (60, 3)), columns=list("abc"))
+    assert features(items.sort_values("a")) == features(items) == [*"abc", "x"]
+
+
+def test_a_survey_tools_columns_are_left_out_only_among_their_kind():
+    own = {"Progress": [100, 80, 100, 35], "Duration (in seconds)": [310, 95, 422, 188]}
+    more = {"ResponseId": list("abcd"), "LocationLatitude": [46.1, 48.9, 52.5, 41.9]}
+    assert features(own | more) == ["x"]
+    assert features(own) == [*own, "x"]
