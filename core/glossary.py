@@ -10,6 +10,8 @@ class Term:
     chinese: str = ""
     formula: str = ""
     """LaTeX."""
+    also: str = ""
+    """Other names that people search by."""
 
     @property
     def inline_formula(self) -> str:
@@ -19,8 +21,18 @@ class Term:
 
 
 TERMS = {
-    "cluster": Term("Cluster", "A group of rows that are nearer to each other than to the rest.", "类"),
-    "feature": Term("Feature", "A column that is used to measure how alike two rows are.", "特征"),
+    "cluster": Term(
+        "Cluster",
+        "A group of rows that are nearer to each other than to the rest.",
+        "类",
+        also="segment, group",
+    ),
+    "feature": Term(
+        "Feature",
+        "A column that is used to measure how alike two rows are.",
+        "特征",
+        also="variable, attribute",
+    ),
     "k": Term("k", "The number of clusters to look for.", "类的个数"),
     "distance": Term(
         "Distance",
@@ -33,21 +45,27 @@ TERMS = {
         "Puts columns on a common scale, so that one with large numbers does not decide everything.",
         "标准化",
         r"z = (x - \bar x) / s",
+        also="standardise, standardisation, normalise, normalisation",
     ),
     "kmeans": Term(
         "K-means",
         "Gives each row to its nearest centre, moves each centre to the middle of its rows, and repeats.",
         "K-均值, 动态聚类",
         r"\min \sum_i d(x_i, c_{g(i)})^2",
+        also="Lloyd's algorithm",
     ),
     "centre": Term(
         "Centre",
         "The point that stands for a cluster; each row belongs to its nearest one.",
         "聚类中心",
         r"g(i) = \operatorname*{arg\,min}_j d(x_i, c_j)",
+        also="centroid",
     ),
     "start": Term(
-        "Start", "Where the centres stand before the first step; it can change the result.", "初始中心"
+        "Start",
+        "Where the centres stand before the first step; it can change the result.",
+        "初始中心",
+        also="initialisation, k-means++",
     ),
     "relocation": Term(
         "Relocation", "Moves a little-needed centre to where the fit is poor, and keeps the move if it helps."
@@ -58,13 +76,16 @@ TERMS = {
         "in circles.",
     ),
     "seed": Term(
-        "Seed", "A number that fixes the random choices, so that the same settings give the same result."
+        "Seed",
+        "A number that fixes the random choices, so that the same settings give the same result.",
+        also="random state",
     ),
     "loss": Term(
         "Loss",
         "How far rows are from their centres, in total; lower is a tighter fit.",
         "损失函数",
         r"W = \sum_i d(x_i, c_{g(i)})^2",
+        also="inertia, WCSS, SSE, within-cluster sum of squares",
     ),
     "average": Term(
         "Average",
@@ -95,12 +116,14 @@ TERMS = {
         "PCA view",
         "A flat picture of many columns, taken from the side that shows most spread.",
         "主成分分析",
+        also="principal components",
     ),
     "hierarchical": Term(
         "Hierarchical clustering",
         "Merges the two nearest groups again and again, which makes a tree that can be cut at any height.",
         "系统聚类法",
         r"\operatorname*{arg\,min}_{A \ne B} d_{AB}",
+        also="agglomerative, hclust",
     ),
     "dendrogram": Term(
         "Dendrogram", "The tree of merges: the lower two branches join, the more alike they are.", "谱系图"
@@ -120,24 +143,28 @@ TERMS = {
         "Two groups are as far apart as their rows are on average.",
         "类平均法",
         r"\frac1{n_A n_B} \sum_{i \in A} \sum_{j \in B} d_{ij}",
+        also="UPGMA",
     ),
     "complete_linkage": Term(
         "Complete linkage",
         "Two groups are as far apart as their farthest rows, so clusters stay narrow.",
         "最长距离法",
         r"\max_{i \in A,\, j \in B} d_{ij}",
+        also="farthest neighbour",
     ),
     "single_linkage": Term(
         "Single linkage",
         "Two groups are as near as their nearest rows, so clusters can follow long chains.",
         "最短距离法",
         r"\min_{i \in A,\, j \in B} d_{ij}",
+        also="nearest neighbour",
     ),
     "weighted_linkage": Term(
         "Weighted linkage",
         "Like average linkage, but the two halves of a merge count equally.",
         "简单平均法",
         r"d_{A \cup B,\, C} = \tfrac12 (d_{AC} + d_{BC})",
+        also="WPGMA, McQuitty",
     ),
     "centroid_linkage": Term(
         "Centroid linkage",
@@ -167,6 +194,7 @@ TERMS = {
         "The shortest set of edges that connects every row; its cuts are those of single linkage.",
         "最小生成树, 图论聚类法",
         r"\min_{\text{trees}} \sum_{(i, j) \in \text{tree}} d_{ij}",
+        also="MST",
     ),
     "longest_edge": Term(
         "Edge threshold", "Edges longer than this are cut, so a smaller value leaves more clusters.", "阈值"
@@ -194,6 +222,7 @@ TERMS = {
         "Like k-means, but every row belongs to every cluster to some degree.",
         "模糊 C 均值聚类",
         r"J = \sum_i \sum_j u_{ij}^m\, d_{ij}^2",
+        also="FCM",
     ),
     "membership": Term(
         "Membership",
@@ -218,6 +247,7 @@ TERMS = {
         "Cuts rows that must keep their order into the runs with the least spread.",
         "有序样品聚类, 最优分割",
         r"\min \sum_{\text{runs } G} \sum_{i \in G} \|x_i - \bar x_G\|^2",
+        also="Fisher's method, segmentation",
     ),
     "medoid": Term(
         "Medoid",
@@ -229,6 +259,7 @@ TERMS = {
         "Density clustering",
         "Takes crowded regions of any shape as clusters, and finds their number itself.",
         "密度聚类",
+        also="DBSCAN, HDBSCAN",
     ),
     "noise": Term("Noise", "Rows in places too sparse to belong to any cluster.", "噪声"),
     "mixture": Term(
@@ -236,24 +267,28 @@ TERMS = {
         "Fits a bell shape to each cluster, and gives each row a probability for each.",
         "高斯混合模型",
         r"p(x) = \sum_j \pi_j\, N(x;\, \mu_j, \Sigma_j)",
+        also="GMM, EM, expectation-maximisation",
     ),
     "bic": Term(
         "BIC",
         "How badly a mixture fits, plus a charge for each number that it tunes; lower is better.",
         "贝叶斯信息准则",
         r"-2 \ln L + p \ln n",
+        also="Bayesian information criterion",
     ),
     "zscore": Term(
         "Z-score",
         "How many standard deviations a value lies above its column's mean.",
         "标准差标准化",
         r"(x - \bar x) / s",
+        also="standardise, standard score",
     ),
     "minmax": Term(
         "Scaling from 0 to 1",
         "Puts a column's least value at 0 and its greatest at 1.",
         "极差标准化",
         r"\frac{x - \min x}{\max x - \min x}",
+        also="min-max, normalise",
     ),
     "similarity": Term(
         "Similarity",
@@ -261,11 +296,18 @@ TERMS = {
         "相似系数",
         r"s = 1 - d",
     ),
+    "cosine_similarity": Term(
+        "Cosine similarity",
+        "The cosine of the angle between two rows: 1 if they have the same proportions.",
+        "夹角余弦",
+        r"\frac{x \cdot y}{\|x\|\,\|y\|}",
+    ),
     "pearson": Term(
         "Correlation (r)",
         "The cosine of two rows, each less its own mean: 1 if they rise and fall together, -1 if oppositely.",
         "相关系数",
         r"\frac{(x - \bar x) \cdot (y - \bar y)}{\|x - \bar x\|\,\|y - \bar y\|}",
+        also="Pearson",
     ),
     "total_scatter": Term(
         "Total scatter",
@@ -295,6 +337,7 @@ TERMS = {
         "Like k-means, but each centre is one of the rows, so any distance will do.",
         "K-中心点",
         r"\min \sum_i d(x_i, c_{g(i)})",
+        also="PAM, partitioning around medoids",
     ),
     # Judging a result.
     "silhouette": Term(
@@ -355,6 +398,7 @@ TERMS = {
         "A row much farther from its centre than the rest of its cluster, in a tiny cluster, or left as "
         "noise.",
         "离群点",
+        also="anomaly",
     ),
     # Distances, under their names in the API.
     "euclidean": Term(
@@ -362,15 +406,21 @@ TERMS = {
         "The straight line between two rows.",
         "欧氏距离",
         r"\sqrt{\sum_k (x_k - y_k)^2}",
+        also="L2",
     ),
     "manhattan": Term(
         "Manhattan distance",
         "The gaps in every column added up, like walking city blocks.",
         "绝对值距离",
         r"\sum_k |x_k - y_k|",
+        also="city block, taxicab, L1",
     ),
     "chebyshev": Term(
-        "Chebyshev distance", "The largest gap in any one column.", "切比雪夫距离", r"\max_k |x_k - y_k|"
+        "Chebyshev distance",
+        "The largest gap in any one column.",
+        "切比雪夫距离",
+        r"\max_k |x_k - y_k|",
+        also="maximum distance, chessboard",
     ),
     "minkowski": Term(
         "Minkowski distance",
@@ -393,7 +443,7 @@ TERMS = {
     "canberra": Term(
         "Canberra distance",
         "The Lance distance summed instead of averaged; it gives the same clusters.",
-        "Williams 距离",
+        "兰氏距离 (求和形式), Williams 距离",
         r"\sum_k \frac{|x_k - y_k|}{|x_k| + |y_k|}",
     ),
     "oblique": Term(
@@ -405,19 +455,19 @@ TERMS = {
     "cosine": Term(
         "Cosine distance",
         "Compares the proportions of two rows and ignores their size.",
-        "夹角余弦",
+        "余弦距离",
         r"1 - \frac{x \cdot y}{\|x\|\,\|y\|}",
     ),
     "correlation": Term(
         "Correlation distance",
         "Compares the ups and downs of two rows and ignores their level and size.",
-        "相关系数",
+        "相关距离",
         r"1 - r",
     ),
     "abs_correlation": Term(
         "Absolute correlation distance",
         "Counts opposite patterns as alike, as well as equal ones.",
-        "相关系数的绝对值",
+        "绝对相关距离",
         r"1 - |r|",
     ),
     "cluster_columns": Term(
@@ -426,7 +476,10 @@ TERMS = {
         "R 型聚类",
     ),
     "mds": Term(
-        "MDS", "A map drawn from distances alone, keeping them as well as a flat picture can.", "多维标度法"
+        "MDS",
+        "A map drawn from distances alone, keeping them as well as a flat picture can.",
+        "多维标度法",
+        also="multidimensional scaling",
     ),
     "unit_ball": Term(
         "Unit ball",
@@ -495,12 +548,20 @@ TERMS = {
 
 
 def find_terms(text: str = "") -> list[Term]:
-    """In alphabetical order, with those whose name holds the text ahead of those that only mention it."""
-    sought = text.strip().casefold()
-    found = [
-        term for term in TERMS.values() if sought in f"{term.name} {term.chinese} {term.meaning}".casefold()
-    ]
-    return sorted(found, key=lambda term: (sought not in term.name.casefold(), term.name.casefold()))
+    """In alphabetical order: first those that go by this name, then those that only mention it."""
+    sought = _spelled_alike(text)
+
+    def lacks(*texts: str) -> bool:
+        return all(sought not in _spelled_alike(text) for text in texts)
+
+    found = [term for term in TERMS.values() if not lacks(term.name, term.also, term.chinese, term.meaning)]
+    return sorted(found, key=lambda term: (lacks(term.name), lacks(term.also), term.name.casefold()))
+
+
+def _spelled_alike(text: str) -> str:
+    """Without letter case, spaces, hyphens, or the differences between British and American spelling."""
+    letters = "".join(filter(str.isalnum, text.casefold()))
+    return letters.replace("iz", "is").replace("our", "or").replace("center", "centre")
 
 
 def tip(term: str) -> str:

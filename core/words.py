@@ -1,5 +1,7 @@
 """Putting counts and sentences together."""
 
+from collections.abc import Sequence
+
 
 def plural(count: int, one: str, many: str | None = None) -> str:
     """ "1 row", "2,000 rows"; or with `many`, "1 row is", "2 rows are"."""
@@ -9,3 +11,8 @@ def plural(count: int, one: str, many: str | None = None) -> str:
 def sentences(*parts: str | None) -> str:
     """Those that are not empty, as one paragraph."""
     return " ".join(filter(None, parts))
+
+
+def listed(names: Sequence[str]) -> str:
+    """ "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

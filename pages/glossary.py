@@ -35,8 +35,9 @@ if not terms:
     st.info(f"No term mentions “{plain(sought)}”. Try a shorter word.")
 else:
     # One table, not an element for each term: the browser draws it several times sooner.
-    lines = [
-        f"| **{term.name}** | {term.chinese} | {term.meaning} | {term.inline_formula} |" for term in terms
-    ]
+    lines = []
+    for term in terms:
+        also = f":small[Also: {term.also}.]" if term.also else ""
+        lines.append(f"| **{term.name}** | {term.chinese} | {term.meaning} {also} | {term.inline_formula} |")
     with st.container(key="glossary"):
         st.markdown("\n".join(["| Term | 中文 | Meaning | Formula |", "|---|---|---|---|", *lines]))

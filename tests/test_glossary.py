@@ -1,3 +1,5 @@
+import pytest
+
 from core.glossary import TERMS, find_terms
 from core.metrics import METRICS
 
@@ -25,3 +27,25 @@ def test_a_name_comes_before_a_mention():
 
 def test_no_bar_can_end_a_table_cell():
     assert not any("|" in term.inline_formula + term.meaning + term.name for term in TERMS.values())
+
+
+@pytest.mark.parametrize(
+    ("sought", "name"),
+    [
+        ("DBSCAN", "Density clustering"),
+        ("kmeans", "K-means"),
+        ("k means", "K-means"),
+        ("center", "Centre"),
+        ("standardize", "Scaling"),
+        ("nearest neighbor", "Single linkage"),
+        ("zscore", "Z-score"),
+        ("inertia", "Loss"),
+    ],
+)
+def test_other_names_and_spellings_find_a_term(sought, name):
+    assert find_terms(sought)[0].name == name
+
+
+def test_a_distance_is_not_given_the_chinese_name_of_a_similarity():
+    assert all("距离" in TERMS[name].chinese.split(",")[0] for name in METRICS)
+    assert TERMS["canberra"].chinese.startswith("兰氏距离")

@@ -39,6 +39,8 @@ class View:
     """Set where centres are directions from this spot."""
     is_strip: bool = False
     """One feature: height means nothing."""
+    place_values: Callable[[Floats], Floats] | None = None
+    """From the table's own units."""
 
 
 def principal_axes(rows: Floats, count: int) -> tuple[Floats, Floats, Floats]:
@@ -173,6 +175,7 @@ def _column_view(
         to_points if X.shape[1] <= 2 else None,
         place(np.zeros((1, X.shape[1])))[0] if metric.transform == "unit" and slopes is not None else None,
         is_strip,
+        lambda values: place(recipe.to_scaled(values)),
     )
 
 

@@ -48,7 +48,7 @@ def profile_heatmap(result: Result) -> Figure:
         found.standing.T[shown], [found.features[f] for f in shown], result.names, signed=True
     ).to_dict()
     cells = spec["data"][0] | {
-        "text": [[theme.number(value) for value in line] for line in found.averages.T[shown]],
+        "text": [theme.numbers(line) for line in found.averages.T[shown]],
         "hovertemplate": "%{x}, %{y}<br>Average %{text}<br>%{z:+.2f} standard deviations<extra></extra>",
         "zmin": -2,
         "zmax": 2,

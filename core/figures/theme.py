@@ -41,6 +41,22 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.{3 if abs(value) < 100 else 4}g}"
 
 
+def numbers(values: ArrayLike) -> list[str]:
+    """One column's values, with enough digits to tell them apart."""
+    column = np.asarray(values, dtype=np.float64)
+    distinct = np.unique(column[np.isfinite(column)])
+    if len(distinct) < 2:
+        return [number(value) for value in column]
+    size, spread = np.abs(distinct).max(), distinct[-1] - distinct[0]
+    # Two digits of the spread, and a third if that parts two values that would read alike.
+    needed = max(min(np.diff(distinct).min(), spread / 10), spread / 100)
+    top, last = int(np.floor(np.log10(size))), int(np.floor(np.log10(needed)))
+    if spread < size * 1e-12 or top - last < 2 or (last >= 0 and size < 1e9):
+        return [number(value) for value in column]
+    form = f",.{max(-last, 0)}f" if -5 < top < 15 else f".{top - last + 1}g"
+    return [format(value, form) if np.isfinite(value) else number(value) for value in column]
+
+
 def colour(cluster: int, opacity: float = 1.0) -> str:
     """Counting from 0; noise (-1) is grey."""
     solid = GREY if cluster < 0 else PALETTE[cluster % len(PALETTE)]

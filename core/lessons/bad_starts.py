@@ -6,7 +6,8 @@ from ..figures.animations.race import excerpt
 from ..figures.teaching import losses_plot
 from ..methods.kmeans.starts import STARTS
 from ..tables.generators import Blueprint
-from .lesson import Lesson, Slide, Step, counted
+from ..words import plural
+from .lesson import Lesson, Slide, Step
 from .scenes import Scene
 
 _BLOBS = Scene.generated(Blueprint(rows=360, groups=6))
@@ -53,7 +54,7 @@ def _escape(seed: int) -> Slide:
     fit = scene.result.fit
     jumps = sum(step.kind == "relocate" for step in fit.history)
     outcome = (
-        f"With **{counted(jumps, 'jump')}**, the loss falls from **{_plain(seed).result.fit.loss:,.0f}** to "
+        f"With **{plural(jumps, 'jump')}**, the loss falls from **{_plain(seed).result.fit.loss:,.0f}** to "
         f"**{fit.loss:,.0f}**."
         if jumps
         else f"From this start no jump helps, as the loss is down to **{fit.loss:,.0f}** already."

@@ -1,8 +1,12 @@
 """Which tier is China's football team in? The well-known lecture example, worked in full."""
 
+from functools import cache
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
+from ..analysis.scores.agreement import matched
 from ..arrays import Floats
 from ..figures import theme
 from ..figures.animations.race import excerpt
@@ -11,7 +15,8 @@ from ..figures.teaching import groups_plot
 from ..figures.theme import Figure
 from ..methods.labels import cluster_means
 from ..result import Result
-from .lesson import Lesson, Slide, Step, counted, listed
+from ..words import listed, plural
+from .lesson import Lesson, Slide, Step
 from .scenes import Scene
 
 _BEST = Scene.example("football")
@@ -38,7 +43,17 @@ def _lecture() -> Scene:
     return _BEST.with_options(start="placed", start_centres=means.tolist())
 
 
-_ANSWERS = {"Worked from the starts": _worked, "The lecture's": _lecture, "The lowest loss": lambda: _BEST}
+@cache
+def _lowest() -> Scene:
+    """Started from three teams that lead to the lowest loss, in the order that keeps the tiers' colours."""
+    best = _BEST.result
+    tiers = matched(best.labels, _worked().result.labels)
+    starts = product(*(np.flatnonzero(tiers == tier).tolist() for tier in range(best.k)))
+    scenes = (_BEST.with_options(start="rows", start_rows=rows) for rows in starts)
+    return next(scene for scene in scenes if (scene.result.labels == tiers).all())
+
+
+_ANSWERS = {"Worked from the starts": _worked, "The lecture's": _lecture, "The lowest loss": _lowest}
 
 
 def _levels(result: Result) -> Floats:
@@ -94,7 +109,7 @@ def _to_rest(team: str) -> Slide:
     result = _worked().result
     first, second, _ = _tiers(result)
     return Slide(
-        f"After {counted(len(result.fit.history) - 1, 'move')} no team changes sides. Ranked by their "
+        f"After {plural(len(result.fit.history) - 1, 'move')} no team changes sides. Ranked by their "
         f"average, the first tier is {listed(first)}; the second is {listed(second)}; the rest are the "
         f"third. **{team} is in the {_tier_of(result, team)} tier.**",
         excerpt(result, 0, 2 * len(result.fit.history)),

@@ -40,11 +40,3 @@ class Step:
 class Lesson:
     title: str
     steps: tuple[Step, ...]
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -8,15 +8,18 @@ from ..figures.teaching import torn_plot
 from .lesson import Lesson, Slide, Step
 from .scenes import Scene
 
-_HARD = Scene.example("countries")
-_SOFT = _HARD.using(method="fuzzy_cmeans")
-_FUZZINESS = {"The usual (m = 2)": 2.0, "Almost hard (m = 1.1)": 1.1, "Very soft (m = 4)": 4.0}
+_COUNTRIES = Scene.example("countries")
+_SOFT = _COUNTRIES.using(method="fuzzy_cmeans")
+_FUZZINESS = {"The usual (m = 2)": 2.0, "Almost hard (m = 1.2)": 1.2, "Very soft (m = 4)": 4.0}
 _LISTED = 12
 _BY_RATIO = "Income is compared by ratio, so a gap counts for more on the left than on the right."
 
 
 def _hard(on_border: bool) -> Slide:
-    result, data = _HARD.result, _HARD.data
+    data = _COUNTRIES.data
+    # Started from the soft centres, k-means numbers and colours its clusters as the later steps do.
+    starts = data.prepared.recipe.to_original(_SOFT.with_options(m=2.0).result.fit.centers)
+    result = _COUNTRIES.with_options(start="placed", start_centres=starts.tolist()).result
     distances = data.space.distances(data.points, result.fit.assigner.points)
     nearest, second = np.sort(distances)[:, :2].T
     row = int((nearest / second).argmax() if on_border else (nearest / second).argmin())

@@ -36,10 +36,15 @@ def _votes(scaling: str) -> Slide:
     data = scene.data
     shares = check_data(data.prepared, data.space).shares
     loudest = max(shares, key=shares.__getitem__)
+    votes = (
+        f"each has the same: **{shares[loudest]:.1%}**"
+        if np.allclose(list(shares.values()), shares[loudest], rtol=0.01)
+        else f"{loudest} has the largest: **{shares[loudest]:.1%}**, where an equal share is "
+        f"{1 / len(shares):.1%}"
+    )
     return Slide(
         f"Think of each column as having a vote on how far apart two rows are. Of these {len(shares)} "
-        f"measurements of wine, {loudest} has the largest: **{shares[loudest]:.1%}**, where an equal share "
-        f"is {1 / len(shares):.1%}. **Scaling** stretches or shrinks each column so that all get a say.",
+        f"measurements of wine, {votes}. **Scaling** stretches or shrinks each column so that all get a say.",
         share_bars(shares),
     )
 

@@ -8,7 +8,8 @@ from ..figures.animations.race import excerpt
 from ..methods.registry import METHODS
 from ..result import Result
 from ..tables.generators import GROUP_COLUMN, SHAPES, Blueprint
-from .lesson import Lesson, Slide, Step, counted
+from ..words import plural
+from .lesson import Lesson, Slide, Step
 from .scenes import Scene, share_right
 
 _GROUPS = {"moons": 2, "rings": 2, "stretched": 3, "blobs": 3}
@@ -38,7 +39,7 @@ def _slide(method: str, shape: str) -> Slide:
     result = scene.result
     noise = int((result.labels < 0).sum())
     text = f"{_IDEAS[method]} Here it puts **{_score(result)}** of the points in the right group"
-    text += f", and calls {counted(noise, 'point')} noise." if noise else "."
+    text += f", and calls {plural(noise, 'point')} noise." if noise else "."
     if method == "kmeans":
         return Slide(text, excerpt(result, 0, 2 * len(result.fit.history)))
     return Slide(text, scene.animation, scene)

@@ -6,7 +6,8 @@ import pandas as pd
 from ..figures.animations.kmeans import moments_of
 from ..figures.animations.race import excerpt
 from ..figures.teaching import groups_plot
-from .lesson import Lesson, Slide, Step, counted, listed
+from ..words import listed, plural
+from .lesson import Lesson, Slide, Step
 from .scenes import Scene, share_right
 
 _PENGUINS = Scene.example("penguins")
@@ -60,7 +61,7 @@ def _move(scene: Scene) -> Slide:
     return Slide(
         "Each centre moves to the **average** of its own penguins. The **loss**, which adds up their squared "
         f"distances to their centres, falls from **{before.loss:,.0f}** to **{after.loss:,.0f}**. Now "
-        f"{counted(again.changed, 'penguin is', 'penguins are')} nearer to another centre than to their own.",
+        f"{plural(again.changed, 'penguin is', 'penguins are')} nearer to another centre than to their own.",
         excerpt(scene.result, 1, 2),
     )
 
@@ -69,7 +70,7 @@ def _repeat(scene: Scene) -> Slide:
     result = scene.result
     return Slide(
         "Assign and move, again and again, until no penguin changes cluster. From this start that takes "
-        f"**{counted(len(result.fit.history) - 1, 'move')}**. Without ever seeing the species, k-means has "
+        f"**{plural(len(result.fit.history) - 1, 'move')}**. Without ever seeing the species, k-means has "
         f"put **{share_right(result, 'Species'):.0%}** of the penguins with their own kind.",
         scene.animation,
         scene,

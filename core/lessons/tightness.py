@@ -9,7 +9,8 @@ from ..figures.theme import number
 from ..findings.spacing import linkage_tables, pair_survey
 from ..glossary import tip
 from ..tables.generators import Blueprint
-from .lesson import Lesson, Slide, Step, listed
+from ..words import listed
+from .lesson import Lesson, Slide, Step
 from .scenes import Scene
 
 _NOISES = {"As they are": 1.0, "Tighter": 0.5, "Looser": 2.0}

@@ -110,19 +110,6 @@ class Prepared(Encoded):
         """Two rows of X, or one that is listed twice."""
         return " and ".join(self.row_names(pd.unique(np.asarray(positions))))
 
-    def find_rows(self, text: str, most: int) -> Ints:
-        """The first rows of X whose name holds the text, or whose number it is."""
-        text = text.strip()
-        found = np.full(len(self.rows), not text)
-        if text.removeprefix("Row ").isdecimal():
-            found |= self.rows + 1 == float(text.removeprefix("Row "))
-        if text and self._naming_column is not None:
-            sought = text.removeprefix(f"{self._naming_column} ")
-            found |= (
-                self.category(self._naming_column).str.contains(sought, case=False, regex=False).to_numpy()
-            )
-        return np.flatnonzero(found)[:most]
-
     def without(self, mask: Bools, reason: str) -> Self:
         """With some rows of X left unclustered. The reason completes "not clustered because ..."."""
         kept = without(self, mask, reason)

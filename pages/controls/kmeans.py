@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from core import InputError
+from core.findings.search import clustered_matches
 from core.glossary import tip
 from core.settings import MOST_CLUSTERS, OPTIONS, Settings
 from core.tables.layout.headers import unique_names
@@ -59,7 +60,10 @@ def _row_picker() -> None:
     picked = state.settings().option("start_rows")
     sought = st.text_input("Find a row", key="find_start") if len(prepared.rows) > _MOST_LISTED_ROWS else ""
     listed = sorted(
-        {*prepared.find_rows(sought, _MOST_LISTED_ROWS), *np.flatnonzero(np.isin(prepared.rows, picked))}
+        {
+            *clustered_matches(prepared, sought, _MOST_LISTED_ROWS),
+            *np.flatnonzero(np.isin(prepared.rows, picked)),
+        }
     )
     names = dict(zip(prepared.rows[listed].tolist(), unique_names(prepared.row_names(listed)), strict=True))
     setting(

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.findings.search import clustered_matches
 from core.prepare.data_matrix import Prepared
 from core.tables.layout.headers import unique_names
 
@@ -17,7 +18,7 @@ def row_picker(prepared: Prepared, label: str, key: str, default: int) -> int:
         sought = choice(
             st.text_input, f"Find: {label.lower()}", f"find_{key}", "", placeholder="A name or row number"
         )
-    listed = prepared.find_rows(sought, _MOST_LISTED).tolist()
+    listed = clustered_matches(prepared, sought, _MOST_LISTED).tolist()
     if not listed:
         st.caption("No row matches.")
     if not (sought and listed):

@@ -103,8 +103,9 @@ def cluster_table(result: Result, frame: pd.DataFrame) -> None:
     named.insert(0, "Cluster", result.names, allow_duplicates=True)
     tints = [f"background-color: {theme.colour(cluster, 0.35)}" for cluster in range(result.k)]
     styled = named.iloc[:, :_MOST_TABLE_COLUMNS].style.apply(lambda _: tints, subset=["Cluster"])
-    st.dataframe(
-        styled.format(theme.number, subset=list(styled.data.select_dtypes("number"))), hide_index=True
-    )
+    for name, values in styled.data.select_dtypes("number").items():
+        texts = dict(zip(values, theme.numbers(values), strict=True))
+        styled.format(texts.get, subset=[name], na_rep="–")
+    st.dataframe(styled, hide_index=True)
     if named.shape[1] > _MOST_TABLE_COLUMNS:
         st.caption(f"The first {_MOST_TABLE_COLUMNS} of {named.shape[1]:,} columns are shown.")

@@ -6,11 +6,13 @@ import streamlit as st
 from core.figures.profiles import distance_bars, part_bars, picked_plot
 from core.findings.profiles import profiles
 from core.findings.rows import explain
+from core.findings.search import clustered_matches, search_rows
+from core.model.assignment import assignment_of
 from core.result import Result
 from core.tables.layout.headers import unique_names
 
 from ..controls.sidebar import show_notes
-from ..controls.widgets import bound, worded
+from ..controls.widgets import bound, choice, worded
 from ..server import state
 from .charts import chart
 from .text import plain
@@ -20,42 +22,42 @@ _MOST_LISTED = 500
 
 def row_panel(result: Result) -> None:
     prepared, view, thing = result.prepared, result.dataset.view(), result.settings.thing
-    # The choice is kept as a row of the table, which other settings leave in place.
-    held = np.flatnonzero(prepared.rows == state.choice("row", -1))
-    row = int(held[0] if len(held) else profiles(result).typical[0][0])
 
     def pick(position: int) -> None:
+        # The choice is kept as a row of the table, which other settings leave in place.
         state.choose("row", int(prepared.rows[position]))
 
-    def search(text: str) -> None:
-        state.choose("row_search", text)
-        if text and len(first := prepared.find_rows(text, 1)):
-            pick(first[0])
+    def pick_clicked(point: int) -> None:
+        pick(view.drawn[point])
+        state.choose("row_search", "")
 
     left, right = st.columns(2, gap="medium")
     with left:
         with st.container(horizontal=True):
-            sought = state.choice("row_search", "")
-            bound(
-                st.text_input,
-                f"Search for a {thing}",
-                "row_search",
-                sought,
-                search,
-                placeholder="Name or number",
-            )
-            matches = prepared.find_rows(sought, _MOST_LISTED).tolist()
-            listed = sorted({row, *matches})
+            label = f"Search for a {thing}"
+            sought = choice(st.text_input, label, "row_search", "", placeholder="Name, ID or number").strip()
+            listed = clustered_matches(prepared, sought, _MOST_LISTED).tolist()
+            held = np.flatnonzero(prepared.rows == state.choice("row", -1)).tolist()
+            if sought and not listed:
+                left.info(plain(_why_not_found(result, sought)))
+                return
+            if sought:
+                row = held[0] if held and held[0] in listed else listed[0]
+            else:
+                row = held[0] if held else int(profiles(result).typical[0][0])
+            listed = sorted({row, *listed})
             names = dict(zip(listed, unique_names(prepared.row_names(listed)), strict=True))
             bound(st.selectbox, thing.title(), "row", row, pick, **worded(names))
-        if not matches:
-            st.caption(f"No clustered {thing} matches “{plain(sought)}”.")
+        if sought and not search_rows(prepared, sought).are_exact:
+            st.caption(
+                f"No {thing} is called exactly “{plain(sought)}”. The list holds those that come close."
+            )
         description = f"The clusters. Click a point to pick its {thing}."
         chart(
             picked_plot(result, row),
             description,
             "row_chart",
-            lambda point: pick(view.drawn[point]),
+            pick_clicked,
         )
         show_notes(["Click a point to pick it.", *view.notes])
 
@@ -67,3 +69,11 @@ def row_panel(result: Result) -> None:
             chart(part_bars(result, found), "Each column's part of the distance.")
         show_notes(found.notes)
     st.dataframe(result.dataset.table.frame.iloc[prepared.rows[[row]], :200], hide_index=True)
+
+
+def _why_not_found(result: Result, sought: str) -> str:
+    rows, thing = search_rows(result.prepared, sought).rows, result.settings.thing
+    if not len(rows):
+        return f"No {thing} matches “{sought}”."
+    reason = assignment_of(result).columns()["why_unclustered"].iloc[rows[0]]
+    return f"“{sought}” is {thing} {rows[0] + 1:,}, which is in no cluster because {reason}."

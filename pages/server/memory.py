@@ -13,8 +13,8 @@ import time
 from collections.abc import Callable
 
 import streamlit as st
-from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from . import sessions
 
 _SECONDS_BETWEEN_ROUNDS = 4
 # Unlike other systems' allocators, the GNU one keeps freed memory until it is asked for it.
@@ -27,8 +27,8 @@ _has_garbage = threading.Event()
 
 def note_run(forget: Callable[[], None]) -> None:
     """`forget` drops this visitor's data. Streamlit holds on to the last visit that it closed."""
-    if context := get_script_run_ctx():
-        _last_seen[context.session_id], _forgetters[context.session_id] = time.monotonic(), forget
+    if visitor := sessions.current():
+        _last_seen[visitor], _forgetters[visitor] = time.monotonic(), forget
     _has_garbage.set()
 
 
@@ -52,10 +52,10 @@ def drop_leavers() -> None:
     # Once Streamlit's own time for coming back has run out, a visit can no longer be closed.
     patience = st.get_option("server.disconnectedSessionTTL") - 2 * _SECONDS_BETWEEN_ROUNDS
     for visitor, seen in list(_last_seen.items()):
-        if Runtime.instance().is_active_session(visitor):
+        if sessions.is_connected(visitor):
             _last_seen[visitor] = time.monotonic()
         elif time.monotonic() - seen > patience:
-            Runtime.instance().close_session(visitor)
+            sessions.close(visitor)
             del _last_seen[visitor]
             _forgetters.pop(visitor)()
             _has_garbage.set()

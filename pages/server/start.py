@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from .memory import start_freeing_memory
 from .plotly_script import LOADER
@@ -38,6 +39,7 @@ async def load_in_background(app: st.App) -> AsyncIterator[None]:
                 subprocess.Popen([sys.executable, "-m", "core.warm_up"], cwd=Path(__file__).parents[2])
             )
 
+    MultiPartParser.spool_max_size = sys.maxsize  # or uploads over 1 MB would pass through the disk
     freeing = start_freeing_memory()
     _LOADING.acquire()
     threading.Thread(target=load, daemon=True).start()

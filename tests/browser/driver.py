@@ -29,7 +29,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def serving(*flags, command=(sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")), **popen):
+def serving(
+    *flags, command=(sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")), path="", **popen
+):
     """Yields the address of a new server, and its process."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -37,7 +39,7 @@ def serving(*flags, command=(sys.executable, "-m", "streamlit", "run", str(ROOT 
     arguments = [*command, f"--server.port={port}", "--server.headless=true", *flags]
     process, address = (
         subprocess.Popen(arguments, stdout=subprocess.DEVNULL, **popen),
-        f"http://127.0.0.1:{port}",
+        f"http://127.0.0.1:{port}{path}",
     )
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:

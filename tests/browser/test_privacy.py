@@ -3,6 +3,7 @@
 import re
 import shlex
 import socket
+import sys
 from http.client import HTTPConnection
 
 import pandas as pd
@@ -76,12 +77,33 @@ def test_by_default_it_serves_this_machine_only(server):
         socket.create_connection(("127.0.0.2", int(server.rsplit(":", 1)[1])), timeout=5)
 
 
+def recipe(number):
+    manual = (ROOT / "docs/serving.md").read_text(encoding="utf-8").replace("\\\n", "")
+    flags = re.findall("^streamlit run app.py (.*)", manual, re.M)[number]
+    return shlex.split(flags.replace("0.0.0.0", "127.0.0.1"))
+
+
 def test_the_recipe_for_a_class():
-    recipe = re.search(
-        "^streamlit run app.py (.*)", (ROOT / "docs/serving.md").read_text(encoding="utf-8"), re.M
-    )[1]
-    with serving(*shlex.split(recipe.replace("0.0.0.0", "127.0.0.1"))) as (address, _):
-        assert (websocket_status(address, "teacher.example"), websocket_status(address, "other.example")) == (
-            101,
-            403,
-        )
+    with serving(*recipe(0)) as (address, _):
+        names = ("teacher.example", "localhost", "127.0.0.1", "other.example")
+        assert [websocket_status(address, name) for name in names] == [101, 101, 101, 403]
+
+
+def test_the_recipe_for_a_proxy_draws_charts_under_its_path(page):
+    flags = [flag.replace("school.example", "127.0.0.1") for flag in recipe(1)]
+    with serving(*flags, path="/flockview") as (address, _):
+        for name in ("/", "/hierarchical"):
+            visit(page, address + name)
+            expect(page.locator(".fv-chart[data-frame] path.point").first).to_be_attached()
+
+
+def test_an_upload_never_reaches_the_disk(page, tmp_path):
+    pd.DataFrame(oracles.clumps(0, 40_000)).to_csv(tmp_path / "large.csv", index=False)
+    assert (tmp_path / "large.csv").stat().st_size > 2**21
+    no_disk = (
+        "import runpy, tempfile as t; t.TemporaryFile = None; runpy.run_module('streamlit', {}, '__main__')"
+    )
+    with serving(command=(sys.executable, "-c", no_disk, "run", str(ROOT / "app.py"))) as (address, _):
+        visit(page, address)
+        upload(page, tmp_path / "large.csv")
+        expect(page.get_by_text("20,000 of 40,000 rows")).to_be_visible()

@@ -129,3 +129,44 @@ def test_no_split_of_the_teams_has_a_lower_loss():
         for others in [subsets[subsets & first == 0]]
     )
     assert result.fit.loss == pytest.approx(least)
+
+
+def positions(trace):
+    return np.array(
+        [np.frombuffer(base64.b64decode(trace[axis]["bdata"]), trace[axis]["dtype"]) for axis in "xy"]
+    )
+
+
+def last_trace(picture, name):
+    figure = getattr(picture, "figure", picture)
+    place = [trace.get("name") for trace in figure.data].index(name)
+    if not figure.frames:
+        return figure.data[place]
+    frame = figure.frames[-1]
+    return frame["data"][frame.get("traces", list(range(len(figure.data)))).index(place)]
+
+
+def colours(picture):
+    return np.frombuffer(base64.b64decode(last_trace(picture, "Rows")["marker"]["color"]["bdata"]), "u1")
+
+
+@pytest.mark.parametrize("choice", range(4))
+def test_the_centres_stay_under_every_distance(choice):
+    centres = positions(last_trace(slide("distance", 1, choice).picture, "Centres"))
+    assert np.allclose(centres.T, [(-6, -2), (1, 2), (5, -6)])
+
+
+def test_equal_bars_have_no_largest():
+    assert ["largest" in slide("scaling", 1, choice).text for choice in range(3)] == [True, False, True]
+
+
+def test_a_cluster_keeps_its_colour_through_the_football_lesson():
+    teams = EXAMPLES["football"].table.frame["Team"].tolist()
+    pictures = [slide("football", step, choice).picture for step in (2, 3, 4) for choice in range(3)]
+    assert {tuple(colours(one)[[teams.index("Japan"), teams.index("China")]]) for one in pictures} == {(1, 3)}
+
+
+def test_a_cluster_keeps_its_colour_from_hard_to_soft():
+    hard = colours(slide("membership", 0).picture) - 1
+    for choice in range(3):
+        assert (slide("membership", 2, choice).scene.result.labels == hard).mean() > 0.8

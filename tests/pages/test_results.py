@@ -95,7 +95,14 @@ def test_a_row_is_found_by_search_and_explained():
     result = current_result(app)
     cluster = result.labels[result.prepared.column("Country").tolist().index("Norway")]
     assert f"Norway is in Cluster {cluster + 1}, whose centre is nearest" in text(app)
-    assert "No clustered row matches" in text(app.text_input(key="row_search").set_value("Atlantis").run())
+    app.text_input(key="row_search").set_value("Atlantis").run()
+    assert readable(app.info[0].value) == "No row matches “Atlantis”." and "Norway is in" not in text(app)
+
+
+def test_a_search_for_an_unclustered_row_gives_its_reason():
+    app = open_tab(example("penguins", "profiles"), "profiles", "Why is a row here?")
+    app.text_input(key="row_search").set_value("4").run()
+    assert "in no cluster because all its values are blank" in readable(app.info[0].value)
 
 
 def test_returning_to_a_panel_refits_nothing(monkeypatch):

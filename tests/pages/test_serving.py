@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import streamlit as st
 
-from pages.server import memory
+from pages.server import memory, sessions
 from pages.server.queue import RunQueue
 
 from .driver import open_app, upload
@@ -39,8 +39,8 @@ def test_a_run_that_outlasts_its_turn_holds_nobody_up():
 
 def test_a_visitor_is_forgotten_only_after_the_time_to_come_back(monkeypatch):
     clock, closed, here = SimpleNamespace(now=0.0), [], [True]
-    runtime = SimpleNamespace(is_active_session=lambda visitor: here[0], close_session=closed.append)
-    monkeypatch.setattr(memory, "Runtime", SimpleNamespace(instance=lambda: runtime))
+    monkeypatch.setattr(sessions, "is_connected", lambda visitor: here[0])
+    monkeypatch.setattr(sessions, "close", closed.append)
     monkeypatch.setattr(memory, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(memory, "_last_seen", {})
     visit = upload(open_app(), "x,y\n1,2\n3,5\n8,1\n").session_state["visit"]
@@ -52,3 +52,9 @@ def test_a_visitor_is_forgotten_only_after_the_time_to_come_back(monkeypatch):
     clock.now += allowed / 2 - 1
     memory.drop_leavers()
     assert len(closed) == 1 and not visit.workspaces
+
+
+def test_the_app_works_when_streamlits_list_of_visitors_has_moved(monkeypatch):
+    monkeypatch.delattr(st.runtime.Runtime, "is_active_session")
+    app = open_app()
+    assert not app.exception and not app.error and sessions.current() is None

@@ -58,6 +58,9 @@ class RunPicture:
         self._result, self._view, self._moments = result, view, moments
         self._regions = Regions(view, result.dataset.space) if view.to_points else None
         self._paths = np.stack([view.place_centres(moment.centres) for moment in moments[::2]], axis=1)
+        if view.place_values and result.settings.option("start") == "placed":
+            # Under an angle a centre is only a direction, but one that was placed must not jump along it.
+            self._paths[:, 0] = view.place_values(np.array(result.settings.option("start_centres")))
 
     def styles(self) -> list[Spec]:
         """In the order of `grouped`, then of `placed`."""
