@@ -1,4 +1,6 @@
-"""Flockview's mathematics. Importing it does not load Streamlit."""
+"""Flockview's mathematics. Importing it loads neither Streamlit nor scikit-learn."""
+
+from typing import Any
 
 from .analysis.geometry.definitions import between_clusters
 from .analysis.geometry.diameter import diameters
@@ -7,6 +9,7 @@ from .analysis.scores.silhouette import silhouette
 from .errors import InputError
 from .examples import EXAMPLES
 from .export.labelled import labelled_table
+from .export.notebook import notebook_html
 from .findings.choose_k import recommend_k
 from .findings.profiles import profiles
 from .findings.verdict import verdict
@@ -24,6 +27,7 @@ from .model.file import load_model, save_model
 from .model.model import Model, make_model
 from .pipeline import Pipeline, run
 from .prepare.options import Preparation
+from .result import Result
 from .settings import Settings
 from .tables.generators import Blueprint, generate
 from .tables.reading import read_table
@@ -36,6 +40,7 @@ __all__ = [
     "Model",
     "Pipeline",
     "Preparation",
+    "Result",
     "Settings",
     "between_clusters",
     "covariances",
@@ -65,3 +70,14 @@ __all__ = [
     "table_from_frame",
     "verdict",
 ]
+
+Result.as_html = notebook_html
+
+
+def __getattr__(name: str) -> Any:
+    """Clusterer loads scikit-learn, so it is imported on first use, and `import *` leaves it out."""
+    if name != "Clusterer":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .clusterer import Clusterer
+
+    return Clusterer

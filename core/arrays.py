@@ -1,7 +1,7 @@
 """Array types, and the checks that arguments pass before any kernel sees them."""
 
 from numbers import Integral
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from .compute import compiled, in_parallel, spans
 from .errors import InputError
 
+T = TypeVar("T")
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -77,6 +78,21 @@ def as_count(value: Any, name: str, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     return int(value)
+
+
+def read_only(values: NDArray[Any]) -> NDArray[Any]:
+    """A view that refuses writes. Numba compiles a kernel anew for one, so give each kernel one kind."""
+    view = values.view()
+    view.flags.writeable = False
+    return view
+
+
+def frozen(record: T, *names: str) -> T:
+    """The same dataclass, with these arrays, or all that it holds directly, made read-only."""
+    for name, value in list(vars(record).items()):
+        if isinstance(value, np.ndarray) and (name in names or not names):
+            object.__setattr__(record, name, read_only(value))
+    return record
 
 
 def row_keys(rows: Floats) -> NDArray[np.void]:

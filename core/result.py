@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from .analysis.geometry.diameter import Diameters, find_diameters
 from .analysis.geometry.scatter import Scatter, scatter_traces
 from .analysis.projection import Axes, View, make_view
 from .analysis.scores.silhouette import Silhouette, find_silhouette
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, frozen, read_only
 from .compute import Progress, silent
 from .memo import Memo
 from .methods.labelling import Centres
@@ -53,7 +53,7 @@ class Dataset:
         return self.remember(("view", axes), lambda: make_view(self.prepared, self.space, self.points, axes))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result(Generic[F_co]):
     """Code for one method names its fit, as in `Result[KMeansResult]`."""
 
@@ -65,6 +65,21 @@ class Result(Generic[F_co]):
     sample: "Sample | None" = None
     """Set if the method saw only some rows, and the others were assigned."""
     _memo: Memo[Any] = field(default_factory=lambda: Memo(40), repr=False)
+    as_html: ClassVar[Callable[["Result"], str]]
+    """Figures are built on results, so the package's front door hands this in."""
+
+    def __post_init__(self) -> None:
+        """Results are cached and shared, so a write to one would reach others."""
+        self.fit.freeze()
+        frozen(self.prepared, "rows")
+        if self.sample:
+            frozen(self.sample)
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        return Result.as_html(self)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work something out once for this result. If it shows `names`, put them in the key."""
@@ -92,8 +107,9 @@ class Result(Generic[F_co]):
         """Empty if the method saw every row."""
         if self.sample is None:
             return ""
-        rule = "its nearest centre" if self.assigner else "the cluster of its nearest sampled row"
-        return f"A random {len(self.sample.rows):,} rows were clustered; each other row joined {rule}."
+        labeller = self.fit.labeller
+        rule = labeller.sentence if labeller else "Each row goes to the cluster of its nearest sampled row."
+        return f"A random {len(self.sample.rows):,} rows were clustered, and the others assigned. {rule}"
 
     @property
     def k(self) -> int:
@@ -108,11 +124,13 @@ class Result(Generic[F_co]):
 
     @property
     def members(self) -> list[Ints]:
-        return self.remember("members", lambda: members_of(self.labels, self.k))
+        return list(self.remember("members", lambda: [*map(read_only, members_of(self.labels, self.k))]))
 
     @property
     def sizes(self) -> Ints:
-        return self.remember("sizes", lambda: np.bincount(self.labels + 1, minlength=self.k + 1)[1:])
+        return self.remember(
+            "sizes", lambda: read_only(np.bincount(self.labels + 1, minlength=self.k + 1)[1:])
+        )
 
     @property
     def assigner(self) -> Centres | None:
@@ -127,26 +145,27 @@ class Result(Generic[F_co]):
     @property
     def scatter(self) -> Scatter:
         """In scaled units."""
-        return self.remember("scatter", lambda: scatter_traces(self.prepared.X, self.labels, self.k))
+        return self.remember("scatter", lambda: frozen(scatter_traces(self.prepared.X, self.labels, self.k)))
 
     def diameters(self, progress: Progress = silent) -> Diameters:
         data = self.dataset
         return self.remember(
-            "diameters", lambda: find_diameters(data.space, data.points, self.labels, self.k, progress)
+            "diameters",
+            lambda: frozen(find_diameters(data.space, data.points, self.labels, self.k, progress)),
         )
 
     def silhouette(self, progress: Progress = silent) -> Silhouette:
         """Show its `.text`, with its `.note` beside it."""
         data = self.dataset
         return self.remember(
-            "silhouette", lambda: find_silhouette(data.space, data.points, self.labels, progress)
+            "silhouette", lambda: frozen(find_silhouette(data.space, data.points, self.labels, progress))
         )
 
     @property
     def averages(self) -> Floats:
         """k x features, in the table's own units. Blanks are left out."""
         return self.remember(
-            "averages", lambda: observed_averages(self.prepared.observed, self.labels, self.k)
+            "averages", lambda: read_only(observed_averages(self.prepared.observed, self.labels, self.k))
         )
 
     @property

@@ -2,3 +2,4 @@
 
 from .core import *  # noqa: F403
 from .core import __all__ as __all__
+from .core import __getattr__ as __getattr__

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ints, row_keys
+from ..arrays import Floats, Ints, read_only, row_keys
 from ..compute import compiled, in_parallel, spans
 from ..errors import InputError
 from ..metrics import Space
@@ -33,13 +33,13 @@ def members_of(labels: Ints, k: int) -> list[Ints]:
     """Each cluster's row numbers, in order. Noise is left out."""
     edges = np.concatenate([[0], np.cumsum(-_census(labels, k)[1])])
     rows = np.empty(edges[-1], dtype=np.int64)
-    _deal(labels, edges[:-1].copy(), rows)
+    _deal(read_only(labels), edges[:-1].copy(), rows)
     return [rows[start:stop] for start, stop in pairwise(edges.tolist())]
 
 
 def cluster_sums(rows: Floats, labels: Ints, k: int) -> Floats:
     """k x (features + 1): each cluster's column sums, then its size. Noise is left out."""
-    parts = spans(len(rows), 2 * rows.shape[1])
+    parts, labels = spans(len(rows), 2 * rows.shape[1]), read_only(labels)
     sums = np.zeros((len(parts), k + 4, rows.shape[1] + 1))  # spare lines keep threads off each other's cache
     in_parallel(lambda task: _add_up(rows, labels, *parts[task], sums[task]), len(parts))
     return sums.sum(axis=0)[:k]
@@ -51,11 +51,15 @@ def cluster_means(rows: Floats, labels: Ints, k: int) -> Floats:
     return sums[:, :-1] / np.maximum(sums[:, -1:], 1)
 
 
+def count_distinct(space: Space, points: Floats) -> int:
+    # Parallel rows differ by rounding once they are scaled to length 1.
+    return len(set(row_keys(points.round(12) if space.metric.is_angle else points).tolist()))
+
+
 def require_distinct(space: Space, points: Floats, k: int) -> None:
     """Refuse a k that the rows cannot fill."""
     for candidates in (points[: 4 * k], points[: 1000 * k], points):
-        # Parallel rows differ by rounding once they are scaled to length 1.
-        distinct = len(set(row_keys(candidates.round(12) if space.metric.is_angle else candidates).tolist()))
+        distinct = count_distinct(space, candidates)
         if distinct >= k:
             return
     raise too_many_clusters(k, distinct, "direction" if space.metric.is_angle else "row")
@@ -78,7 +82,7 @@ def require_room_for_memberships(rows: int, k: int) -> None:
 def _census(labels: Ints, k: int) -> Ints:
     """Per cluster: its first row, and its size negated."""
     census = np.zeros((2, k), dtype=np.int64)
-    _count(labels, census)
+    _count(read_only(labels), census)
     return census
 
 

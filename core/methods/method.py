@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, as_count, as_rows
+from ..arrays import Floats, Ints, as_count, as_rows, frozen
 from ..compute import Progress, silent
 from ..errors import InputError, TooManyRows
 from ..metrics import Metric, MetricLike, Space, embed
@@ -45,6 +45,10 @@ class Fit:
     def caveats(self) -> tuple[str, ...]:
         """All that should be said beside the result."""
         return self.notes
+
+    def freeze(self) -> None:
+        """Make its arrays read-only, before it is shared."""
+        frozen(self)
 
 
 @dataclass(frozen=True, eq=False)

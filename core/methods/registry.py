@@ -6,6 +6,7 @@ from .density.fit import DENSITY
 from .fuzzy_cmeans.fit import FUZZY_CMEANS
 from .kmeans.fit import KMEANS
 from .kmedoids.fit import KMEDOIDS
+from .labelling import Centres, Labeller, Prototypes
 from .method import Method
 from .mixture.fit import MIXTURE
 from .options import Option
@@ -38,6 +39,12 @@ def options_of(methods: Iterable[Method]) -> dict[str, Option]:
             if options.setdefault(option.name, option) != option:
                 raise ValueError(f"{method.name}'s option {option.name!r} clashes with another method's.")
     return options
+
+
+def labellers() -> dict[str, type[Labeller]]:
+    """The rules that a model file can name."""
+    kinds = (Centres, Prototypes, *(method.own_labeller for method in METHODS.values()))
+    return {kind.name: kind for kind in kinds if kind}
 
 
 OPTIONS = options_of(METHODS.values())

@@ -1,6 +1,7 @@
 """A model as versioned JSON. Loading runs no code, and checks every value before a kernel can see it."""
 
 import json
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,14 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..files import write_whole
-from ..methods.method import Centres
+from ..methods.labelling import Centres, Labeller, Stored, require_entry
+from ..methods.registry import labellers
 from ..metrics import Space
 from ..prepare.recipe import Recipe
 from ..settings import Settings
 from .model import Model
 
-FORMAT, VERSION = "flockview-model", 1
+FORMAT, VERSION = "flockview-model", 2
 MOST_BYTES = 200_000_000
 
 
@@ -39,13 +41,13 @@ def model_bytes(model: Model) -> bytes:
         "version": VERSION,
         "names": model.names,
         "sizes": model.sizes,
-        "rule": "nearest centre",
+        "rule": model.labeller.name,
         "agreement": model.agreement,
         "settings": model.settings.to_json(),
         "preparation": model.recipe.to_json(),
         "transform": None if space.matrix is None else {"origin": space.origin, "matrix": space.matrix},
-        "centres": model.centres.points,
-        "tie_order": model.centres.tie_order,
+        **(model.centres.entries() if model.centres else {"centres": None}),
+        "parameters": None if model.labeller is model.centres else model.labeller.entries(),
         "far_beyond": model.far_beyond,
     }
     entries = (
@@ -72,11 +74,11 @@ def model_from_bytes(data: bytes) -> Model:
     version = content.get("version")
     if type(version) is int and version > VERSION:
         raise InputError(
-            f"This model has format {version}, and this Flockview reads format {VERSION}. Update Flockview."
+            f"This model has format {version}, and this release reads up to {VERSION}. Update Flockview."
         )
     try:
-        _require(type(version) is int and version == VERSION, "version")
-        return _version_1(content)
+        require_entry(type(version) is int and version >= 1, "version")
+        return _model_of(content)
     except KeyError as error:
         problem = f"It has no entry {error}."
     except (InputError, OverflowError, RecursionError) as error:
@@ -84,38 +86,51 @@ def model_from_bytes(data: bytes) -> Model:
     raise InputError(f"This model is damaged. {problem} Save the model again.")
 
 
-def _version_1(content: dict[str, Any]) -> Model:
+def _model_of(content: dict[str, Any]) -> Model:
+    """Format 2 only adds to format 1, so one reader serves both."""
     settings, recipe = Settings.from_json(content["settings"]), Recipe.from_json(content["preparation"])
     metric, width, names = settings.chosen_metric, len(recipe.features), content["names"]
-    _require(metric.has_coordinates and width >= metric.least_features, "settings")
-    _require(isinstance(names, list) and names and all(isinstance(name, str) for name in names), "names")
-    _require(content["rule"] == "nearest centre", "rule")
+    require_entry(metric.has_coordinates and width >= metric.least_features, "settings")
+    require_entry(isinstance(names, list) and names and all(isinstance(name, str) for name in names), "names")
+    require_entry(isinstance(content["rule"], str) and content["rule"] in labellers(), "rule")
     space, transform, k = Space(metric), content["transform"], len(names)
-    _require(
+    require_entry(
         isinstance(transform, dict) if metric.transform in ("whiten", "oblique") else not transform,
         "transform",
     )
     if transform:
         matrix = _numbers(transform, "matrix", width, None)
         space, width = Space(metric, _numbers(transform, "origin", width), matrix), matrix.shape[1]
-    centres, tie_order = _numbers(content, "centres", k, width), _numbers(content, "tie_order", k)
-    _require(not metric.is_angle or np.abs(centres).max() < 1 + 1e-9, "centres")
-    _require(sorted(tie_order) == list(range(k)), "tie_order")
+    labeller, centres = _labeller_and_centres(content, k, len(recipe.features), width)
+    require_entry(
+        centres is None or not metric.is_angle or np.abs(centres.points).max() < 1 + 1e-9, "centres"
+    )
     sizes, far_beyond = _numbers(content, "sizes", k), _numbers(content, "far_beyond", k)
-    _require(((sizes >= 1) & (sizes < 1e12) & (sizes % 1 == 0)).all(), "sizes")
-    _require(far_beyond.min() >= 0, "far_beyond")
+    require_entry(((sizes >= 1) & (sizes < 1e12) & (sizes % 1 == 0)).all(), "sizes")
+    require_entry(far_beyond.min() >= 0, "far_beyond")
     agreement = content["agreement"]
-    _require(agreement is None or (type(agreement) in (int, float) and 0 <= agreement <= 1), "agreement")
+    require_entry(agreement is None or (type(agreement) in (int, float) and 0 <= agreement <= 1), "agreement")
     return Model(
         settings,
         recipe,
         space,
-        Centres(centres, tie_order.astype(np.int64)),
+        labeller,
+        centres,
         tuple(names),
         sizes.astype(np.int64),
         far_beyond,
         agreement,
     )
+
+
+def _labeller_and_centres(content: dict[str, Any], *shape: int) -> tuple[Labeller, Centres | None]:
+    kind, centres = labellers()[content["rule"]], None
+    if kind is Centres or content["centres"] is not None:
+        centres = Centres.from_entries(Stored(partial(_numbers, content), *shape))
+        if kind is Centres:
+            return centres, centres
+    require_entry(isinstance(content["parameters"], dict), "parameters")
+    return kind.from_entries(Stored(partial(_numbers, content["parameters"]), *shape)), centres
 
 
 def _numbers(content: dict[str, Any], name: str, *shape: int | None) -> Floats:
@@ -125,12 +140,7 @@ def _numbers(content: dict[str, Any], name: str, *shape: int | None) -> Floats:
     except ValueError:
         values = np.zeros(0)
     fits = values.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, values.shape, strict=True))
-    _require(fits and values.size and set(map(type, values.flat)) <= {int, float}, name)
+    require_entry(fits and values.size and set(map(type, values.flat)) <= {int, float}, name)
     numbers = values.astype(np.float64, order="C")
-    _require(np.isfinite(numbers).all(), name)
+    require_entry(np.isfinite(numbers).all(), name)
     return numbers
-
-
-def _require(sound: object, name: str) -> None:
-    if not sound:
-        raise InputError(f"Its entry {name!r} is not as Flockview writes it.")

@@ -1,5 +1,6 @@
-"""A saved model: the fitted preparation and the centres, with which new rows join the same clusters."""
+"""A saved model: the fitted preparation and a rule, with which new rows join the same clusters."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,19 +9,24 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..findings.centres import centres_of
-from ..methods.method import Centres
+from ..methods.labelling import Centres, Labeller, nearest_of
+from ..methods.labels import count_distinct
+from ..methods.prototypes import find_prototypes
 from ..metrics import Space
 from ..metrics.transforms import undefined_reason, undefined_rows
 from ..prepare.recipe import Recipe, without
 from ..result import Result
 from ..settings import Settings
-from .assignment import Assignment, bare_names, beside, distances_to_centres
+from ..words import plural, sentences
+from .assignment import Assignment, bare_names, beside
 
 LEAST_AGREEMENT = 0.9
 _LEAST_AGREEMENT_IN_A_CLUSTER = 0.5
+_LEAST_ROWS_AVERAGED = 5
 _NEAR_SHARE = 0.99
+_SAME_POINT = 1e-14
 _ROUNDING = 1 + 1e-9
-FAR_MEANS = f"farther from its centre than {_NEAR_SHARE:.0%} of that cluster's original rows"
+FAR_MEANS = f"farther out than {_NEAR_SHARE:.0%} of that cluster's original rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,24 +36,26 @@ class Model:
     settings: Settings
     recipe: Recipe
     space: Space
-    centres: Centres
+    labeller: Labeller
+    centres: Centres | None
+    """What `distance_to_centre` is measured from, as in the original table. None if there is no average."""
     names: tuple[str, ...]
     sizes: Ints
     """Of the original clusters."""
     far_beyond: Floats
-    """For each cluster, the distance past which a row is flagged."""
+    """For each cluster, the remoteness past which a row is flagged."""
     agreement: float | None
-    """The share of the original rows that the nearest centre labels as the method did; None if that is the
-    method's own rule."""
+    """The share of the clustered rows that the labeller labels as the method did; None if it is the method's
+    own rule."""
 
     @property
     def rule(self) -> str:
         if self.agreement is None:
-            return "Each row goes to its nearest centre, exactly as the original rows did."
-        return (
-            f"Each row goes to its nearest cluster centre. That is not the rule of the method "
-            f"({self.settings.chosen_method.label}), but it gives {_share(self.agreement)} of the original "
-            "rows the same cluster."
+            return sentences(self.labeller.sentence, "The original rows were labelled in just that way.")
+        return sentences(
+            self.labeller.sentence,
+            f"That is not the rule of the method ({self.settings.chosen_method.label}), but it gives "
+            f"{_share(self.agreement)} of the original clusters' rows the same cluster.",
         )
 
     def assign(self, frame: pd.DataFrame) -> Assignment:
@@ -58,11 +66,18 @@ class Model:
         rows = without(rows, undefined_rows(metric, rows.X), undefined_reason(metric))
         with np.errstate(all="ignore"):
             points = np.ascontiguousarray(self.space.embed(rows.X))
-        nearest = self.space.nearest(points, self.centres.points, self.centres.tie_order)
-        lost = ~np.isfinite(nearest.costs)
+            placed = self.labeller.label(self.space, rows.X, points)
+        lost = ~np.isfinite(placed.remoteness)
         rows = without(rows, lost, "a value is too large to measure")
-        labels, distances = nearest.labels[~lost], self.space.as_distances(nearest.costs[~lost])
-        found = Assignment(labels, self.names, distances, {}, far=distances > self.far_beyond[labels])
+        labels, distances = placed.labels[~lost], None
+        if self.centres is self.labeller:
+            distances = placed.remoteness[~lost]
+        elif self.centres is not None:
+            costs = self.space.own_costs(points[~lost], self.centres.points, labels)
+            distances = self.space.as_distances(costs)
+        memberships = None if placed.memberships is None else placed.memberships[~lost]
+        far = placed.remoteness[~lost] > self.far_beyond[labels]
+        found = Assignment(labels, self.names, distances, {}, memberships, far)
         return found.spread(rows.rows, len(frame), rows.reasons)
 
     def label(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -71,59 +86,84 @@ class Model:
 
 
 def make_model(result: Result, include_rows: bool = False) -> Model:
-    """Raises an InputError if centres cannot stand for these clusters, or would give rows away unasked."""
-    model = result.remember("model", lambda: _checked_model(result))
-    if not include_rows and (count := rows_given_away(result)):
+    """Raises an InputError if no rule can stand for these clusters, or it would give rows away unasked."""
+    model, exposed = _model_and_rows_given_away(result)
+    if exposed and not include_rows:
         raise InputError(
-            f"{count} of the centres {'is a row' if count == 1 else 'are rows'} of your table, so the model "
-            "would hold those values. To allow that, pass --include-rows (in Python, include_rows=True)."
+            f"{plural(exposed, 'of the centres is a row', 'of the centres are rows')} of your table, so "
+            "the model would hold those values. To allow that, pass --include-rows "
+            "(in Python, include_rows=True)."
         )
     return replace(model, names=bare_names(result))
 
 
 def rows_given_away(result: Result) -> int:
-    """How many centres are rows of the table: medoids, and the centres of clusters of one distinct row."""
-    if result.fit.medoids is not None or result.dataset.space.metric.centre is None:
-        return result.k
-    X = result.prepared.X
-    return sum(
-        bool((X[own[:8]] == X[own[0]]).all() and (X[own] == X[own[0]]).all()) for own in result.members
-    )
+    """How many centres are rows of the table, such as medoids, or the centre of a cluster of one row."""
+    return _model_and_rows_given_away(result)[1]
 
 
-def _checked_model(result: Result) -> Model:
-    data, centres, distances = result.dataset, centres_of(result), distances_to_centres(result)
+def _model_and_rows_given_away(result: Result) -> tuple[Model, int]:
+    return result.remember("model", lambda: _first_that_agrees(result))
+
+
+def _first_that_agrees(result: Result) -> tuple[Model, int]:
+    data, centres = result.dataset, centres_of(result)
     if not data.space.metric.has_coordinates:
         raise InputError("A distance matrix has no columns to measure new rows by, so it gives no model.")
-    if centres is None or distances is None:
-        raise InputError(
-            "These clusters have no centres, so there is no model to save. K-means or k-medoids gives one."
+    shortfall = "These clusters have no centres."
+    for labeller, exposed in _labellers(result, centres):
+        placed = labeller.label(data.space, data.prepared.X, data.points)
+        agreement = None
+        if result.fit.labeller is None:
+            agreeing = np.array([(placed.labels[own] == c).sum() for c, own in enumerate(result.members)])
+            agreement = float(agreeing.sum() / result.sizes.sum())
+            if shortfall := _shortfall(agreement, agreeing / result.sizes):
+                continue
+        # A cluster of a few rows says little about its extent, so it is given at least the usual one.
+        rims = [np.quantile(placed.remoteness[own], _NEAR_SHARE, method="higher") for own in result.members]
+        far_beyond = np.maximum(rims, np.median(placed.remoteness[result.labels >= 0])) * _ROUNDING
+        fitted = (result.settings, data.prepared.recipe, data.space, labeller, centres)
+        return Model(*fitted, (), result.sizes, far_beyond, agreement), exposed
+    raise InputError(f"There is no model for this result. {shortfall} K-means and k-medoids always give one.")
+
+
+def _labellers(result: Result, centres: Centres | None) -> Iterator[tuple[Labeller, int]]:
+    """The rules to try, each with the number of rows that it gives away. One that needs rows comes last."""
+    space, points = result.dataset.space, result.dataset.points
+    if own := result.fit.labeller:
+        yield own, result.k if result.fit.medoids is not None else _tiny_clusters(result, own)
+    elif result.settings.chosen_method.labels_new_rows:
+        averages = find_prototypes(space, points, result.labels, _LEAST_ROWS_AVERAGED)
+        plain = centres if centres and len(averages.points) == result.k else averages
+        yield plain, _tiny_clusters(result, plain)
+        closer = find_prototypes(space, points, result.labels, 1)
+        costs = nearest_of(space, closer.points, points)[1]
+        yield closer, max(1, int((costs <= _SAME_POINT).sum()))
+    elif centres:
+        yield centres, _tiny_clusters(result, centres)
+
+
+def _tiny_clusters(result: Result, labeller: Labeller) -> int:
+    """Those with so few distinct rows that the labeller's parameters are as good as the rows."""
+
+    def has_few(rows: Ints) -> bool:
+        points = result.dataset.points[rows]
+        return count_distinct(result.dataset.space, points) < labeller.least_private_rows
+
+    return sum(has_few(own[:8]) and has_few(own) for own in result.members)
+
+
+def _shortfall(agreement: float, by_cluster: Floats) -> str:
+    if agreement < LEAST_AGREEMENT:
+        return (
+            f"Centres agree with these clusters for only {_share(agreement)} of the rows, and a model needs "
+            f"{LEAST_AGREEMENT:.0%}."
         )
-    # A cluster of a few rows says little about its reach, so it is given at least the usual one.
-    reach = [np.quantile(distances[own], _NEAR_SHARE, method="higher") for own in result.members]
-    far_beyond = np.maximum(reach, np.nanmedian(distances)) * _ROUNDING
-    agreement = None if result.assigner is not None else _agreement(result, centres, far_beyond)
-    recipe = data.prepared.recipe
-    return Model(result.settings, recipe, data.space, centres, (), result.sizes, far_beyond, agreement)
-
-
-def _agreement(result: Result, centres: Centres, far_beyond: Floats) -> float:
-    """A noise row agrees if it is flagged as far away."""
-    space, labels = result.dataset.space, result.labels
-    nearest = space.nearest(result.dataset.points, centres.points, centres.tie_order)
-    far = space.as_distances(nearest.costs) > far_beyond[nearest.labels]
-    agrees = np.where(labels < 0, far, nearest.labels == labels)
-    by_cluster = np.array([agrees[own].mean() for own in result.members])
-    if agrees.mean() < LEAST_AGREEMENT:
-        shortfall = f"only {_share(agrees.mean())} of the rows (a model needs {LEAST_AGREEMENT:.0%})"
-    elif by_cluster.min() < _LEAST_AGREEMENT_IN_A_CLUSTER:
-        shortfall = f"only {_share(by_cluster.min())} of the rows of cluster {by_cluster.argmin() + 1}"
-    else:
-        return float(agrees.mean())
-    raise InputError(
-        f"There is no model for this result. A model sends each row to its nearest centre, and that agrees "
-        f"with these clusters for {shortfall}. K-means and k-medoids always give a model."
-    )
+    if by_cluster.min() < _LEAST_AGREEMENT_IN_A_CLUSTER:
+        return (
+            f"Centres find only {_share(by_cluster.min())} of the rows of cluster {by_cluster.argmin() + 1}."
+        )
+    return ""
 
 
 def _share(share: float) -> str:

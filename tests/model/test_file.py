@@ -1,5 +1,6 @@
 import json
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,9 @@ def test_an_editors_byte_order_mark_does_no_harm():
         (VERSION_1.read_bytes()[:-40], "cut short"),
         (changed(names=["\ud800", "b", "c"]), "not JSON"),
         (b'{"a": 1}', "not a Flockview model"),
-        (changed(version=2), "format 2.*Update Flockview"),
+        (changed(version=3), "format 3.*Update Flockview"),
+        (changed(version=0), "damaged.*version"),
+        (changed(rule=["x"]), "damaged.*rule"),
         (changed(version=True), "damaged.*version"),
         (changed(tie_order=[0, 1, 7]), "damaged.*tie_order"),
         (changed(centres=[[0.0]] * 3), "damaged.*centres"),
@@ -91,10 +94,19 @@ _VALUES = st.recursive(
 )
 
 
-@FUZZ
-@given(st.sampled_from(places(json.loads(changed()))), _VALUES, st.booleans())
-def test_fuzzed_entries(path, value, remove):
-    content = holder = json.loads(changed())
+@cache
+def saved(method):
+    if method == "version 1":
+        return changed()
+    return model_bytes(core.make_model(core.run(PENGUINS, core.Settings(method))))
+
+
+@pytest.mark.parametrize("method", ["version 1", "mixture", "hierarchical"])
+@settings(FUZZ, max_examples=FUZZ.max_examples // 2, deadline=None)
+@given(st.data(), _VALUES, st.booleans())
+def test_fuzzed_entries(method, data, value, remove):
+    content = holder = json.loads(saved(method))
+    path = data.draw(st.sampled_from(places(content)))
     for key in path[:-1]:
         holder = holder[key]
     holder[path[-1]] = value

@@ -6,13 +6,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
+from scipy.special import softmax
+from scipy.stats import multivariate_normal
+from sklearn.metrics import adjusted_rand_score
 
 import core
 from core import InputError, Preparation, Settings
 from core.methods.registry import METHODS
 from core.metrics import METRICS
+from core.model.assignment import assignment_of
 from core.model.file import model_bytes, model_from_bytes
 from core.model.new_rows import label_new_rows
+
+from ..runs import run_on
 
 PENGUINS = core.EXAMPLES["penguins"].table
 BLOBS = core.generate(core.Blueprint(rows=150, features=3, groups=3, noise=0.3))
@@ -54,19 +60,69 @@ def test_every_method_gives_its_labels_back_or_states_its_agreement(method):
     result = core.run(table, Settings(method))
     model = reloaded(result)
     found = model.assign(table.frame)
-    agreement = np.where(result.labels < 0, found.far, found.labels == result.labels).mean()
-    if result.assigner is None:
+    agreement = (found.labels == result.labels)[result.labels >= 0].mean()
+    if result.fit.labeller is None:
         assert model.agreement == pytest.approx(agreement)
-        assert "nearest cluster centre" in model.rule
         assert "%" in model.rule
     else:
         assert (agreement, model.agreement) == (1, None)
+    same = found.labels == result.labels
+    assert found.distances[same] == pytest.approx(assignment_of(result).distances[same])
 
 
-def test_shapes_that_centres_cannot_describe_are_declined():
-    rings = core.generate(core.Blueprint("rings", rows=400, groups=2, noise=0.3))
+@pytest.mark.parametrize("method", ["spanning_tree", "density"])
+@pytest.mark.parametrize("shape", ["rings", "moons"])
+def test_curved_clusters_label_fresh_rows_and_give_none_away(method, shape):
+    frame = core.generate(core.Blueprint(shape, rows=2400, groups=2, noise=0.2)).frame
+    known, fresh = frame[::2].reset_index(drop=True), frame[1::2]
+    result = core.run(core.table_from_frame(known), Settings(method, 2))
+    model = reloaded(result, include_rows=False)
+    found = model.assign(fresh)
+    assert adjusted_rand_score(fresh["True group"], found.labels) > 0.99
+    assert found.far.mean() < 0.06
+    assert cdist(model.labeller.points, result.dataset.points).min() > 0
+
+
+def test_the_hole_in_a_ring_is_far_from_it():
+    turns = np.linspace(0, 2 * np.pi, 600)
+    ring = np.column_stack([np.cos(turns), np.sin(turns)])
+    result = run_on(np.vstack([ring, ring + 9, [[0, 0]]]), "density", radius=0.2)
+    assert result.labels[-1] == -1
+    assert reloaded(result, False).assign(pd.DataFrame({"x0": [0, 1], "x1": 0})).far.tolist() == [True, False]
+
+
+@pytest.mark.parametrize("shape", ["full", "tied", "diag"])
+def test_a_mixture_is_saved_as_its_gaussians(shape):
+    X = BLOBS.frame[["x", "y", "z"]].to_numpy()
+    result, new = (
+        run_on(X, "mixture", shape=shape),
+        np.random.default_rng(0).normal(X.mean(0), X.std(0), (50, 3)),
+    )
+    gaussians = result.fit.history[-1]
+    densities = zip(gaussians.weights, gaussians.means, gaussians.covariances(), strict=True)
+    logs = np.array(
+        [np.log(w) + multivariate_normal(mean, spread).logpdf(new) for w, mean, spread in densities]
+    )
+    model = reloaded(result, include_rows=False)
+    found = model.assign(pd.DataFrame(new).add_prefix("x"))
+    assert found.memberships == pytest.approx(softmax(logs.T, axis=1))
+    assert model.label(pd.DataFrame(new[:0]).add_prefix("x")).empty
+    assert model.assign(pd.DataFrame([[1e300] * 3]).add_prefix("x")).labels.tolist() == [-1]
+
+
+def test_clusters_too_fine_for_averages_need_consent():
+    turns = np.linspace(0, 2 * np.pi, 9)[:-1]
+    result = run_on(
+        [*np.column_stack([np.cos(turns), np.sin(turns)]), [0, 0.1], [0, -0.1]], "spanning_tree", 2
+    )
+    with pytest.raises(InputError, match="--include-rows"):
+        core.make_model(result)
+    assert reloaded(result).agreement >= 0.9
+
+
+def test_stretches_of_a_series_that_return_to_one_level_are_declined():
     with pytest.raises(InputError, match=r"only \d+(\.\d)?% of the rows"):
-        core.make_model(core.run(rings, Settings("spanning_tree", 2)), include_rows=True)
+        core.make_model(run_on([0, 0.1, 0.2, 5, 5.1, 5.2, 0, 0.1, 0.2], "ordered"), include_rows=True)
 
 
 def test_rows_are_never_saved_unasked():

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from ...arrays import Floats, Ints, as_count
+from ...arrays import Floats, Ints, as_count, frozen
 from ...compute import compiled
 from ...errors import InputError
 from ...metrics import Metric
@@ -131,6 +131,10 @@ class TreeCut(Fit, Generic[SomeTree]):
     tree: SomeTree
     height: float | None
     """Where it was cut; None if it was cut by k."""
+
+    def freeze(self) -> None:
+        frozen(self)
+        frozen(self.tree, "merges", "edges", "turns")
 
 
 def cut_tree(tree: SomeTree, k: int, height: float | None) -> TreeCut[SomeTree]:
