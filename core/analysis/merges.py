@@ -30,7 +30,7 @@ def cophenetic_correlation(tree: Tree, space: Space, points: Floats) -> Faithful
     both = np.stack([space.distances(points[rows], points[rows])[pairs], tree.cophenetic(rows)[pairs]])
     if len(rows) < 3 or (np.ptp(both, axis=1) <= 1e-12 * both.max(axis=1)).any():
         return Faithfulness(np.nan, "It is not defined, since the distances or the heights are all equal.")
-    note = f"From every pair among a random {len(rows):,} rows." * (len(rows) < len(points))
+    note = f"From every pair among a random {len(rows):,} rows." if len(rows) < len(points) else ""
     return Faithfulness(float(np.corrcoef(both / both.max(axis=1, keepdims=True))[0, 1]), note)
 
 

@@ -39,9 +39,11 @@ class Dendrogram:
     @property
     def notes(self) -> list[str]:
         rows, tips = self._tree.row_count, len(self.tips)
-        notes = [f"The top of the tree is drawn: {tips} branches that hold all {rows:,} {self._thing}s."] * (
-            tips < rows
-        )
+        notes = []
+        if tips < rows:
+            notes.append(
+                f"The top of the tree is drawn: {tips} branches that hold all {rows:,} {self._thing}s."
+            )
         if (self._up[self._parents] < self._up[self._children] * (1 - 1e-9)).any():
             notes.append("Some merges are lower than the one before, as this linkage allows.")
         return notes

@@ -107,7 +107,7 @@ def make_up_bars(result: Result, found: MakeUp) -> Figure:
             _LEVEL_COLOURS[place],
             name=theme.literal(level, 24),
             customdata=found.counts[:, place].tolist(),
-            text=[f"{share:.0%}" * (share >= 0.06) for share in shares[:, place].tolist()],
+            text=[f"{share:.0%}" if share >= 0.06 else "" for share in shares[:, place].tolist()],
             textposition="inside",
             textangle=0,
             hovertemplate=f"{theme.literal(level)}: %{{customdata:,}} rows, %{{x:.1%}}<extra></extra>",
@@ -206,8 +206,9 @@ def turning_view(
         "scene": scene | {"aspectmode": "cube", "camera": {"eye": {"x": 1.5, "y": 1.5, "z": 0.7}}},
         "height": height,
     }
-    sampled = [f"A random {len(drawn):,} of {count:,} rows are drawn."] * (len(drawn) < count)
-    return theme.figure([points, *legend], layout), [*notes, *sampled]
+    if len(drawn) < count:
+        notes = [*notes, f"A random {len(drawn):,} of {count:,} rows are drawn."]
+    return theme.figure([points, *legend], layout), notes
 
 
 def _shape_3d(cluster: int, k: int) -> str:

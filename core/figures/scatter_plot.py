@@ -152,7 +152,9 @@ class Regions:
 
 def legend_traces(names: tuple[str, ...], noise: bool = False) -> list[Spec]:
     """Empty traces that put each cluster's colour, shape and name in the legend."""
-    entries = [*enumerate(names), *([(-1, "Noise")] * noise)]
+    entries = list(enumerate(names))
+    if noise:
+        entries.append((-1, "Noise"))
     return [
         {
             "type": "scatter",

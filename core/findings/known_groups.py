@@ -10,6 +10,7 @@ from ..arrays import Ints
 from ..errors import InputError
 from ..prepare.recipe import level_names
 from ..result import Result
+from ..words import plural
 from .profiles import category_columns
 
 MOST_GROUPS = 100
@@ -67,5 +68,5 @@ def _compare(result: Result, column: str) -> KnownGroups:
         [*result.names, "Noise"][: len(counts)],
         counts[:, order],
         adjusted_rand(labels[known], codes[known]),
-        f"{blanks:,} row{'s are' if blanks > 1 else ' is'} left out for a blank in {column}." * (blanks > 0),
+        f"{plural(blanks, 'row is', 'rows are')} left out for a blank in {column}." if blanks else "",
     )

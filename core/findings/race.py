@@ -15,6 +15,7 @@ from ..pipeline import Pipeline
 from ..prepare.scaling import SCALINGS
 from ..result import Result
 from ..settings import OPTIONS, Settings
+from ..words import plural
 
 DIFFERENCES = {"metric": "Distance", "start": "Start", "k": "Number of clusters", "scaling": "Scaling"}
 
@@ -71,7 +72,7 @@ def _contenders(
     if difference == "k":
         free = base.without_given_starts()
         note = "Starts that you gave cannot serve another k, so both runs choose their own."
-        return (free, free.with_k(rival)), (note,) * (free != base)
+        return (free, free.with_k(rival)), (note,) if free != base else ()
     if difference == "start":
         plain = base.with_options(search=False)
         other = replace(plain.without_given_starts().with_options(start=rival[0]), seed=rival[1])
@@ -122,7 +123,7 @@ def _title(run: Result, difference: str) -> str:
     if difference == "metric":
         return run.dataset.space.metric.title
     if difference == "k":
-        return f"{run.k} cluster{'s' * (run.k > 1)}"
+        return plural(run.k, "cluster")
     if difference == "scaling":
         return f"Scaling: {run.prepared.scaling_label}"
     start = run.settings.option("start")

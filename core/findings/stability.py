@@ -5,20 +5,27 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..analysis.scores.agreement import adjusted_rand, best_jaccards, matched
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, sample_rows
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..metrics import METRICS
-from ..pipeline import fit_dataset, run
+from ..pipeline import Pipeline, fit_dataset
 from ..prepare.scaling import SCALINGS
-from ..result import Result
+from ..result import Dataset, Result
 from ..settings import Settings
 
 _SHARE_RESAMPLED = 0.632  # the distinct rows of a bootstrap sample
 _MOST_ROUNDS, _LEAST_ROUNDS = 30, 6
 _CELLS_FOR_ALL_ROUNDS = 3_000_000
 _MOST_ROWS = 20_000
-_GRADES = ((0.85, "Highly repeatable"), (0.75, "Fairly repeatable"), (0.6, "Doubtful"), (0, "Not repeatable"))
+_RELIABLE = 0.75
+_GRADES = (
+    (0.85, "Highly repeatable"),
+    (_RELIABLE, "Fairly repeatable"),
+    (0.6, "Doubtful"),
+    (0, "Not repeatable"),
+)
+_ROWS_FOR_USUAL_DISTANCE = 500
 _OTHER_SEEDS = 2
 _OTHER_SCALINGS = ("zscore", "minmax", "robust")
 _OTHER_METRICS = ("euclidean", "manhattan", "chebyshev")
@@ -40,11 +47,14 @@ class Repeatability:
 
     @property
     def sentence(self) -> str:
-        k, good = len(self.jaccards), sum(grade in dict(_GRADES[:2]).values() for grade in self.grades)
+        k, good = len(self.jaccards), np.count_nonzero(self.jaccards.round(2) >= _RELIABLE)
         if np.isnan(self.jaccards).all():
             return "There are too few rows to cluster a part of them."
-        count = "Every cluster comes" if good == k else f"{good} of the {k} clusters come{'s' * (good == 1)}"
-        return f"{count if good else 'No cluster comes'} back reliably when the table is resampled."
+        if good in (0, k):
+            count = "Every cluster comes" if good else "No cluster comes"
+        else:
+            count = f"{good} of the {k} clusters {'comes' if good == 1 else 'come'}"
+        return f"{count} back reliably when the table is resampled."
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +94,7 @@ def sensitivity(result: Result, progress: Progress = silent) -> Sensitivity:
 def _resample(result: Result, progress: Progress) -> Repeatability:
     if result.sample is not None:  # the other rows were only assigned
         result = result.sample.result
-    count, settings = len(result.labels), result.settings.without_given_starts()
+    count, settings = len(result.labels), _portable(result)
     size = round(_SHARE_RESAMPLED * count)
     if result.assigner is not None:  # other methods may have a radius, which rests on how full the table is
         size = min(size, _MOST_ROWS)
@@ -132,19 +142,36 @@ def _vary(result: Result, progress: Progress) -> Sensitivity:
 
 def _labels_with(settings: Settings, result: Result, progress: Progress) -> Ints:
     """In the result's rows and numbering. Nothing is cached, so one prepared copy exists at a time."""
-    other = run(result.dataset.table, settings, progress)
+    pipeline = Pipeline(result.dataset.table)
+    lengths = {
+        option.name: settings.option(option.name)
+        for option in settings.chosen_method.options
+        if option.depends_on_scale and settings.option(option.name)
+    }
+    if lengths:  # a radius grows and shrinks with the distances that it is set against
+        growth = _usual_distance(pipeline.dataset(settings)) / _usual_distance(result.dataset)
+        settings = settings.with_options(**{name: length * growth for name, length in lengths.items()})
+    other = pipeline.run(settings, progress)
     by_table_row = np.full(max(other.prepared.rows.max(), result.prepared.rows.max()) + 1, -1)
     by_table_row[other.prepared.rows] = other.labels
     return matched(by_table_row[result.prepared.rows], result.labels)
 
 
+def _usual_distance(data: Dataset) -> float:
+    points = data.points[sample_rows(len(data.points), _ROWS_FOR_USUAL_DISTANCE)]
+    return float(data.space.distances(points, points).mean()) or 1.0
+
+
+def _portable(result: Result) -> Settings:
+    """Settings that ask for the same clusters of other rows or in other units, where a height would not."""
+    settings = result.settings.without_given_starts()
+    return settings.with_k(result.k).without_scale_options() if settings.chosen_method.takes_k else settings
+
+
 def _plans(result: Result) -> dict[str, Settings]:
-    now = result.settings.without_given_starts()
-    if now != now.without_cuts():  # a height means something else under another scaling or distance
-        now = now.with_k(result.k)
-    plans = {
-        f"Seed {seed}": replace(now, seed=seed) for seed in range(now.seed + 1, now.seed + 1 + _OTHER_SEEDS)
-    }
+    now = _portable(result)
+    seeds = range(now.seed + 1, now.seed + 1 + _OTHER_SEEDS) if now.uses_seed else ()
+    plans = {f"Seed {seed}": replace(now, seed=seed) for seed in seeds}
     if not now.chosen_metric.has_coordinates:
         return plans
     for scaling in _OTHER_SCALINGS:

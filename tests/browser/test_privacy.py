@@ -106,4 +106,4 @@ def test_an_upload_never_reaches_the_disk(page, tmp_path):
     with serving(command=(sys.executable, "-c", no_disk, "run", str(ROOT / "app.py"))) as (address, _):
         visit(page, address)
         upload(page, tmp_path / "large.csv")
-        expect(page.get_by_text("20,000 of 40,000 rows")).to_be_visible()
+        expect(page.get_by_test_id("stSidebar")).to_contain_text("40,000 rows")

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.cluster.hierarchy import linkage
 from sklearn.metrics import adjusted_rand_score
 
 from core.examples import EXAMPLES
@@ -67,3 +68,20 @@ def test_known_groups_leave_blanks_out():
     assert found.counts.tolist() == pd.crosstab(result.labels, sexes)[found.groups].to_numpy().tolist()
     assert found.ari == pytest.approx(adjusted_rand_score(sexes.dropna(), result.labels[sexes.notna()]))
     assert found.note.startswith("9 rows are left out")
+
+
+def test_a_cut_by_height_is_as_repeatable_as_the_same_cut_by_k():
+    pipeline = pipeline_of(separated(np.random.default_rng(0), 4, 2, 300))
+    by_k = pipeline.run(Settings("hierarchical", k=4))
+    heights = linkage(by_k.prepared.X, "ward")[:, 2]
+    by_height = pipeline.run(by_k.settings.with_options(height=0.95 * heights[-3]))
+    assert (by_height.labels == by_k.labels).all()
+    assert repeatability(by_height).jaccards.tolist() == repeatability(by_k).jaccards.tolist()
+
+
+def test_a_radius_is_carried_over_to_other_scalings():
+    rng = np.random.default_rng(0)
+    X = np.array([[0, 0], [30, 0], [15, 30]])[np.arange(300) % 3] + rng.uniform(-3, 3, (300, 2))
+    result = pipeline_of(X).run(Settings("density").with_options(radius=2.5).with_preparation(scaling="none"))
+    found = sensitivity(result)
+    assert result.k == 3 and len(found.variations) == 5 and not len(found.wavering)

@@ -82,7 +82,7 @@ def _animate(result: Result, axes: Axes) -> Animation:
         joined = (tree.sizes[nodes] > 1)[tree.groups(count)[view.drawn]] | is_last
         grouped = nodes[(tree.sizes[nodes] > 1) | is_last]
         grouped = grouped[np.argsort(-tree.sizes[grouped], kind="stable")[:_MOST_OUTLINES]]
-        latest = np.array([2 * rows - 1 - count] * (count < rows and not is_last), dtype=np.int64)
+        latest = np.array([2 * rows - 1 - count] if count < rows and not is_last else [], dtype=np.int64)
         grown = drawing.grown(count, height)
         return [
             *coloured_paths(outlines.around(grouped), drawing.clusters_of(grouped), k),

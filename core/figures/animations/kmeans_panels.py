@@ -26,6 +26,7 @@ _NARROW = {
     "5": ([0, 0.45], [0.0, 0.12]),
 }
 _MOST_LABELLED_BARS = 7
+_LOSS_PANEL = "5"
 _TITLES = {
     "2": ("Diameter", "widest gap inside"),
     "3": ("Scatter", "spread around the average"),
@@ -70,7 +71,7 @@ def bar_styles(names: tuple[str, ...]) -> list[Spec]:
 def bar_values(grouping: Grouping | None, k: int) -> list[Spec]:
     if grouping is None:
         return [{"y": [0] * k, "text": [""] * k}] * 2 + [{"x": [0], "text": [""]}] * 2
-    mark, between = "≈" * grouping.estimated, grouping.scatter.between_share
+    mark, between = "≈" if grouping.estimated else "", grouping.scatter.between_share
 
     def bars(values: Floats) -> Spec:
         return {"y": values.tolist(), "text": [mark + _short(value) for value in values]}
@@ -112,11 +113,11 @@ def loss_values(moments: list[Moment], now: int) -> Spec:
 
 def titles(moment: Moment) -> list[Spec]:
     """The panels' names, then their explanations, for which a phone has no room."""
-    mark = "≈" * bool(moment.grouping and moment.grouping.estimated)
+    mark = "≈" if moment.grouping and moment.grouping.estimated else ""
     loss = "" if moment.loss is None else f" {mark}{theme.number(moment.loss)}"
 
     names = [
-        panel_title(f"<b>{name}{loss * (name == 'Loss')}</b>", number)
+        panel_title(f"<b>{name}{loss if number == _LOSS_PANEL else ''}</b>", number)
         for number, (name, _) in _TITLES.items()
     ]
     return names + [panel_title(aside, number, "right") for number, (_, aside) in _TITLES.items()]

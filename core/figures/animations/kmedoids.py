@@ -61,11 +61,9 @@ def _animate(result: Result, axes: Axes, progress: Progress) -> Animation:
             panel_title("<b>Total distance</b>  <span class='fv-aside'>rows to medoids</span>", "2")
         ],
     }
-    notes = [
-        *view.notes,
-        *[f"This is the best of {fit.runs} runs from different starts."] * (fit.runs > 1),
-        *skipped_note(len(steps) - 1, len(history)),
-    ]
+    notes = [*view.notes, *skipped_note(len(steps) - 1, len(history))]
+    if fit.runs > 1:
+        notes.append(f"This is the best of {fit.runs} runs from different starts.")
     description = f"K-medoids swapping its {result.k} medoids, beside the total distance after each swap."
     return animate(styles, frames, layout, 0.66, captions, description, notes)
 

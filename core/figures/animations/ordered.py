@@ -89,7 +89,9 @@ def _animate(result: Result, columns: tuple[int, ...], progress: Progress) -> An
         title = panel_title(f"<b>{theme.literal(prepared.features[feature])}</b>", axis)
         layout["annotations"].append(title | {"xref": "x domain"})
         narrow[f"yaxis{axis}.domain"] = (0.58 + 0.42 * domain).tolist()
-    notes = [f"One row in {stride} is drawn; all are used."] * (stride > 1) + skipped_note(len(shown), k)
+    notes = skipped_note(len(shown), k)
+    if stride > 1:
+        notes.append(f"One row in {stride} is drawn; all are used.")
     if len(columns) < len(prepared.features):
         notes.append(
             f"{len(columns)} of the {len(prepared.features)} columns are drawn; all decide the cuts."
@@ -115,10 +117,8 @@ def _cut(column: Floats, edges: Ints, drawn: Ints, k: int) -> list[Spec]:
 
 
 def _caption(losses: Floats, runs: int, k: int) -> str:
-    loss, ending = (
-        theme.number(losses[runs - 1]),
-        " No other cuts do better, so this is the result." * (runs == k > 1),
-    )
+    loss = theme.number(losses[runs - 1])
+    ending = " No other cuts do better, so this is the result." if runs == k else ""
     if runs == 1:
         return f"One run: the loss, {loss}, is all the spread around the average."
     share = losses[runs - 1] / losses[0]

@@ -96,7 +96,7 @@ def _side_by_side(race: Race, axes: Axes, moments: list[list[Moment]]) -> Animat
         frames.append({"data": [*marked, *traces, *other_traces], "layout": layout})
         doing = [_doing(run, now) for run in moments]
         said.append(f"Both: {doing[0]}." if doing[0] == doing[1] else "A: {}. B: {}.".format(*doing))
-    said[-1] = race.verdict + " They are ringed." * bool(len(race.disputed[0]))
+    said[-1] = f"{race.verdict} They are ringed." if len(race.disputed[0]) else race.verdict
     first, second = map(view_layout, views)
     layout = {
         "xaxis": first["xaxis"] | {"domain": [0, 0.47]},
@@ -134,7 +134,7 @@ def _heading(race: Race, side: int, moments: list[Moment], now: int) -> str:
     moment, title = moments[min(now, len(moments) - 1)], f"<b>{'AB'[side]} · {race.titles[side]}</b>"
     if not race.same_loss or moment.loss is None:
         return title
-    mark = "≈" * bool(moment.grouping and moment.grouping.estimated)
+    mark = "≈" if moment.grouping and moment.grouping.estimated else ""
     return f"{title}  loss {mark}{theme.number(moment.loss)}"
 
 

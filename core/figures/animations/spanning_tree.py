@@ -101,7 +101,10 @@ def _animate(result: Result, axes: Axes) -> Animation:
         0.64,
         _captions(result, growth, cuts),
         f"A spanning tree grows over the rows, and its {k - 1} longest edges are cut to leave {k} clusters.",
-        [*view.notes, *[f"The {MOST_DRAWN:,} longest of {total:,} edges are drawn."] * (total > MOST_DRAWN)],
+        [
+            *view.notes,
+            f"The {MOST_DRAWN:,} longest of {total:,} edges are drawn." if total > MOST_DRAWN else "",
+        ],
     )
     return replace(animation, glides=False)
 
@@ -120,7 +123,7 @@ def _captions(result: Result, growth: list[int], cuts: list[int]) -> list[str]:
         if grown - before == 1:
             step = f"The nearest one outside the tree joins it: {told(int(np.argmax(tree.turns == before)))}."
         whole = f" The tree is complete, with a total length of {theme.number(tree.lengths.sum())}."
-        captions.append(step + whole * (grown == total))
+        captions.append(step + whole if grown == total else step)
     for before, cut in pairwise(cuts):
         step = (
             f"the longest edge left: {told(total - cut)}"

@@ -27,7 +27,7 @@ def steps_to_show(count: int) -> list[int]:
 
 
 def skipped_note(shown: int, count: int) -> list[str]:
-    return [f"A long run: {shown} of its {count} steps are shown."] * (shown < count)
+    return [f"A long run: {shown} of its {count} steps are shown."] if shown < count else []
 
 
 def panel_title(text: str, number: str = "", side: str = "left") -> Spec:
