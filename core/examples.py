@@ -69,13 +69,13 @@ EXAMPLES = {
         "Asian football teams",
         "asian-football.csv",
         "The final ranks of 15 teams in three tournaments. Which tier is each team in?",
-        Settings(preparation=Preparation(scaling="minmax")),
+        Settings(preparation=Preparation(scaling="minmax", as_given=True)),
     ),
     "farms": Example(
         "Farming regions",
         "farm-regions.csv",
         "Nine farming regions of China: the textbook case for hierarchical clustering.",
-        Settings(metric="manhattan", preparation=Preparation(scaling="minmax")),
+        Settings(metric="manhattan", preparation=Preparation(scaling="minmax", as_given=True)),
     ),
     "weight-gain": Example(
         "Children's weight gain",

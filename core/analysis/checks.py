@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, sample_rows
 from ..metrics import STRAIGHT_LINE, Space, kernel
 from ..prepare.data_matrix import Prepared
+from ..prepare.steps import quoted
 from ..settings import Settings
 from .distances.contributions import column_parts
 
@@ -68,11 +69,6 @@ def _shares(prepared: Prepared, space: Space, X: Floats) -> dict[str, float]:
     for feature, part in zip(prepared.recipe.features, parts / (parts.sum() or 1.0), strict=True):
         shares[feature.column] += float(part)
     return shares
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - 4} more" * (len(names) > 4)
-    return ", ".join(f"“{name}”" for name in names[:4]) + more
 
 
 def _preparing(**changes: Any) -> Mend:
@@ -138,7 +134,7 @@ def _skewed(prepared: Prepared, observed: Floats, numeric: list[int]) -> Iterato
         if np.ptp(logged) and abs(_skewness(logged)) < skew / 2:
             names.append(feature.column)
     if names:
-        text = f"In {_listed(names)}, a few large values dwarf the rest, which then all look alike."
+        text = f"In {quoted(names)}, a few large values dwarf the rest, which then all look alike."
         yield Flag(
             "skew",
             text,
@@ -154,7 +150,7 @@ def _extreme_rows(prepared: Prepared, sample: Floats) -> Iterator[Flag]:
     far = np.flatnonzero(costs > max(_EXTREME**2 * np.median(costs), 0.01 * costs.sum()))
     if 0 < len(far) <= max(2, 0.02 * len(X)) and len(X) >= 8 and costs[far].sum() > 0.1 * costs.sum():
         far, one = far[np.argsort(-costs[far])], len(far) == 1
-        text = f"{_listed(prepared.row_names(far))} {'is' if one else 'are'} far from all other rows"
+        text = f"{quoted(prepared.row_names(far))} {'is' if one else 'are'} far from all other rows"
         text += ", and could take a whole cluster."
         rows = (*prepared.preparation.set_aside, *prepared.rows[far].tolist())
         remedy = "Set that row aside" if one else f"Set these {len(far)} rows aside"
@@ -173,6 +169,6 @@ def _near_duplicates(prepared: Prepared, X: Floats, numeric: list[int]) -> Itera
     if 0 < (~kept).sum() <= len(numeric) / 2:
         copies = [prepared.features[numeric[place]] for place in np.flatnonzero(~kept)]
         original = prepared.features[numeric[alike[kept.argmin()].argmax()]]
-        others = f" So do {_listed(copies[1:])}, with other columns." * (len(copies) > 1)
+        others = f" So do {quoted(copies[1:])}, with other columns." if len(copies) > 1 else ""
         text = f"“{copies[0]}” says nearly the same as “{original}”, so that fact counts twice.{others}"
         yield Flag("duplicate", text, "Leave the copies out", _without_columns(prepared, copies))

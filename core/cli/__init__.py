@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import AmbiguousFile, InputError
 from . import commands
 from .arguments import flag, parser
-from .terminal import say
+from .terminal import forgive_encodings, say
 
 _APP = Path(__file__).parents[2] / "app.py"
 
@@ -21,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.argv = ["streamlit", "run", str(_APP), *given]
         runpy.run_module("streamlit", run_name="__main__")
         return 0
+    forgive_encodings()
     asked = parser().parse_args(given)
     try:
         {"run": commands.run, "assign": commands.assign}[asked.command](asked)

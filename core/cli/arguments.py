@@ -2,14 +2,16 @@
 
 import argparse
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 from ..methods.options import Option
 from ..methods.registry import METHODS
 from ..metrics import METRICS
-from ..prepare.options import BLANKS
+from ..prepare.options import BLANKS, COMPARISONS
 from ..prepare.scaling import SCALINGS
+from ..prepare.steps import StepKind
 from ..settings import COLUMN_METRICS, OPTIONS
 from ..tables.matrix import MATRIX_KINDS
 
@@ -91,7 +93,27 @@ def _add_preparation(run: argparse.ArgumentParser) -> None:
     add("--log", dest="logs", help="compare these by ratio, through a logarithm", **names)
     add("--weight", dest="weights", action="append", type=_weight, metavar="COLUMN=W", help="may be repeated")
     add("--scaling", metavar="NAME", help=_one_of(SCALINGS, "auto"))
-    add("--blanks", metavar="NAME", help=f"{_one_of(BLANKS, 'fill')}: use the median, or leave the row out")
+    add("--blanks", metavar="NAME", help=f"{_one_of(BLANKS, 'fill')}: fill them in, or leave the row out")
+    add(
+        "--categories", help="treat these as categories, though they hold numbers or ordered answers", **names
+    )
+    add(
+        "--order",
+        dest="orders",
+        action="append",
+        type=_order,
+        metavar="COLUMN=A<B<C",
+        help="rank a column's answers from low to high; may be repeated",
+    )
+    add("--compare", metavar="NAME", help=f"curves: {_one_of(COMPARISONS, 'auto')}")
+    add("--as-given", action="store_true", help="take no automatic step beyond the scaling")
+    add(
+        "--undo",
+        dest="undone",
+        nargs="+",
+        metavar="STEP",
+        help=f"leave out some steps: {', '.join(StepKind)}",
+    )
     add("--known-groups", metavar="COLUMN", help="the report compares the clusters with these")
     add("--order-by", metavar="COLUMN", help="for the ordered method")
 
@@ -129,7 +151,17 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
 
 
 def _one_of(names: Any, default: str | None) -> str:
-    return ", ".join(names) + f" (default: {default})" * (default is not None)
+    choices = ", ".join(names)
+    return choices if default is None else f"{choices} (default: {default})"
+
+
+def _order(text: str) -> tuple[str, tuple[str, ...]]:
+    name, _, answers = text.partition("=")
+    # An answer such as "<18" begins with the sign that parts the answers.
+    levels = tuple(level.strip() for level in re.findall(r"(?:^|<)(\s*<?[^<]+)", answers))
+    if len(levels) < 2:
+        raise argparse.ArgumentTypeError(f'write an order as "Size=Small<Medium<Large", not {text!r}')
+    return name, levels
 
 
 def _weight(text: str) -> tuple[str, float]:

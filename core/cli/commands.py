@@ -19,6 +19,7 @@ from ..model.file import load_model, model_bytes
 from ..model.model import make_model
 from ..model.new_rows import label_new_rows
 from ..pipeline import Pipeline
+from ..prepare.data_matrix import Prepared
 from ..prepare.options import Preparation
 from ..result import Result
 from ..settings import Settings
@@ -47,15 +48,23 @@ def run(asked: argparse.Namespace) -> None:
     _write(files)
     say(pipeline.table.how_read, sweep.sentence if sweep else "", result.summary)
     columns = result.prepared.recipe.columns
-    say(f"Columns: {', '.join(columns[:30])}{', …' * (len(columns) > 30)}")
+    say(f"Columns: {', '.join(columns if len(columns) <= 30 else [*columns[:30], '…'])}")
     described = zip(result.names, result.sizes, profiles(result).descriptions, strict=True)
     say_clusters(
         [f"{name}: {size:,} {settings.thing}s. {description}" for name, size, description in described]
     )
     if noise := int((result.labels < 0).sum()):
         say(f"  Noise: {noise:,} rows.")
-    say(*result.prepared.notes, make_model(result, asked.include_rows).rule if asked.model else "")
+    _say_steps(result.prepared)
+    say(*result.prepared.table.notes, *result.prepared.omissions)
+    say(make_model(result, asked.include_rows).rule if asked.model else "")
     _say_written(files, asked.out)
+
+
+def _say_steps(prepared: Prepared) -> None:
+    if prepared.steps:
+        say("Automatic steps (--as-given turns all of them off):")
+        say(*(f"  {step.text} (--undo {step.kind})" for step in prepared.steps))
 
 
 def _makers(

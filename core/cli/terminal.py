@@ -1,5 +1,6 @@
 """What the command prints."""
 
+import io
 import sys
 import time
 from collections.abc import Iterator
@@ -11,6 +12,13 @@ _MOST_CLUSTERS_LISTED = 50
 _QUIET_SECONDS, _SECONDS_BETWEEN_UPDATES = 0.3, 0.1
 
 
+def forgive_encodings() -> None:
+    """A letter that the terminal lacks is printed as "?", whoever prints it: argparse's help has some."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
 def say_clusters(lines: list[str]) -> None:
     say(*(f"  {line}" for line in lines[:_MOST_CLUSTERS_LISTED]))
     if more := len(lines[_MOST_CLUSTERS_LISTED:]):
@@ -18,12 +26,10 @@ def say_clusters(lines: list[str]) -> None:
 
 
 def say(*lines: str, to_errors: bool = False) -> None:
-    """One line each. The user's text can neither steer the terminal nor trip its encoding."""
+    """One line each. The user's text cannot steer the terminal."""
     stream = sys.stderr if to_errors else sys.stdout
-    encoding = stream.encoding or "utf-8"
     for line in filter(None, lines):
-        shown = "".join(letter if letter.isprintable() else " " for letter in line)
-        print(shown.encode(encoding, "replace").decode(encoding), file=stream)
+        print("".join(letter if letter.isprintable() else " " for letter in line), file=stream)
 
 
 @contextmanager

@@ -8,11 +8,11 @@ import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..findings.centres import centres_of, distances_to
+from ..prepare.reasons import Reason
+from ..prepare.recipe import Recipe
 from ..result import Result
 from ..tables.layout.headers import unique_names
 from ..tables.table import Table
-
-NOISE_REASON = "it is noise: it lies in no dense group"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,8 @@ class Assignment:
     """The rows in no cluster, by why not."""
     memberships: Floats | None = None
     far: Bools | None = None
+    wild: np.ndarray | None = None
+    """For each row, the first column in which a wild value was limited, or None."""
 
     def columns(self) -> pd.DataFrame:
         """As people read them, with clusters counted from 1."""
@@ -43,6 +45,8 @@ class Assignment:
             columns |= {f"membership_{c + 1}": shares for c, shares in enumerate(self.memberships.T)}
         if self.far is not None:
             columns["far_away"] = self.far
+        if self.wild is not None:
+            columns["wild_value_in"] = pd.array(self.wild, dtype="str")
         why = np.full(len(self.labels), -1)
         for code, rows in enumerate(self.reasons.values()):
             why[rows] = code
@@ -53,7 +57,7 @@ class Assignment:
         if len(places) == count:
             return self
 
-        def widened(values: np.ndarray, blank: float) -> np.ndarray:
+        def widened(values: np.ndarray, blank: float | None) -> np.ndarray:
             wide = np.full((count, *values.shape[1:]), blank, values.dtype)
             wide[places] = values
             return wide
@@ -69,6 +73,7 @@ class Assignment:
             },
             None if self.memberships is None else widened(self.memberships, np.nan),
             None if self.far is None else widened(self.far, False),
+            None if self.wild is None else widened(self.wild, None),
         )
 
 
@@ -79,10 +84,20 @@ def assignment_of(result: Result) -> Assignment:
         result.labels,
         bare_names(result),
         distances_to_centres(result),
-        {NOISE_REASON: noise} if len(noise) else {},
+        {Reason.NOISE: noise} if len(noise) else {},
         result.memberships,
+        wild=wild_columns(result.prepared.recipe, result.prepared.observed),
     )
     return clustered.spread(result.prepared.rows, len(result.dataset.table.frame), result.prepared.reasons)
+
+
+def wild_columns(recipe: Recipe, observed: Floats) -> np.ndarray | None:
+    """None if no value was limited."""
+    if all(feature.low is None and feature.high is None for feature in recipe.features):
+        return None
+    wild = recipe.wild(observed)
+    names = np.array([*(feature.column for feature in recipe.features), None], dtype=object)
+    return names[np.where(wild.any(axis=1), wild.argmax(axis=1), -1)] if wild.any() else None
 
 
 def bare_names(result: Result) -> tuple[str, ...]:

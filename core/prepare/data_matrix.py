@@ -11,12 +11,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Ints
 from ..tables.roles import Role
 from ..tables.table import Table
+from ..words import plural
+from .answers import natural_order
+from .headings import Course
 from .options import Preparation
+from .reasons import Reason
 from .recipe import Encoded, Recipe, level_names, without
-from .scaling import (
-    CHOSEN_AUTOMATICALLY,
-    SCALINGS,
-)
+from .scaling import CHOSEN_AUTOMATICALLY, SCALINGS
+from .steps import Step, StepKind
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,12 @@ class Prepared(Encoded):
     scaling: str
     """The one that was used."""
     constants: tuple[str, ...]
+    steps: tuple[Step, ...] = ()
+    """What was done without being asked."""
+    course: Course | None = None
+    """Set if the columns of X follow one quantity through time."""
+    is_place: bool = False
+    """Whether X is a latitude and a longitude, in that order."""
 
     @cached_property
     def features(self) -> list[str]:
@@ -56,23 +64,41 @@ class Prepared(Encoded):
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        """What was filled in or left out."""
+        """What was changed, filled in or left out."""
+        return (*self.table.notes, *(step.text for step in self.steps), *self.omissions)
+
+    @cached_property
+    def omissions(self) -> tuple[str, ...]:
+        """What was left out or filled in, other than by an automatic step."""
         notes = [
-            f"{len(rows):,} row{'s are' if len(rows) > 1 else ' is'} not clustered"
-            f"{', each' * (len(rows) > 1)} because {reason}."
+            f"{plural(len(rows), 'row is not clustered', 'rows are not clustered, each')} because {reason}."
             for reason, rows in self.reasons.items()
         ]
         firsts = list({feature.column: place for place, feature in enumerate(self.recipe.features)}.values())
-        blank = np.isnan(self.observed)[:, firsts]
-        if cells := int(blank.sum()):
-            rows = int(blank.any(axis=1).sum())
+        if self.recipe.typical is None and (blank := np.isnan(self.observed)[:, firsts]).any():
+            cells, rows = int(blank.sum()), int(blank.any(axis=1).sum())
             notes.append(
-                f"{cells:,} blank cell{'s' * (cells > 1)} in {rows:,} row{'s' * (rows > 1)} "
+                f"{plural(cells, 'blank cell')} in {plural(rows, 'row')} "
                 f"{'were' if cells > 1 else 'was'} filled with the column's median."
             )
         if self.constants:
             notes.append(f"Left out because every row has the same value: {', '.join(self.constants[:8])}.")
-        return (*self.table.notes, *notes)
+        return tuple(notes)
+
+    @cached_property
+    def wild(self) -> Bools:
+        """The cells of X that count as less extreme than they are."""
+        return self.recipe.wild(self.observed)
+
+    @cached_property
+    def describing(self) -> list[str]:
+        """The numbers and categories that are not clustered on, but can tell the clusters apart."""
+        quiet = {name for step in self.steps if step.kind == StepKind.QUIET for name in step.columns}
+        passed_over = {*self.recipe.columns, *self.constants, *quiet}
+        roles = {name: guess.role for name, guess in self.table.guesses.items()} | dict(
+            self.preparation.roles
+        )
+        return [name for name in roles if roles[name] in ("feature", "category") and name not in passed_over]
 
     @cached_property
     def known_groups(self) -> np.ndarray | None:
@@ -86,7 +112,14 @@ class Prepared(Encoded):
         """The rows of X sorted by the chosen column, blanks last."""
         if self.preparation.order_by is None:
             return None
-        return np.array(self.column(self.preparation.order_by).sort_values(kind="stable").index)
+        name = self.preparation.order_by
+        values, given = self.column(name), dict(self.preparation.orders).get(name)
+        if given or values.dtype.kind not in "fM":
+            values = level_names(values)
+            values = values.map(
+                {level: place for place, level in enumerate(given or natural_order(values.dropna().unique()))}
+            )
+        return np.array(values.sort_values(kind="stable").index)
 
     def column(self, name: str) -> pd.Series:
         """Any column of the table, for the rows of X."""
@@ -102,7 +135,7 @@ class Prepared(Encoded):
         if self._naming_column is None:
             return numbers
         values = self.table.frame[self._naming_column].iloc[rows]
-        prefix = f"{self._naming_column} " * (values.dtype.kind == "f")
+        prefix = f"{self._naming_column} " if values.dtype.kind == "f" else ""
         names = level_names(values).fillna("").tolist()
         return [prefix + name if name else number for name, number in zip(names, numbers, strict=True)]
 
@@ -110,8 +143,8 @@ class Prepared(Encoded):
         """Two rows of X, or one that is listed twice."""
         return " and ".join(self.row_names(pd.unique(np.asarray(positions))))
 
-    def without(self, mask: Bools, reason: str) -> Self:
-        """With some rows of X left unclustered. The reason completes "not clustered because ..."."""
+    def without(self, mask: Bools, reason: Reason) -> Self:
+        """With some rows of X left unclustered."""
         kept = without(self, mask, reason)
         return replace(self, X=kept.X, observed=kept.observed, rows=kept.rows, reasons=kept.reasons)
 

@@ -1,54 +1,59 @@
-"""Table + Preparation -> Prepared: choose columns, fill blanks, scale."""
+"""Table + Preparation -> Prepared: choose columns, tame their tails, scale them, fill blanks."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import InputError
-from ..tables.roles import MOST_LEVELS
 from ..tables.table import Table
+from ..words import plural
+from . import blanks
+from .columns import select, survey
 from .data_matrix import Prepared
+from .encoding import unfitted_features
+from .headings import Course, course_among, place_among
 from .options import Preparation
-from .recipe import Feature, Recipe, rows_with_enough_values, without
-from .scaling import (
-    automatic_scaling,
-    deviation,
-    fit_scaling,
-    scaled_as_one_column,
-)
+from .reasons import Reason
+from .recipe import Encoded, Feature, Recipe, read_features, rows_with_enough_values, shares_of_peak
+from .steps import Step, StepKind, quoted
+from .values import fit_values
 
-EXTREME_REASON = "it was set aside as extreme"
+_ORDERS_OF_MAGNITUDE = 20  # between the large curves and the small
 
 
-def prepare(table: Table, preparation: Preparation, auto_scaling: str = "zscore") -> Prepared:
+def prepare(
+    table: Table, preparation: Preparation, auto_scaling: str = "zscore", takes_categories: bool = True
+) -> Prepared:
     """`auto_scaling` is the metric's wish, for when the preparation says "auto"."""
     preparation.require_columns(table)
-    if doubted := [
-        name
-        for name in table.doubtful_dates
-        if name in (*preparation.features_of(table), preparation.order_by)
-    ]:
-        raise InputError(
-            f"In “{doubted[0]}”, a date such as 03/04 could be in March or April. Say whether the day "
-            "comes first: on the Data page, under “Change how it is read”."
-        )
-    features = tuple(f for name in preparation.features_of(table) for f in _unfitted(table, name))
+    selection = select(table, preparation, takes_categories)
+    names, steps = list(selection.features), list(selection.steps)
+    _refuse_doubtful_dates(table, [*names, preparation.order_by])
+    course, place = _course_or_place(table, names, preparation)
+    features = unfitted_features(table, list(course.labels if course else place or names), preparation)
     if not features:
         raise InputError(_why_no_features(table, preparation))
-    most_blank_share = 0.5 if preparation.blanks == "fill" else 0.0
-    values = [feature.read(table.frame[feature.column]) for feature in features]
-    rows, _ = rows_with_enough_values(features, values, most_blank_share)
-    rows = rows[~np.isin(rows, preparation.set_aside)] if preparation.set_aside else rows
-    if not len(rows):
-        raise InputError("No row has enough values in the chosen columns. Choose columns with fewer blanks.")
-    columns = values if len(rows) == len(table.frame) else [column[rows] for column in values]
-    fitted, scaling = _fit(features, columns, preparation, auto_scaling)
-    recipe = Recipe(tuple(fitted), most_blank_share)
-    encoded = recipe.apply(table.frame)
-    if preparation.set_aside:
-        encoded = without(encoded, np.isin(encoded.rows, preparation.set_aside), EXTREME_REASON)
-    constants = tuple(name for name in preparation.features_of(table) if name not in recipe.columns)
+    most_blank_share = 0.5 if preparation.blanks == "fill" and not place else 0.0
+    values = read_features(features, table.frame)
+    rows, reasons = _usable_rows(table, preparation, features, values, most_blank_share)
+    observed = values if len(rows) == len(table.frame) else values[:, rows]
+    steps += _ranking_step(features, preparation)
+    if course and _by_shape(observed, preparation, steps, course):
+        course, observed = replace(course, by_shape=True), shares_of_peak(observed)
+    if place:
+        text = f"{quoted(place)} give a place, so distances are measured on the globe, in km."
+        steps += [Step(StepKind.GLOBE, place, text)] if auto_scaling == "none" else []
+    fitted = fit_values(features, observed, preparation, auto_scaling, bool(course), bool(place))
+    recipe = Recipe(tuple(fitted.features), most_blank_share, bool(course and course.by_shape))
+    kept = fitted.places
+    encoded = recipe.encode(observed if kept == list(range(len(features))) else observed[kept], rows, reasons)
+    steps += fitted.steps
+    recipe = _with_typical_rows(recipe, encoded, preparation, steps)
+    recipe.filled(encoded)
+    if course:
+        course = replace(course, labels=tuple(recipe.columns), times=course.times[kept])
+    used = set(recipe.columns)
     return Prepared(
         encoded.X,
         encoded.observed,
@@ -57,73 +62,95 @@ def prepare(table: Table, preparation: Preparation, auto_scaling: str = "zscore"
         table,
         preparation,
         recipe,
-        scaling,
-        constants,
+        fitted.scaling,
+        tuple(name for name in names if name not in used),
+        tuple(steps),
+        course,
+        bool(place) and len(used) == 2,
     )
 
 
-def _unfitted(table: Table, name: str) -> list[Feature]:
-    values = table.frame[name]
-    if values.dtype.kind in "fM":
-        return [Feature(name, "date" if values.dtype.kind == "M" else "number")]
-    levels = values.dropna().unique()
-    if len(levels) > MOST_LEVELS:
+def is_place(table: Table, preparation: Preparation) -> bool:
+    """Whether a latitude and a longitude are all that is clustered."""
+    return _course_or_place(table, preparation.features_of(table), preparation)[1] is not None
+
+
+def _course_or_place(
+    table: Table, names: list[str], preparation: Preparation
+) -> tuple[Course | None, tuple[str, str] | None]:
+    known = survey(table)
+    if preparation.categories or preparation.orders or any(known.kinds[name] != "f" for name in names):
+        return None, None
+    if len(names) == 2:
+        return None, place_among(known.sample, names) if preparation.allows(StepKind.GLOBE) else None
+    course = course_among(names) if not preparation.as_given or preparation.compare != "auto" else None
+    return course if course and len(course.labels) == len(names) else None, None
+
+
+def _refuse_doubtful_dates(table: Table, used: list[str | None]) -> None:
+    if doubted := [name for name in table.doubtful_dates if name in used]:
         raise InputError(
-            f"“{name}” is text with {len(levels):,} different values. "
-            f"As a feature, a category can have at most {MOST_LEVELS}."
+            f"In “{doubted[0]}”, a date such as 03/04 could be in March or April. Say whether the day "
+            "comes first: on the Data page, under “Change how it is read”."
         )
-    return [Feature(name, "level", level) for level in sorted(levels)]
 
 
-def _fit(
-    features: tuple[Feature, ...], columns: list[Floats], preparation: Preparation, auto_scaling: str
-) -> tuple[list[Feature], str]:
-    """Fills, logarithms and scales, learnt from the observed values. Columns that do not vary are dropped."""
-    numeric: list[tuple[Feature, Floats]] = []
-    categories: dict[str, list[Feature]] = {}
-    for feature, column in zip(features, columns, strict=True):
-        seen = column[~np.isnan(column)] if np.isnan(column).any() else column
-        if not len(seen) or (least := seen.min()) == seen.max():
-            continue
-        if feature.kind == "level":
-            categories.setdefault(feature.column, []).append(replace(feature, fill=float(seen.mean())))
-            continue
-        feature = replace(feature, fill=_median(seen))
-        if feature.column in preparation.logs:
-            feature = replace(feature, log="log" if least > 0 else "signed log")
-        numeric.append((feature, feature.logged(seen)))
-    if not numeric and not categories:
-        raise InputError(
-            "Every row has the same values in the chosen columns, so there is nothing to cluster."
-        )
-    scaling = preparation.scaling
-    if scaling == "auto":
-        scaling = automatic_scaling(auto_scaling, [seen for _, seen in numeric])
-    fitted = []
-    for feature, seen in numeric:
-        shift, divisor = fit_scaling(scaling, seen)
-        if not 0 < divisor < np.inf:
-            raise InputError(
-                f"The values of “{feature.column}” are too extreme to scale. Rescale or leave it out."
-            )
-        fitted.append(replace(feature, shift=shift, divisor=divisor))
-    if categories:
-        spreads = [
-            deviation(seen) / feature.divisor for feature, (_, seen) in zip(fitted, numeric, strict=True)
-        ]
-        for levels in categories.values():
-            fitted += scaled_as_one_column(levels, float(np.median(spreads or [1.0])))
-    weights = dict(preparation.weights)
-    return [
-        replace(feature, divisor=feature.divisor / weights.get(feature.column, 1)) for feature in fitted
-    ], scaling
+def _usable_rows(
+    table: Table, preparation: Preparation, features: list[Feature], values: Floats, most_blank_share: float
+) -> tuple[Ints, dict[Reason, Ints]]:
+    rows, reasons = rows_with_enough_values(features, values, most_blank_share)
+    if not len(rows):
+        raise InputError("No row has enough values in the chosen columns. Choose columns with fewer blanks.")
+    if preparation.set_aside and (aside := np.isin(rows, preparation.set_aside)).any():
+        rows, reasons = rows[~aside], reasons | {Reason.EXTREME: rows[aside]}
+    if not len(rows):
+        raise InputError("Every row is set aside, so there is nothing to cluster.")
+    return rows, reasons
 
 
-def _median(values: Floats) -> float:
-    """Twice as fast as NumPy's, which selects two values and looks for NaN."""
-    middle = len(values) // 2
-    parted = np.partition(values, middle)
-    return float(parted[middle] if len(values) % 2 else parted[:middle].max() / 2 + parted[middle] / 2)
+def _ranking_step(features: list[Feature], preparation: Preparation) -> list[Step]:
+    ranked = [f for f in features if f.kind == "rank" and f.column not in dict(preparation.orders)]
+    if not ranked:
+        return []
+    names, scales = tuple(feature.column for feature in ranked), dict.fromkeys(f.levels for f in ranked)
+    orders = "; ".join(" < ".join(scale) for scale in list(scales)[:3])
+    return [Step(StepKind.RANKS, names, f"The answers in {quoted(names)} are ranked in order: {orders}.")]
+
+
+def _by_shape(curves: Floats, preparation: Preparation, steps: list[Step], course: Course) -> bool:
+    if preparation.compare != "auto":
+        return preparation.compare == "shape"
+    peaks = np.fmax.reduce(np.abs(curves), axis=0)
+    if not preparation.allows(StepKind.SHAPE) or not preparation.changes_values or not (peaks > 0).any():
+        return False
+    small, large = np.quantile(peaks[peaks > 0], (0.05, 0.95))
+    if large < _ORDERS_OF_MAGNITUDE * small or preparation.logs:
+        return False
+    text = (
+        f"The large curves are {large / small:,.0f} times the size of the small ones, so they are compared "
+        "by shape: each in per cent of its own peak."
+    )
+    steps.append(Step(StepKind.SHAPE, course.labels, text))
+    return True
+
+
+def _with_typical_rows(
+    recipe: Recipe, encoded: Encoded, preparation: Preparation, steps: list[Step]
+) -> Recipe:
+    if not preparation.allows(StepKind.BLANKS) or len(encoded.X) < blanks.LEAST_ROWS:
+        return recipe
+    places = {feature.column: place for place, feature in enumerate(recipe.features)}
+    blank = np.isnan(encoded.X)
+    if not blank.any():
+        return recipe
+    blank = blank[:, list(places.values())]
+    text = (
+        f"{plural(int(blank.sum()), 'blank cell')} in {plural(int(blank.any(axis=1).sum()), 'row')}: filled "
+        "from rows that are alike in the other columns, so that blanks do not make a group."
+    )
+    columns = tuple(name for name, has in zip(places, blank.any(axis=0), strict=True) if has)
+    steps.append(Step(StepKind.BLANKS, columns, text))
+    return replace(recipe, typical=blanks.typical_rows(encoded.X, recipe.fills))
 
 
 def _why_no_features(table: Table, preparation: Preparation) -> str:
@@ -135,7 +162,7 @@ def _why_no_features(table: Table, preparation: Preparation) -> str:
     if not numeric:
         return (
             f"{table.name} has no column of numbers to cluster. Check on the Data page that it was read "
-            "as you expect, or make a category a feature there."
+            "as you expect, or pick the categories to cluster under “Columns and scaling”."
         )
     reasons = " ".join(f"“{name}”: {table.guesses[name].reason}" for name in numeric[:3])
     return (

@@ -1,18 +1,22 @@
 """The fitted preparation. It turns any table with the same columns into rows of X, the same way each time."""
 
 import math
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..tables.values.numbers import tidy_cell
+from .answers import plain, yes_or_no
+from .blanks import fill_from
+from .reasons import Reason
 
-Kind = Literal["number", "date", "level"]
+Kind = Literal["number", "date", "level", "flag", "rank"]
 Log = Literal["none", "log", "signed log"]
 
 _LARGEST_SCALED = 1e307
@@ -29,6 +33,15 @@ class Feature:
     log: Log = "none"
     shift: float = 0.0
     divisor: float = 1.0
+    levels: tuple[str, ...] = ()
+    """The words of a rank, from 1 up; or of a flag, for 0 and 1."""
+    any_case: bool = False
+    """Whether `level` is matched however it is typed."""
+    log_unit: float = 1.0
+    """The size below which a signed logarithm turns into a straight line."""
+    low: float | None = None
+    high: float | None = None
+    """A wild value counts as the nearer of these."""
 
     @property
     def name(self) -> str:
@@ -36,39 +49,62 @@ class Feature:
             return f"{self.column} = {self.level}"
         return f"{self.column} (as a year)" if self.kind == "date" else self.column
 
+    def word(self, value: float) -> str | None:
+        """The answer nearest to a value in original units, if the answers are words."""
+        place = int(np.clip(round(value) - (self.kind == "rank"), 0, max(len(self.levels) - 1, 0)))
+        return self.levels[place] if self.levels else None
+
     def read(self, values: pd.Series) -> Floats:
         """In original units, with NaN for a blank or an infinity."""
-        if self.kind == "level":
-            return np.where(values.isna(), np.nan, level_names(values) == self.level)
+        if self.kind in ("level", "rank") or (self.kind == "flag" and values.dtype.kind not in "iufb"):
+            return self.read_codes(*coded(values))
         if values.dtype.kind == "M" and self.kind == "date":
             return (
                 1970
                 + (values.dt.tz_localize(None) - pd.Timestamp(0)).dt.total_seconds().to_numpy() / 31_556_952
             )
-        if values.dtype.kind in "iufb" and self.kind == "number":
-            numbers = values.to_numpy(np.float64, na_value=np.nan)
-            return np.where(np.isinf(numbers), np.nan, numbers) if np.isinf(numbers).any() else numbers
+        if values.dtype.kind in "iufb" and self.kind != "date":
+            return _finite(values.to_numpy(np.float64, na_value=np.nan))
         if values.isna().all():
             return np.full(len(values), np.nan)
         raise InputError(
             f"The column “{self.column}” should hold {self.kind}s, but it holds “{values.dropna().iloc[0]}”."
         )
 
+    def read_codes(self, codes: Ints, texts: list[str]) -> Floats:
+        """An answer that is not on the scale counts as a blank."""
+        meanings: Iterable[float | None]
+        if self.kind == "flag":
+            meanings = ({"0": 0, "1": 1}.get(text, yes_or_no(text)) for text in texts)
+        elif self.kind == "rank":
+            ranks = {plain(level): rank for rank, level in enumerate(self.levels, 1)}
+            meanings = (ranks.get(plain(text)) for text in texts)
+        elif self.any_case:
+            meanings = (level_key(text) == level_key(self.level) for text in texts)
+        else:
+            meanings = (text == self.level for text in texts)
+        return np.array([*meanings, None], dtype=np.float64)[codes]
+
     def logged(self, values: Floats) -> Floats:
         if self.log == "signed log":
-            return np.sign(values) * np.log1p(np.abs(values))
+            return np.sign(values) * np.log1p(np.abs(values) / self.log_unit)
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.log(values) if self.log == "log" else values
 
+    def unlogged(self, values: Floats) -> Floats:
+        if self.log == "signed log":
+            return np.sign(values) * np.expm1(np.abs(values)) * self.log_unit
+        return np.exp(values) if self.log == "log" else values
+
+    def limited(self, values: Floats) -> Floats:
+        return values if self.low is None and self.high is None else np.clip(values, self.low, self.high)
+
     def scaled(self, values: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            return (self.logged(values) - self.shift) / self.divisor
+            return (self.logged(self.limited(values)) - self.shift) / self.divisor
 
     def original(self, scaled: Floats) -> Floats:
-        values = scaled * self.divisor + self.shift
-        if self.log == "signed log":
-            return np.sign(values) * np.expm1(np.abs(values))
-        return np.exp(values) if self.log == "log" else values
+        return self.unlogged(scaled * self.divisor + self.shift)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +114,7 @@ class Encoded:
     """Like X, but in original units, with NaN where a blank was filled."""
     rows: Ints
     """Where the rows of X stand in the frame."""
-    reasons: dict[str, Ints]
+    reasons: dict[Reason, Ints]
     """Why each of the frame's other rows is missing."""
 
 
@@ -87,24 +123,51 @@ class Recipe:
     features: tuple[Feature, ...]
     most_blank_share: float
     """A row with more of its columns blank than this stays unclustered."""
+    by_shape: bool = False
+    """Each row is first turned into per cent of its own peak."""
+    typical: Floats | None = field(default=None, compare=False)
+    """Rows of X, the nearest of which fills a row's blanks. Without them, each feature's own fill does."""
 
     @cached_property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(feature.column for feature in self.features))
 
+    @cached_property
+    def fills(self) -> Floats:
+        """As a row of X."""
+        return np.array([feature.scaled(np.array(feature.fill)) for feature in self.features])
+
     def apply(self, frame: pd.DataFrame) -> Encoded:
         """Columns are matched by name, ignoring letter case and spacing where there is no exact match."""
-        found = match_columns(self.columns, frame)
-        values = [feature.read(found[feature.column]) for feature in self.features]
+        values = read_features(self.features, match_columns(self.columns, frame))
         rows, reasons = rows_with_enough_values(self.features, values, self.most_blank_share)
-        observed, X = np.empty((len(values), len(rows))), np.empty((len(values), len(rows)))
+        observed = values[:, rows] if reasons else values
+        observed = shares_of_peak(observed) if self.by_shape else observed
+        return self.filled(self.encode(observed, rows, reasons))
+
+    def encode(self, observed: Floats, rows: Ints, reasons: dict[Reason, Ints]) -> Encoded:
+        """`observed` has a row for each feature. Blanks stay NaN."""
+        X, usable = np.empty(observed.shape), np.ones(len(rows), dtype=bool)
         for place, feature in enumerate(self.features):
-            observed[place] = values[place][rows] if reasons else values[place]
             X[place] = feature.scaled(observed[place])
-            X[place, np.isnan(observed[place])] = feature.scaled(np.array(feature.fill))
+            usable &= (np.abs(X[place]) < _LARGEST_SCALED) | np.isnan(observed[place])
         encoded = Encoded(np.ascontiguousarray(X.T), observed.T, rows, reasons)
-        usable = np.logical_and.reduce((X < _LARGEST_SCALED) & (X > -_LARGEST_SCALED))
-        return without(encoded, ~usable, "a value is too large, or not positive where a logarithm is taken")
+        return without(encoded, ~usable, Reason.OUT_OF_RANGE)
+
+    def filled(self, encoded: Encoded) -> Encoded:
+        """The same value, with the blanks in its X filled."""
+        if (blanks := np.isnan(encoded.X)).any():
+            if self.typical is None:
+                np.copyto(encoded.X, self.fills, where=blanks)
+            else:
+                fill_from(self.typical, encoded.X, np.flatnonzero(blanks.any(axis=1)))
+        return encoded
+
+    def wild(self, observed: Floats) -> Bools:
+        """The cells that count as less extreme than they are."""
+        lows = [-np.inf if feature.low is None else feature.low for feature in self.features]
+        highs = [np.inf if feature.high is None else feature.high for feature in self.features]
+        return (observed < lows) | (observed > highs)
 
     def to_scaled(self, values: Floats) -> Floats:
         return np.column_stack([feature.scaled(values[:, f]) for f, feature in enumerate(self.features)])
@@ -116,16 +179,29 @@ class Recipe:
         return {
             "features": [asdict(feature) for feature in self.features],
             "most_blank_share": self.most_blank_share,
+            "by_shape": self.by_shape,
+            "typical": None if self.typical is None else self.typical.tolist(),
         }
 
     @classmethod
     def from_json(cls, data: Any) -> Self:
         try:
-            recipe = cls(tuple(Feature(**feature) for feature in data["features"]), data["most_blank_share"])
-            sound = (
-                recipe.features and 0 <= recipe.most_blank_share <= 1 and all(map(_is_sound, recipe.features))
+            features = tuple(
+                Feature(**{**feature, "levels": tuple(feature.get("levels", ()))})
+                for feature in data["features"]
             )
-        except (TypeError, KeyError, OverflowError):
+            typical = None if data.get("typical") is None else np.array(data["typical"], dtype=np.float64)
+            recipe = cls(features, data["most_blank_share"], data.get("by_shape", False), typical)
+            sound = (
+                features
+                and 0 <= recipe.most_blank_share <= 1
+                and all(map(_is_sound, features))
+                and isinstance(recipe.by_shape, bool)
+                and (
+                    typical is None or (typical.shape[1:] == (len(features),) and np.isfinite(typical).all())
+                )
+            )
+        except (TypeError, KeyError, ValueError, AttributeError, OverflowError):
             sound = False
         if not sound:
             raise InputError("The saved preparation of the columns is damaged.")
@@ -137,21 +213,62 @@ def level_names(values: pd.Series) -> pd.Series:
     return values.astype("str").str.removesuffix(".0") if values.dtype.kind == "f" else values.astype("str")
 
 
+def level_key(level: str) -> str:
+    """Equal for "Male" and "male", but not for short codes such as the genotypes "Aa" and "aa"."""
+    return plain(level) if len(level) > 2 else level
+
+
+def coded(values: pd.Series) -> tuple[Ints, list[str]]:
+    """Each row's place among the column's different texts; -1 for a blank."""
+    codes, distinct = pd.factorize(values)
+    return codes, level_names(pd.Series(distinct)).tolist()
+
+
+def read_features(features: Sequence[Feature], columns: Mapping[str, pd.Series] | pd.DataFrame) -> Floats:
+    """A row for each feature. A category is looked through once, however many levels it has."""
+    values = np.empty((len(features), len(columns[features[0].column])))
+    category, codes = None, (np.zeros(0, np.int64), list[str]())
+    for place, feature in enumerate(features):
+        if feature.kind != "level":
+            values[place] = feature.read(columns[feature.column])
+            continue
+        if feature.column != category:
+            category, codes = feature.column, coded(columns[feature.column])
+        values[place] = feature.read_codes(*codes)
+    return values
+
+
+def numbers_of(frame: pd.DataFrame, names: Sequence[str], scales: Mapping[str, tuple[str, ...]]) -> Floats:
+    """A row for each column of numbers or of ordered answers."""
+    values = np.empty((len(names), len(frame)))
+    is_ranked = np.array([name in scales for name in names], dtype=bool)
+    values[~is_ranked] = _finite(frame[[name for name in names if name not in scales]].to_numpy(np.float64).T)
+    for place in np.flatnonzero(is_ranked):
+        values[place] = Feature(names[place], "rank", levels=scales[names[place]]).read(frame[names[place]])
+    return values
+
+
+def shares_of_peak(curves: Floats) -> Floats:
+    """Each column of `curves` in per cent of its largest size. One of zeros stays so."""
+    peaks = np.fmax.reduce(np.abs(curves), axis=0)
+    return curves / np.where(peaks > 0, peaks, 1.0) * 100
+
+
 def rows_with_enough_values(
-    features: tuple[Feature, ...], values: list[Floats], most_blank_share: float
-) -> tuple[Ints, dict[str, Ints]]:
+    features: Sequence[Feature], values: Floats, most_blank_share: float
+) -> tuple[Ints, dict[Reason, Ints]]:
     by_column = {feature.column: column for feature, column in zip(features, values, strict=True)}
-    blanks = np.zeros(len(values[0]), dtype=np.int16)
+    blanks = np.zeros(values.shape[1], dtype=np.int32)
     for column in by_column.values():
         blanks += np.isnan(column)
     sparse = blanks > most_blank_share * len(by_column)
     empty = blanks == len(by_column)
-    partly = "most of its values are blank" if most_blank_share else "it has a blank"
-    reasons = {"all its values are blank": np.flatnonzero(empty), partly: np.flatnonzero(sparse & ~empty)}
+    partly = Reason.MOSTLY_BLANK if most_blank_share else Reason.HAS_BLANK
+    reasons = {Reason.ALL_BLANK: np.flatnonzero(empty), partly: np.flatnonzero(sparse & ~empty)}
     return np.flatnonzero(~sparse), {reason: rows for reason, rows in reasons.items() if len(rows)}
 
 
-def without(encoded: Encoded, mask: np.ndarray, reason: str) -> Encoded:
+def without(encoded: Encoded, mask: np.ndarray, reason: Reason) -> Encoded:
     if not mask.any():
         return encoded
     kept = ~mask
@@ -168,9 +285,10 @@ def match_columns(wanted: list[str], frame: pd.DataFrame) -> dict[str, pd.Series
         return " ".join(tidy_cell(str(name)).replace("_", " ").casefold().split())
 
     exact, alike = {str(name): place for place, name in enumerate(frame.columns)}, dict[str, list[int]]()
-    for place, name in enumerate(frame.columns):
-        if str(name) not in wanted:
-            alike.setdefault(loose(name), []).append(place)
+    if not exact.keys() >= (sought := set(wanted)):
+        for place, name in enumerate(frame.columns):
+            if str(name) not in sought:
+                alike.setdefault(loose(name), []).append(place)
     places = {name: [exact[name]] if name in exact else alike.get(loose(name), []) for name in wanted}
     if missing := [name for name, found in places.items() if len(found) != 1]:
         raise InputError(
@@ -180,12 +298,17 @@ def match_columns(wanted: list[str], frame: pd.DataFrame) -> dict[str, pd.Series
     return {name: frame.iloc[:, found[0]] for name, found in places.items()}
 
 
+def _finite(numbers: Floats) -> Floats:
+    return np.where(np.isinf(numbers), np.nan, numbers) if np.isinf(numbers).any() else numbers
+
+
 def _is_sound(feature: Feature) -> bool:
+    limits = [limit for limit in (feature.low, feature.high) if limit is not None]
     return (
-        isinstance(feature.column, str)
-        and isinstance(feature.level, str)
-        and feature.kind in ("number", "date", "level")
-        and feature.log in ("none", "log", "signed log")
-        and all(map(math.isfinite, (feature.fill, feature.shift, feature.divisor)))
-        and feature.divisor > 0
+        all(isinstance(text, str) for text in (feature.column, feature.level, *feature.levels))
+        and feature.kind in get_args(Kind)
+        and feature.log in get_args(Log)
+        and all(map(math.isfinite, (feature.fill, feature.shift, feature.divisor, feature.log_unit, *limits)))
+        and min(feature.divisor, feature.log_unit) > 0
+        and limits == sorted(limits)
     )

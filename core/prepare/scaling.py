@@ -1,20 +1,24 @@
 """Putting columns on a common scale."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..arrays import Floats
-from .recipe import Feature
 
 SCALINGS = {
     "auto": "Automatic",
     "zscore": "Z-score",
     "minmax": "From 0 to 1",
     "robust": "Robust (median and quartiles)",
+    "common": "One scale for all columns",
     "none": "None",
 }
-CHOSEN_AUTOMATICALLY = {"zscore": "z-score", "none": "none", "rms": "divided by typical size"}
+CHOSEN_AUTOMATICALLY = {
+    "zscore": "z-score",
+    "common": "one scale for all",
+    "minmax": "from 0 to 1",
+    "none": "none",
+    "rms": "divided by typical size",
+}
 _DECIDES_THE_ANGLE = 0.8  # one column's share of the rows' squared length
 
 
@@ -46,12 +50,6 @@ def fit_scaling(scaling: str, values: Floats) -> tuple[float, float]:
 def deviation(values: Floats) -> float:
     size = _size(values)
     return float((values if size == 1 else values / size).std(ddof=1) * size)
-
-
-def scaled_as_one_column(levels: list[Feature], target_deviation: float) -> list[Feature]:
-    """A category's levels, which together vary as much as one numeric column. A level's fill is its share."""
-    spread = np.sqrt(sum(level.fill * (1 - level.fill) for level in levels))
-    return [replace(level, divisor=float(spread / target_deviation)) for level in levels]
 
 
 def _root_mean_square(values: Floats) -> float:

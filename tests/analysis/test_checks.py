@@ -11,6 +11,8 @@ from core.settings import Settings
 from core.tables.table import table_from_frame
 from tests import oracles
 
+AS_GIVEN = Settings().with_preparation(as_given=True)
+
 
 def check(frame, settings):
     data = Pipeline(table_from_frame(frame)).dataset(settings)
@@ -43,11 +45,11 @@ def test_shares_are_shares_of_the_variance():
     ("kind", "spoil", "settings"),
     [
         ("dominant", lambda f: f.assign(a=f.a * 1000), Settings().with_preparation(scaling="none")),
-        ("skew", lambda f: f.assign(a=np.exp(2 * f.a)), Settings()),
+        ("skew", lambda f: f.assign(a=np.exp(2 * f.a)), AS_GIVEN),
         (
             "extreme",
             lambda f: f.mask(np.broadcast_to(f.index.to_numpy()[:, None] == 7, f.shape), -500),
-            Settings(),
+            AS_GIVEN,
         ),
         ("duplicate", lambda f: f.assign(e=f.a * 2.54), Settings()),
         ("metric", lambda f: f - 10, Settings(metric="lance")),

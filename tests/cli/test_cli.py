@@ -162,3 +162,12 @@ def test_a_reader_that_stops_listening_causes_no_traceback(tmp_path):
         process.stdout.close()
         assert process.stderr.read() == b"" and process.wait() == 0
     assert len(pd.read_csv("out.csv")) == 178
+
+
+def test_the_help_survives_an_encoding_that_lacks_its_letters(monkeypatch):
+    output = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr(sys, "stdout", output)
+    with pytest.raises(SystemExit) as stopped:
+        main(["run", "--help"])
+    output.flush()
+    assert stopped.value.code == 0 and b"--as-given" in output.buffer.getvalue()

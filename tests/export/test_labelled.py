@@ -63,7 +63,9 @@ def test_noise_has_no_cluster_and_says_why():
     rng = np.random.default_rng(0)
     values = np.vstack([rng.normal(0, 1, (60, 2)), rng.normal(20, 1, (60, 2)), [[200, -200]]])
     table = core.table_from_frame(pd.DataFrame(values, columns=["x", "y"]))
-    last = core.labelled_table(core.run(table, core.Settings("density"))).iloc[-1]
+    last = core.labelled_table(
+        core.run(table, core.Settings("density").with_preparation(as_given=True))
+    ).iloc[-1]
     assert pd.isna(last["cluster"])
     assert pd.isna(last["distance_to_centre"])
     assert "noise" in last["why_unclustered"]

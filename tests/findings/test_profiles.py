@@ -31,7 +31,7 @@ def customers():
 
 @pytest.mark.parametrize("logs", [(), ("Income",)])
 def test_profiles_equal_a_group_by_of_the_download(customers, logs):
-    result = run(customers, Settings(k=2).with_preparation(logs=logs))
+    result = run(customers, Settings(k=2).with_preparation(logs=logs, as_given=True))
     download = pd.read_csv(io.BytesIO(labelled_csv(result))).dropna(subset="cluster")
     groups, found = download.groupby("cluster"), profiles(result)
     assert found.averages == pytest.approx(groups[COLUMNS].mean().to_numpy())

@@ -58,7 +58,7 @@ def test_rings_are_real_when_found_and_slices_when_cut_across():
 
 def test_a_stray_row_does_not_make_groups():
     X = np.vstack([np.random.default_rng(0).normal(size=(300, 3)), [80, 80, 80]])
-    found = verdict(pipeline_of(X).run(Settings(k=2)))
+    found = verdict(pipeline_of(X).run(Settings(k=2).with_preparation(as_given=True)))
     assert found.silhouette > 0.9
     assert found.grade == "slices"
 

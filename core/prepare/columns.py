@@ -1,0 +1,269 @@
+"""Which columns are clustered, and what kind of thing each holds."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, sample_rows
+from ..memo import Memo
+from ..tables.roles import MOST_LEVELS
+from ..tables.table import Table
+from ..words import plural
+from . import relations
+from .answers import plain, ranked, yes_and_no
+from .headings import course_among, is_answer, is_background, place_among
+from .recipe import numbers_of
+from .steps import Step, StepKind, quoted
+from .units import on_one_scale, sharing_a_unit
+
+if TYPE_CHECKING:
+    from .options import Preparation
+
+_MOST_ROWS, _MOST_CELLS = 5_000, 4_000_000
+_LARGE_PART, _NEARLY_ALL = 1 / 3, 0.8
+_FEW_BESIDE_A_PLACE = 2
+_LEAST_AMID_NOISE, _MOST_VARYING = 10, 1_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    features: tuple[str, ...]
+    steps: tuple[Step, ...] = ()
+
+
+@dataclass(eq=False)
+class Survey:
+    """What is known of a table's columns, whatever the settings."""
+
+    frame: pd.DataFrame
+    selections: Memo[Selection] = field(default_factory=lambda: Memo(8))
+
+    @cached_property
+    def sample(self) -> pd.DataFrame:
+        count, width = self.frame.shape
+        most = int(np.clip(_MOST_CELLS // width, 200, _MOST_ROWS))
+        return self.frame if count <= most else self.frame.iloc[sample_rows(count, most)]
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """NumPy's letter for each column's type."""
+        return {name: dtype.kind for name, dtype in zip(self.frame.columns, self.frame.dtypes, strict=True)}
+
+    @cached_property
+    def levels(self) -> dict[str, list[str]]:
+        """Of the columns of text that have few."""
+        texts = [name for name, kind in self.kinds.items() if kind not in "fM"]
+        few = (name for name in texts if self.sample[name].nunique() <= MOST_LEVELS)
+        return {name: sorted(self.frame[name].dropna().unique()) for name in few}
+
+    @cached_property
+    def flags(self) -> dict[str, tuple[str, str]]:
+        """The words for no and yes, for the columns that hold nothing else."""
+        return {name: words for name, levels in self.levels.items() if (words := yes_and_no(levels))}
+
+    @cached_property
+    def scales(self) -> dict[str, tuple[str, ...]]:
+        """Ordered answers, from low to high. Questions that share answers share all of their scale."""
+        asked = defaultdict(list)
+        for name, levels in self.levels.items():
+            if name not in self.flags:
+                asked[frozenset(map(plain, levels))].append(name)
+        families: list[tuple[tuple[str, ...], list[str]]] = []
+        for answers in sorted(asked, key=lambda answers: (-len(answers), sorted(answers))):
+            names = asked[answers]
+            own = self.levels[names[0]]
+            for place, (scale, members) in enumerate(families):
+                shared = len(answers & set(map(plain, scale)))
+                if 2 * shared >= len(answers) and (joint := ranked([*scale, *own])):
+                    families[place] = joint, members + names
+                    break
+            else:
+                if alone := ranked(own):
+                    families.append((alone, names))
+        return {name: scale for scale, names in families for name in names}
+
+    def numbers(self, names: Sequence[str], scales: Mapping[str, tuple[str, ...]]) -> Floats:
+        """The sample's values, a row for each name, with ordered answers as their ranks."""
+        return numbers_of(self.sample, names, scales)
+
+
+_SURVEYS = WeakKeyDictionary[Table, Survey]()
+
+
+def survey(table: Table) -> Survey:
+    return _SURVEYS.get(table) or _SURVEYS.setdefault(table, Survey(table.frame))
+
+
+def scales_of(table: Table, preparation: "Preparation") -> dict[str, tuple[str, ...]]:
+    """The columns that count as ordered answers, if they are clustered."""
+    found = survey(table).scales if preparation.allows(StepKind.RANKS) else {}
+    return {name: found[name] for name in found if name not in preparation.categories} | dict(
+        preparation.orders
+    )
+
+
+def select(table: Table, preparation: "Preparation", takes_categories: bool = True) -> Selection:
+    if preparation.features is not None:
+        return Selection(preparation.features)
+    return survey(table).selections.get(
+        (preparation.choice_of_columns, takes_categories),
+        lambda: _Chooser(table, preparation, takes_categories).choose(),
+    )
+
+
+class _Chooser:
+    """Starts from the columns of numbers, and takes the steps that the preparation allows."""
+
+    def __init__(self, table: Table, preparation: "Preparation", takes_categories: bool) -> None:
+        self.table, self.preparation, self.takes_categories = table, preparation, takes_categories
+        self.survey, self.steps = survey(table), list[Step]()
+        self.given_roles = set(dict(preparation.roles))
+        self.wanted = {*preparation.categories, *dict(preparation.orders), *preparation.logs}
+        self.wanted = (self.wanted | set(dict(preparation.weights))) - self.given_roles
+        self.names = [name for name in table.features if name not in self.given_roles]
+
+    def choose(self) -> Selection:
+        typed = [*self.preparation.categories, *dict(self.preparation.orders)]
+        self._add([name for name in typed if name not in self.given_roles])
+        if not self.preparation.as_given:
+            self.scales = scales_of(self.table, self.preparation)
+            self.names = [name for name in self.names if name != self.preparation.known_groups]
+            if not self._keep_curves_or_places():
+                joined = self._join_categories()
+                self._keep_one_questionnaire()
+                self._drop_unrelated()
+                if joined := [name for name in joined if name in self.names]:
+                    text = "Categories are a large part of this table, so they are clustered too: {}."
+                    self.steps.insert(
+                        0, Step(StepKind.CATEGORIES, tuple(joined), text.format(quoted(joined)))
+                    )
+                self._keep_varying()
+        return Selection(tuple(self.names), tuple(self.steps))
+
+    def _add(self, names: list[str]) -> None:
+        chosen = {*self.names, *names}
+        self.names = [name for name in self.table.guesses if name in chosen]
+
+    def _drop(self, kind: StepKind, names: Sequence[str], why: str) -> None:
+        """`why` has a place for the names. A column that the user has given a setting stays."""
+        if self.preparation.allows(kind) and (names := [name for name in names if name not in self.wanted]):
+            gone = set(names)
+            self.names = [name for name in self.names if name not in gone]
+            self.steps.append(Step(kind, tuple(names), why.format(quoted(names))))
+
+    def _keep_only(self, kept: Sequence[str], why: str) -> None:
+        others = set(self.names) - set(kept)
+        self._drop(
+            StepKind.BACKGROUND,
+            [name for name in self.names if name in others],
+            f"{why} Used only to describe the clusters: {{}}.",
+        )
+
+    def _is_measured(self, name: str) -> bool:
+        is_number = self.survey.kinds[name] == "f" and name not in self.preparation.categories
+        return is_number or name in self.scales
+
+    def _keep_curves_or_places(self) -> bool:
+        place = place_among(self.survey.sample, self.names)
+        if course := course_among([name for name in self.names if name not in (place or ())]):
+            self._keep_only(course.labels, "Each row is a curve through time.")
+            return True
+        if place and len(self.names) + len(self.scales) - 2 <= _FEW_BESIDE_A_PLACE:
+            self._keep_only(place, "Each row is a place.")
+            return True
+        if place:
+            why = (
+                "Beside so many other columns, {} only describe the clusters: where a row is does not steer."
+            )
+            self._drop(StepKind.BACKGROUND, place, why)
+        return False
+
+    def _join_categories(self) -> list[str]:
+        """Questions on a shared scale count as their codes would. Gives the other categories that joined."""
+        taken = {*self.given_roles, *self.names, self.preparation.known_groups, self.preparation.order_by}
+        roles = {name: self.table.guesses[name].role for name in self.survey.levels if name not in taken}
+        # In a short table, the answers to a question can look as varied as names do.
+        offered = [name for name in roles if roles[name] == "category" or name in self.scales]
+        offered = [name for name in offered if roles[name] != "ignored" and not is_answer(name)]
+        if not self.takes_categories:
+            offered = [name for name in offered if name in self.scales or name in self.survey.flags]
+        asked = [self.scales[name] for name in offered if name in self.scales]
+        questions = [name for name in offered if asked.count(self.scales.get(name, ())) > 1]
+        others = [name for name in offered if name not in questions]
+        beside = len(self.names) + len(questions)
+        is_large_part = len(others) > max(_LARGE_PART * (beside + len(others)), min(beside, 1))
+        others = others if is_large_part and self.preparation.allows(StepKind.CATEGORIES) else []
+        self._add(questions + others)
+        return others
+
+    def _keep_one_questionnaire(self) -> None:
+        """Where nearly all columns take the same answers, the others say who answered, or give the answer."""
+        measured = [name for name in self.names if self._is_measured(name)]
+        if len(self.names) > relations.MOST_COLUMNS:
+            return
+        by_answers = defaultdict(list)
+        for name in self.names:
+            if name in self.survey.levels and name not in self.scales:
+                by_answers[name in self.survey.flags or tuple(self.survey.levels[name])].append(name)
+        rated = on_one_scale(measured, self.survey.numbers(measured, self.scales))
+        questions = max([rated, *by_answers.values()], key=len)
+        if len(questions) >= max(5, _NEARLY_ALL * len(self.names)):
+            answers = set(self.survey.levels.get(questions[0], ())) if questions is not rated else set()
+            alike = [name for name in self.names if answers & set(self.survey.levels.get(name, ()))]
+            if questions is rated:
+                alike = [name for name in self.names if name in self.scales and not is_background(name)]
+            kept = list(dict.fromkeys([*questions, *alike]))
+            self._keep_only(kept, f"The table is mainly {len(kept)} columns of one kind.")
+
+    def _drop_unrelated(self) -> None:
+        sample = self.survey.sample[self.names]
+        if not 2 <= len(self.names) <= relations.MOST_COLUMNS or len(sample) < relations.LEAST_ROWS:
+            return
+        discrete = {name for name in self.names if not self._is_measured(name) or sample[name].nunique() <= 2}
+        if not discrete and len(self.names) < _LEAST_AMID_NOISE:
+            return
+        alone = [name for name, tied in zip(self.names, relations.related(sample), strict=True) if not tied]
+        # Among many of its own kind, no one category can cut the groups in two.
+        cutting = [name for name in alone if name in discrete and len(discrete) < max(6, len(self.names) / 2)]
+        measured = [name for name in alone if name not in discrete]
+        columns = self.survey.numbers(measured, self.scales)
+        noise = [name for name, row in zip(measured, columns, strict=True) if not relations.has_valley(row)]
+        if len(noise) < max(_LEAST_AMID_NOISE, len(self.names)) / 2 or len(self.names) - len(noise) < 2:
+            noise = []
+        if len(self.names) - len(noise) - len(cutting) >= 2:
+            why = "Left out for having nothing to do with any other column, which would only blur or cut "
+            self._drop(StepKind.UNRELATED, cutting + noise, why + "across the groups: {}.")
+
+    def _keep_varying(self) -> None:
+        """Among hundreds of columns in one unit, most vary only as noise does."""
+        if len(self.names) <= relations.MOST_COLUMNS or not all(map(self._is_measured, self.names)):
+            return
+        columns = self.survey.numbers(self.names, self.scales)
+        if (
+            not _LEAST_AMID_NOISE <= columns.shape[1] <= len(self.names) / 2
+            and len(self.names) <= _MOST_VARYING
+        ):
+            return
+        if len(sharing_a_unit(self.names, columns)) < _NEARLY_ALL * len(self.names):
+            return
+        if np.nanmin(columns) >= 0 and np.nanmax(columns) > 100 * (1 + np.nanmedian(columns)):
+            columns = np.log1p(columns)  # or the largest counts would pass for the most varied
+        variances = np.nan_to_num(pd.DataFrame(columns.T).var().to_numpy())
+        by_chance = np.median(variances) * (1 + 3 * np.sqrt(2 / columns.shape[1]))
+        count = np.count_nonzero(variances > by_chance)
+        # As many pass by chance in a table of pure noise, and choosing those would invent a pattern.
+        count = count if count > max(_LEAST_AMID_NOISE, len(self.names) / 100) else _MOST_VARYING
+        least = np.sort(variances)[-min(count, _MOST_VARYING, len(variances))]
+        quiet = [name for name, variance in zip(self.names, variances, strict=True) if variance < least]
+        kept = plural(len(self.names) - len(quiet), "column")
+        self._drop(
+            StepKind.QUIET,
+            quiet,
+            f"Kept the {kept} that vary most, of {len(self.names):,}: the rest would drown them in noise.",
+        )

@@ -1,0 +1,60 @@
+"""What is done to a table without being asked. Each step gives its reason, and can be undone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ..words import listed
+
+
+class StepKind(StrEnum):
+    """The values are what `--undo` takes."""
+
+    CATEGORIES = "categories"
+    RANKS = "ranks"
+    BACKGROUND = "background"
+    UNRELATED = "unrelated"
+    QUIET = "quiet"
+    GLOBE = "globe"
+    SHAPE = "shape"
+    COMMON_SCALE = "common-scale"
+    LOGS = "logs"
+    WILD = "wild"
+    RARE = "rare"
+    BLANKS = "blanks"
+
+
+TITLES = {
+    StepKind.CATEGORIES: "Use the categories",
+    StepKind.RANKS: "Rank ordered answers",
+    StepKind.BACKGROUND: "Let background columns only describe",
+    StepKind.UNRELATED: "Leave out columns that relate to nothing",
+    StepKind.QUIET: "Keep the columns that vary",
+    StepKind.GLOBE: "Measure on the globe",
+    StepKind.SHAPE: "Compare curves by shape",
+    StepKind.COMMON_SCALE: "One scale for one unit",
+    StepKind.LOGS: "Take logarithms of heavy skew",
+    StepKind.WILD: "Limit wild values",
+    StepKind.RARE: "Do not inflate rare answers",
+    StepKind.BLANKS: "Fill blanks from similar rows",
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: StepKind
+    columns: tuple[str, ...]
+    text: str
+    """What was done and why. It holds the user's column names."""
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.kind]
+
+
+def quoted(names: Sequence[str], most: int = 4) -> str:
+    """“a”, “b” and “c”; or the first few, and how many more."""
+    shown = [f"“{name}”" for name in names[: most if len(names) <= most else most - 1]]
+    if len(names) > most:
+        shown.append(f"{len(names) - len(shown):,} more")
+    return listed(shown)
