@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 from collections import Counter
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -16,7 +17,10 @@ from sklearn.metrics import adjusted_rand_score
 from .driver import PATIENCE_MS
 from .test_main_flow import customers
 
-FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox") or shutil.which("firefox-esr")
+# Marionette needs the program itself, and not a script that starts it.
+_FOUND = [Path(path).resolve() for path in map(shutil.which, ("firefox-esr", "firefox")) if path]
+_PROGRAMS = (str(path) for path in _FOUND if path.with_name("application.ini").exists())
+FIREFOX = os.environ.get("FIREFOX") or next(_PROGRAMS, None)
 DRAWN_FILLS = """return [...document.querySelectorAll('.fv-stage .scatterlayer .trace')]
   .map(trace => [...trace.querySelectorAll('path.point')].map(point => point.style.fill))
   .find(fills => fills.length === arguments[0]) ?? []"""
@@ -61,9 +65,7 @@ def firefox(tmp_path):
         port = probe.getsockname()[1]
     (downloads := tmp_path / "downloads").mkdir()
     prefs = {"browser.download.folderList": 2, "browser.download.dir": str(downloads)}
-    driver = Marionette(
-        port=port, bin=os.path.realpath(FIREFOX), headless=True, prefs=prefs, gecko_log=str(tmp_path / "log")
-    )
+    driver = Marionette(port=port, bin=FIREFOX, headless=True, prefs=prefs, gecko_log=str(tmp_path / "log"))
     try:
         driver.start_session()
         driver.set_window_rect(width=1366, height=860)
