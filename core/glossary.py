@@ -375,7 +375,7 @@ TERMS = {
         "Mixing",
         "The share of rows' ten nearest neighbours that are in another cluster; it is low across a real gap.",
     ),
-    "jaccard": Term(
+    "overlap": Term(
         "Jaccard similarity",
         "The rows that two clusters share, out of the rows in either.",
         "杰卡德系数",
@@ -463,6 +463,26 @@ TERMS = {
         "Compares the ups and downs of two rows and ignores their level and size.",
         "相关距离",
         r"1 - r",
+    ),
+    "gower": Term(
+        "Gower distance",
+        "The average mismatch over the columns that both rows have: a number's gap as a share of its range, "
+        "and 0 or 1 for a category.",
+        "Gower 距离, 高尔距离",
+        r"\sum_k w_k \min\big(|x_k - y_k| / R_k,\, 1\big) \Big/ \sum_k w_k",
+    ),
+    "jaccard": Term(
+        "Jaccard distance",
+        "Of the columns where either row says yes, the share where only one does; a shared no is ignored.",
+        "杰卡德距离",
+        r"1 - |x \cap y| / |x \cup y|",
+    ),
+    "great_circle": Term(
+        "Great-circle distance",
+        "The shortest way over the globe between two places, in km, from latitude and longitude (haversine).",
+        "大圆距离",
+        r"2R \arcsin\sqrt{\sin^2\tfrac{\Delta\varphi}2"
+        r" + \cos\varphi_x \cos\varphi_y \sin^2\tfrac{\Delta\lambda}2}",
     ),
     "abs_correlation": Term(
         "Absolute correlation distance",

@@ -6,13 +6,12 @@ import numpy as np
 
 from .analysis.distances.between_columns import column_matrix
 from .compute import Progress, silent
-from .errors import InputError
 from .memo import Memo
 from .methods.method import Job
 from .methods.sampling import run_at_any_size
-from .metrics import as_metric, embed
+from .metrics import as_metric
+from .metrics.prepared import embed_prepared, measurable
 from .metrics.space import check_magnitude
-from .metrics.transforms import undefined_reason, undefined_rows
 from .prepare.data_matrix import Prepared
 from .prepare.distance_matrix import prepare_matrix
 from .prepare.fitting import prepare
@@ -48,21 +47,9 @@ class Pipeline:
             prepared = self.prepared(settings)
             if settings.cluster_columns:
                 prepared = column_matrix(prepared, as_metric(settings.column_metric))
-            levels = [feature.column for feature in prepared.recipe.features if feature.kind == "level"]
-            if levels and not metric.takes_categories:
-                raise InputError(
-                    f"{metric.label} makes no sense for a category such as “{levels[0]}”. Choose the "
-                    "straight line or city blocks, or stop using that column as a feature."
-                )
+            prepared = measurable(prepared, metric)
             check_magnitude(prepared.X, 2)  # every result reports scatter, whatever its metric
-            undefined = undefined_rows(metric, prepared.X)
-            if prepared.X.shape[1] >= metric.least_features and undefined.any():
-                if undefined.all():
-                    raise InputError(
-                        f"No row can be used: {undefined_reason(metric)}. Choose another distance."
-                    )
-                prepared = prepared.without(undefined, undefined_reason(metric))
-            return Dataset(prepared.table, prepared, *embed(prepared.X, metric))
+            return Dataset(prepared.table, prepared, *embed_prepared(prepared, metric))
 
         return self._datasets.get((settings.preparation, metric), build)
 

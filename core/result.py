@@ -15,7 +15,7 @@ from .arrays import Floats, Ints, frozen, read_only
 from .compute import Progress, silent
 from .memo import Memo
 from .methods.labelling import Centres
-from .methods.labels import members_of
+from .methods.labels import cluster_means, members_of
 from .methods.method import Fit
 from .metrics import Space
 from .prepare.data_matrix import Prepared
@@ -41,6 +41,11 @@ class Dataset:
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self._memo.get(key, compute)
+
+    @property
+    def units(self) -> str:
+        """What distances are in."""
+        return self.space.metric.unit or self.prepared.units
 
     def subset(self, rows: Ints) -> "Dataset":
         """Only these rows, given in order. Scaling and metric stay as fitted to the whole."""
@@ -144,8 +149,9 @@ class Result(Generic[F_co]):
 
     @property
     def scatter(self) -> Scatter:
-        """In scaled units."""
-        return self.remember("scatter", lambda: frozen(scatter_traces(self.prepared.X, self.labels, self.k)))
+        """In scaled units; on the globe, in km."""
+        rows = self.dataset.space.positions(self.prepared.X, self.dataset.points)
+        return self.remember("scatter", lambda: frozen(scatter_traces(rows, self.labels, self.k)))
 
     def diameters(self, progress: Progress = silent) -> Diameters:
         data = self.dataset
@@ -164,6 +170,11 @@ class Result(Generic[F_co]):
     @property
     def averages(self) -> Floats:
         """k x features, in the table's own units. Blanks are left out."""
+        space, points = self.dataset.space, self.dataset.points
+        if space.metric.is_on_globe:  # halfway from 179° to −179° is not 0°
+            return self.remember(
+                "averages", lambda: read_only(space.restore(cluster_means(points, self.labels, self.k)))
+            )
         return self.remember(
             "averages", lambda: read_only(observed_averages(self.prepared.observed, self.labels, self.k))
         )

@@ -10,6 +10,7 @@ from core.figures import pairs
 from core.figures.heatmap import heatmap
 from core.figures.scatter_plot import cluster_plot
 from core.glossary import tip
+from core.metrics import globe
 from core.tables.layout.headers import unique_names
 from pages.controls.sidebar import current_result, heading, show_notes
 from pages.controls.widgets import choice, worded
@@ -49,7 +50,7 @@ with figures:
         result,
         pd.DataFrame({"Rows": result.sizes, "Diameter": diameters.lengths, "Farthest apart": farthest}),
     )
-    st.caption(f"Diameter: {tip('diameter')} It is in {prepared.units}.")
+    st.caption(f"Diameter: {tip('diameter')} It is in {result.dataset.units}.")
     show_notes([*result.dataset.view().notes, *prepared.notes])
 
 if has_columns:
@@ -88,6 +89,8 @@ with matrices_tab:
         rows = (prepared.recipe.to_original(prepared.X[members]) if own_units else prepared.X[members])[
             :, :MOST_MATRIX_COLUMNS
         ]
+        if result.dataset.space.metric.is_on_globe:
+            rows = globe.unbroken(rows)
         columns = prepared.features[:MOST_MATRIX_COLUMNS]
         matrices = {
             "scatter": ("Scatter matrix", scatter_matrix),

@@ -14,6 +14,7 @@ from core.glossary import tip
 from core.memo import Memo
 from core.methods.registry import METHODS
 from core.metrics import METRICS
+from core.metrics.prepared import is_offered
 from pages.controls.sidebar import show_notes, sidebar
 from pages.controls.widgets import choice
 from pages.panels.charts import axes_picker, chart
@@ -58,7 +59,12 @@ if kind == "Methods" or not has_distances_to_try:
     candidates = {name: replace(now, method=name) for name in METHODS}
     titles, current = {name: method.label for name, method in METHODS.items()}, now.method
 else:
-    names = [name for name, metric in METRICS.items() if metric.in_menus or name == now.metric]
+    prepared = state.dataset().prepared
+    names = [
+        name
+        for name, metric in METRICS.items()
+        if (metric.in_menus and is_offered(metric, prepared)) or name == now.metric
+    ]
     candidates = {name: replace(now, metric=name) for name in names}
     titles, current = {name: run.chosen_metric.title for name, run in candidates.items()}, now.metric
 offered = [name for name, run in candidates.items() if not run.objection]

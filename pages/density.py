@@ -61,9 +61,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 animation = density_animation(result.fitted, axes)
 play(animation)
 smallest = [f"A cluster has at least {fit.smallest:,} {thing}s."] if fit.smallest else []
-show_notes(
-    [*smallest, f"The radius is in {result.prepared.units}.", *animation.notes, *result.prepared.notes]
-)
+show_notes([*smallest, f"The radius is in {result.dataset.units}.", *animation.notes, *result.prepared.notes])
 
 cluster_table(
     result, pd.DataFrame({"Rows": result.sizes, "Share (%)": 100 * result.sizes / len(result.labels)})

@@ -104,7 +104,7 @@ def all_pairs(data: Dataset) -> None:
         if alike:
             st.caption(
                 "Similarity is 1 − the distance"
-                + ("." if data.space.metric.is_angle else " ÷ the largest distance in the matrix.")
+                + ("." if data.space.metric.has_similarity else " ÷ the largest distance in the matrix.")
             )
         download("Download the matrix", f"{kinds[alike].lower()}.csv", lambda _: matrix_csv(result, alike))
         if count > MOST_DRAWN:

@@ -208,7 +208,7 @@ if apart.open:
 
 show_notes(
     [
-        f"Distances are in {data.prepared.units}.",
+        f"Distances are in {data.units}.",
         *[f"Noise {thing}s count in nothing here."] * int(result.labels.min() < 0),
         *data.view(axes).notes,
     ]

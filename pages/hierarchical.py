@@ -94,4 +94,4 @@ with working:
     if working.open:
         working_tables(result, lambda: hierarchical_working(data.prepared, data.space, data.points, fit))
 
-show_notes([*cut_notes(result), f"Heights are in {data.prepared.units}.", *whole.prepared.notes])
+show_notes([*cut_notes(result), f"Heights are in {data.units}.", *whole.prepared.notes])

@@ -35,7 +35,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
   scatter matrix). The larger the share *between* clusters, the better they sum up the table.
 - **Loss:** {tip("loss")} Here it is the {result.dataset.space.metric.loss_name}.
 
-The panels are in {result.prepared.units}.
+Diameters are in {result.dataset.units}.
 """
         )
     axes = axes_picker(result.dataset)

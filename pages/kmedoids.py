@@ -32,7 +32,7 @@ with progress_bar() as progress:
 play(animation)
 show_notes(
     [
-        f"The total distance ends at {result.fit.loss:,.6g}, in {prepared.units}.",
+        f"The total distance ends at {result.fit.loss:,.6g}, in {result.dataset.units}.",
         *animation.notes,
         *result.prepared.notes,
     ]

@@ -10,6 +10,7 @@ from core.figures.animations.race import race_animation
 from core.findings.race import DIFFERENCES, Race, race
 from core.methods.kmeans.starts import STARTS
 from core.metrics import METRICS
+from core.metrics.prepared import is_offered
 from core.prepare.scaling import SCALINGS
 from pages.controls.kmeans import kmeans_controls
 from pages.controls.sidebar import method_result, show_notes
@@ -35,6 +36,7 @@ def rival(difference: str) -> Any:
             name: metric.label
             for name, metric in METRICS.items()
             if metric.centre and metric.in_menus and metric.least_features <= columns and name != now.metric
+            if is_offered(metric, result.prepared)
         }
         return pick("Run B uses", "metric", metrics)
     if difference == "k":

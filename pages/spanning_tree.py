@@ -32,4 +32,4 @@ with edges:
             result.remember("edges", lambda: edge_table(result.prepared, result.fit.tree, result.k)), "edges"
         )
 
-show_notes([*cut_notes(result), f"Lengths are in {result.prepared.units}.", *whole.prepared.notes])
+show_notes([*cut_notes(result), f"Lengths are in {result.dataset.units}.", *whole.prepared.notes])

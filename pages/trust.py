@@ -53,7 +53,7 @@ def show_separation() -> None:
 def show_repeatability() -> None:
     with progress_bar() as progress:
         found = repeatability(result, progress)
-    st.markdown(f"**{found.sentence}**", help=tip("jaccard"))
+    st.markdown(f"**{found.sentence}**", help=tip("overlap"))
     if found.note:
         chart(repeatability_bars(result, found), "How repeatable each cluster is.")
     st.caption(

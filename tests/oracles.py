@@ -7,11 +7,15 @@ import core
 from core.metrics import METRICS
 
 ALL_METRICS = {
-    **{name: name for name, metric in METRICS.items() if metric.centre and name != "minkowski"},
+    **{
+        name: name
+        for name, metric in METRICS.items()
+        if metric.centre and not metric.is_specialised and name != "minkowski"
+    },
     "minkowski3": core.minkowski(3),
     "minkowski1.5": core.minkowski(1.5),
 }
-"""Every listed metric that has centres, so that a new one meets every test, and needs an oracle below."""
+"""Every listed metric that suits any numbers and has centres. A new one needs its oracle below."""
 
 
 def distances(name, A, B, table):
@@ -22,6 +26,8 @@ def distances(name, A, B, table):
         return cdist(A, B, name, VI=np.linalg.inv(np.atleast_2d(np.cov(table.T))))
     if name == "oblique":
         return cdist(A, B, "mahalanobis", VI=np.atleast_2d(np.corrcoef(table.T))) / A.shape[1]
+    if name == "gower":
+        return np.minimum(np.abs(A[:, None] - B) / np.ptp(table, axis=0), 1).mean(axis=2)
     if name == "lance":
         return cdist(A, B, "canberra") / A.shape[1]
     return cdist(A, B, "cityblock" if name == "manhattan" else name)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints, sample_rows
-from ..metrics import Space, kernel
+from ..metrics import Space, globe
 from ..prepare.data_matrix import Prepared
 from .mds import fit_map
 
@@ -68,6 +68,8 @@ def make_view(prepared: Prepared, space: Space, points: Floats, axes: Axes = Non
     )
     if not space.metric.has_coordinates:
         return _distance_view(space, points, drawn, notes)
+    if space.metric.is_on_globe:
+        return _map_view(prepared, space, drawn, notes)
     if features > 2 and axes is None:
         return _widest_view(prepared, space, points, drawn, notes)
     return _column_view(prepared, space, drawn, notes, axes or (0, features - 1))
@@ -92,6 +94,37 @@ def _distance_view(space: Space, points: Floats, drawn: Ints, notes: tuple[str, 
         (*notes, note),
         lambda rows: fitted.place(points[rows]),
         fitted.place,
+    )
+
+
+def _map_view(prepared: Prepared, space: Space, drawn: Ints, notes: tuple[str, ...]) -> View:
+    """North up, and cut where there are no places."""
+    middle = globe.middle_longitude(prepared.X[drawn, 1])
+
+    def place(degrees: Floats) -> Floats:
+        return np.column_stack([globe.within_half_a_turn(degrees[:, 1], middle), degrees[:, 0]])
+
+    def to_points(xy: Floats) -> Floats:
+        return np.where(np.abs(xy[:, 1:]) <= 90, space.embed(xy[:, ::-1]), np.nan)
+
+    xy = place(prepared.X[drawn])
+    ranges, ratio = frame(xy, 1 / np.cos(np.radians(np.median(xy[:, 1]).clip(-70, 70))))
+    if (moved := np.flatnonzero(xy[:, 0] != prepared.X[drawn, 1])).size:
+        shown, given = xy[moved[0], 0], prepared.X[drawn[moved[0]], 1]
+        notes += (
+            f"To keep neighbours together, longitudes run on round the globe: {shown:.0f}° is {given:.0f}°.",
+        )
+    titles = (prepared.features[1], prepared.features[0])
+    return View(
+        drawn,
+        xy,
+        titles,
+        ranges,
+        ratio,
+        notes,
+        lambda rows: place(prepared.X[rows]),
+        lambda centres: place(space.restore(centres)),
+        to_points,
     )
 
 
@@ -151,11 +184,7 @@ def _column_view(
     reach = np.median(np.hypot.reduce(shown - level, axis=1)) if metric.is_angle else 1.0
     xy = place_rows(drawn)
     slopes = _slopes(shown[:, columns], xy)
-    even = (
-        not is_strip
-        and metric.transform in ("none", "unit")
-        and metric.form not in (kernel.RATIO, kernel.MEAN_RATIO)
-    )
+    even = not is_strip and metric.transform in ("none", "unit") and not metric.form.is_relative
     ranges, ratio = frame(xy, slopes[1] / slopes[0] if even and slopes is not None else None)
     if is_strip:
         notes += ("With one column, points are spread up and down only so that they do not hide each other.",)

@@ -54,7 +54,11 @@ def replay(
     count = len(drawn) if points.shape[1] <= 3 else min(len(drawn), affordable)
     picks = np.sort(np.random.default_rng(0).permutation(len(drawn))[:count])
     measured = drawn[picks]
-    measured_X, measured_points, weight = X[measured], points[measured], len(X) / count
+    measured_X, measured_points, weight = (
+        space.positions(X, points)[measured],
+        points[measured],
+        len(X) / count,
+    )
 
     def grouping_at(step: int) -> Grouping:
         if not any(later.changed for later in history[step + 1 :]):

@@ -45,7 +45,7 @@ def geometry_table(result: Result, progress: Progress = silent) -> pd.DataFrame:
     )
     if result.dataset.space.metric.has_coordinates:
         table["Scatter (sum of squares)"] = result.scatter.within
-    return table.assign(Units=prepared.units)
+    return table.assign(Units=result.dataset.units)
 
 
 def between_table(result: Result, progress: Progress = silent) -> pd.DataFrame:

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..analysis.distances.contributions import weighted_terms
 from ..analysis.distances.fitted_metrics import Reading
-from ..arrays import Ints
-from ..metrics import kernel
+from ..arrays import Floats, Ints
+from ..metrics import forms
+from ..metrics.mixed import Coding
 
 MOST_TERMS = 4
 
@@ -15,6 +17,10 @@ def filled_formula(reading: Reading) -> str:
     """It ends with the kernel's own answer. Long sums show their first terms and their last."""
     space, (x, y), answer = reading.fitted_metric.space, reading.pair, _number(reading.distance)
     metric, features = space.metric, len(x)
+    if space.coding is not None:
+        return f"{_weighted_mean(space.coding, reading.pair)} = {answer}"
+    if metric.is_on_globe:
+        return rf"{_haversine(reading.pair)} = {answer}\text{{ km}}"
     p, is_oblique = metric.p, metric.transform == "oblique"
     gaps = [
         f"{_number(a)} - {_term(b)}" for a, b in zip(x[_shown(features)], y[_shown(features)], strict=True)
@@ -33,23 +39,53 @@ def filled_formula(reading: Reading) -> str:
         product = (
             _matrix([listed(gap, " & ")]) + _matrix(lines) + _matrix(_with_dots(gap, features, r"\vdots"))
         )
-        share = rf"\frac1{{{features}^2}}" * is_oblique
+        share = rf"\frac1{{{features}^2}}" if is_oblique else ""
         return rf"\sqrt{{{share}{product}}} = {answer}"
     if metric.is_angle:
         return _angle(reading)
-    if metric.form in (kernel.RATIO, kernel.MEAN_RATIO):
+    if metric.form.is_relative:
         sizes = (f"{_number(abs(a))} + {_number(abs(b))}" for a, b in reading.pair.T[_shown(features)])
         total = listed(rf"\frac{{|{gap}|}}{{{size}}}" for gap, size in zip(gaps, sizes, strict=True))
         return (
-            rf"\frac1{{{features}}}\left({total}\right)" if metric.form == kernel.MEAN_RATIO else total
+            rf"\frac1{{{features}}}\left({total}\right)" if metric.form == forms.MEAN_RATIO else total
         ) + f" = {answer}"
     sums = {
-        kernel.SQUARES: rf"\sqrt{{{listed(f'({gap})^2' for gap in gaps)}}}",
-        kernel.ABSOLUTE: listed(f"|{gap}|" for gap in gaps),
-        kernel.LARGEST: rf"\max\big({listed((f'|{gap}|' for gap in gaps), ',~')}\big)",
+        forms.SQUARES: rf"\sqrt{{{listed(f'({gap})^2' for gap in gaps)}}}",
+        forms.ABSOLUTE: listed(f"|{gap}|" for gap in gaps),
+        forms.LARGEST: rf"\max\big({listed((f'|{gap}|' for gap in gaps), ',~')}\big)",
     }
     powers = rf"\big({listed(f'|{gap}|^{{{p:g}}}' for gap in gaps)}\big)^{{1/{p:g}}}"
     return f"{powers if metric.name == 'minkowski' else sums.get(metric.form, powers)} = {answer}"
+
+
+def _weighted_mean(coding: Coding, pair: Floats) -> str:
+    """Only the columns that count are listed. A number shows its gap over its range."""
+    points = coding.embed(pair)
+    (gaps,), (weights,) = weighted_terms(coding, points[:1], points[1:])
+    if coding.is_yes_no:
+        shared, either = _number(weights @ (1 - gaps)), _number(weights.sum())
+        return (
+            rf"1 - \frac{{{shared}\text{{ yes in both}}}}{{{either}\text{{ yes in either}}}}"
+            if weights.any()
+            else r"\text{no yes in either}"
+        )
+    counted = np.flatnonzero(weights)
+    if not len(counted):
+        return r"\text{no column in common}"
+    terms = []
+    for value in counted[_shown(len(counted))]:
+        column = np.searchsorted(coding.owners, value)
+        (a, b), term = pair[:, column], _number(gaps[value])
+        if not coding.is_category[value] and gaps[value] < 1:
+            term = rf"\frac{{|{_number(a)} - {_term(b)}|}}{{{_number(coding.unit[column])}}}"
+        terms.append(term if weights[value] == 1 else rf"{_number(weights[value])} \cdot {term}")
+    return rf"\frac1{{{_number(weights.sum())}}}\left({' + '.join(_with_dots(terms, len(counted)))}\right)"
+
+
+def _haversine(pair: Floats) -> str:
+    north, east = (rf"\sin^2\frac{{{_number(a)}^\circ - {_term(b)}^\circ}}2" for a, b in pair.T)
+    narrowing = "".join(rf"\cos {_term(latitude)}^\circ " for latitude in pair[:, 0])
+    return rf"2 \cdot {forms.EARTH_RADIUS:g} \arcsin\sqrt{{{north} + {narrowing}{east}}}"
 
 
 def _angle(reading: Reading) -> str:
@@ -60,7 +96,7 @@ def _angle(reading: Reading) -> str:
     lengths = r" \cdot ".join(map(_number, np.hypot.reduce(pair, axis=1)))
     ratio = rf"\frac{{{' + '.join(products)}}}{{{lengths}}}"
     similarity = 1 - reading.distance
-    if metric.form == kernel.UNSIGNED_ANGLE:
+    if metric.form == forms.UNSIGNED_ANGLE:
         ratio = rf"\left|{ratio}\right|"
     return f"1 - {ratio} = 1 - {_term(similarity)} = {_number(reading.distance)}"
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..analysis.geometry.definitions import average_points
 from ..analysis.projection import Axes, View
 from ..arrays import Floats, Ints
-from ..methods.labels import cluster_means
 from ..result import Result
 from . import theme
 from .names import MOST_LETTERS, label_sides
@@ -42,7 +42,9 @@ def linkage_plot(result: Result, axes: Axes, linkage: str, pairs: Ints, chosen: 
     every = np.column_stack(np.triu_indices(result.k if result.k <= _MOST_CLUSTERS_ALL_LINKED else 0, 1))
     linked = np.vstack([chosen, every])
     if linkage == "centroid":
-        means = view.place_centres(data.space.embed(cluster_means(data.prepared.X, result.labels, result.k)))
+        means = view.place_centres(
+            average_points(data.space, data.prepared.X, data.points, result.labels, result.k)
+        )
         ends = means[linked]
         named = marks(view, ends[0], [f"Average of {cluster + 1}" for cluster in chosen], "x")
     else:

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..methods.kmeans.centres import directions
-from ..methods.labels import cluster_means
+from ..methods.kmeans.rules import cluster_averages
 from ..methods.method import Centres
 from ..result import Result
 
@@ -14,8 +13,8 @@ def centres_of(result: Result) -> Centres | None:
     metric = result.dataset.space.metric
     if result.assigner is not None or metric.centre is None:
         return result.assigner
-    means = np.ascontiguousarray(cluster_means(result.dataset.points, result.labels, result.k))
-    return Centres(directions(means, means) if metric.is_angle else means, np.arange(result.k))
+    data = result.dataset
+    return Centres(cluster_averages(data.space, data.points, result.labels, result.k), np.arange(result.k))
 
 
 def distances_to(result: Result, centres: Floats) -> Floats:

@@ -114,11 +114,13 @@ def _notes(result: Result, row: int) -> tuple[str, ...]:
     prepared, space = result.prepared, result.dataset.space
     if not space.metric.has_coordinates:
         return ("Each cluster's centre is its most central member.",)
-    notes = [_parts_meaning(space), f"Distances are in {prepared.units}."]
+    notes = [_parts_meaning(space), f"Distances are in {result.dataset.units}."]
     if result.assigner is None:
         notes.append("This method has no centres of its own, so each cluster's middle stands in for one.")
     if len(blank := np.flatnonzero(np.isnan(prepared.observed[row]))):
-        notes.append(f"Blank, and filled in: {', '.join(prepared.features[place] for place in blank[:8])}.")
+        columns = list(dict.fromkeys(prepared.recipe.features[place].column for place in blank))
+        fate = "left out of the distance" if space.metric.skips_blanks else "filled in"
+        notes.append(f"Blank, and {fate}: {', '.join(columns[:8])}.")
     return tuple(notes)
 
 

@@ -27,6 +27,7 @@ def linkage_tables(result: Result, survey: PairSurvey) -> dict[str, Floats]:
     tables = {linkage: between(survey, linkage) for linkage in LINKAGES if linkage != "centroid"}
     if data.space.metric.has_coordinates:
         tables["centroid"] = result.remember(
-            "between means", lambda: between_means(data.space, data.prepared.X, result.labels, result.k)
+            "between means",
+            lambda: between_means(data.space, data.prepared.X, data.points, result.labels, result.k),
         )
     return tables

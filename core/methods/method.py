@@ -124,7 +124,10 @@ class Method(Generic[F_co]):
         if given:
             raise InputError(f"{self.label} has no setting {next(iter(given))!r}.")
         space, points = embed(X, metric)
-        rows = points if space.metric.transform == "none" else as_rows(X)
+        if space.metric.skips_blanks:  # X may hold text
+            rows = space.restore(points)
+        else:
+            rows = points if space.metric.transform == "none" else as_rows(X)
         return Job(
             rows, space, points, as_count(k, "k"), as_count(seed, "seed", 0), options, progress=progress
         )

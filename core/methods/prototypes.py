@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints, sample_rows
 from ..metrics import Space
-from .kmeans.centres import directions
+from .kmeans.rules import cluster_averages
 from .labelling import Prototypes, nearest_of
-from .labels import cluster_means, members_of
+from .labels import members_of
 
 MOST_PROTOTYPES = 2_000
 _ROWS_STUDIED, _LEAST_STUDIED = 20_000, 200
@@ -25,10 +25,7 @@ def find_prototypes(space: Space, points: Floats, labels: Ints, least_rows: int)
     pieces, owners, is_noise = labels.copy(), list(range(k)), labels < 0
     tried: list[tuple[tuple[int, int], Prototypes]] = []
     while True:
-        centres = np.ascontiguousarray(cluster_means(points, pieces, len(owners)))
-        found = Prototypes(
-            directions(centres, centres) if space.metric.is_angle else centres, np.array(owners)
-        )
+        found = Prototypes(cluster_averages(space, points, pieces, len(owners)), np.array(owners))
         nearest, costs = nearest_of(space, points, found.points)
         wrong = (found.owners[nearest] != labels) & ~is_noise
         rims = np.zeros(len(owners))

@@ -64,7 +64,7 @@ CAPPED = Form(
     ceiling=1.0,
 )
 OVERLAP = CAPPED._replace(code=11)  # of the features where either row has a 1, the share where only one has
-ARC = Form(12, degree=2, pair_work=60)  # between unit rows; the cost is the squared chord, in km
+ARC = Form(12, degree=2, pair_work=60)  # between points on the globe; the cost is the squared chord
 
 FORMS = (
     *(SQUARES, ANGLE, UNSIGNED_ANGLE, ABSOLUTE, LARGEST, RATIO, MEAN_RATIO, WHOLE_POWER, POWER),

@@ -84,8 +84,6 @@ def close(form: int, total: Lanes, features: int) -> Lanes:
         return total * 0.5
     if form == UNSIGNED_ANGLE.code:
         return greater(lesser(total, 4.0 - total), 0.0) * 0.5
-    if form == ARC.code:
-        return total * EARTH_RADIUS**2
     return total * (1 / features) if form == MEAN_RATIO.code else total
 
 

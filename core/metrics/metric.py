@@ -9,10 +9,11 @@ from ..errors import InputError
 from . import forms
 from .forms import Form
 
-Transform = Literal["none", "whiten", "oblique", "unit", "centred unit", "index"]
-CentreRule = Literal["mean", "median", "direction", "guarded mean"]
+Transform = Literal["none", "whiten", "oblique", "unit", "centred unit", "index", "ranges", "yes/no", "globe"]
+CentreRule = Literal["mean", "median", "direction", "guarded mean", "median and mode", "commonest yeses"]
 
 MOST_P = 50.0
+_SHARES = "shares of a full mismatch (0 to 1)"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Metric:
     in_menus: bool = True
     detailed_label: str = ""
     """Where the label leaves something out, such as the exponent."""
+    unit: str = ""
+    """What distances are in, unless it is the unit of the columns."""
 
     def __post_init__(self) -> None:
         if self.form not in forms.FORMS:
@@ -45,22 +48,52 @@ class Metric:
 
     @property
     def is_angle(self) -> bool:
-        """Only a row's direction counts, and 1 - distance is a similarity."""
+        """Only a row's direction counts."""
         return self.form.is_angle
 
     @property
     def obeys_axioms(self) -> bool:
-        return self.form.obeys_triangle and not self.is_angle
+        """Between rows without blanks."""
+        return self.form.is_weighted or (self.form.obeys_triangle and not self.is_angle)
 
     @property
     def takes_categories(self) -> bool:
-        """Plain gaps alone let a category's 0-or-1 columns weigh as one column."""
-        return self.transform == "none" and self.form.of_gaps
+        """Plain gaps let a category's 0-or-1 columns weigh as one column. The weighted forms know levels."""
+        return self.form.is_weighted or (self.transform == "none" and self.form.of_gaps)
+
+    @property
+    def skips_blanks(self) -> bool:
+        """A column counts only between rows that both have it."""
+        return self.form.is_weighted
+
+    @property
+    def sees_blanks(self) -> bool:
+        """It is given blanks unfilled: to skip them, or because a guessed place would be a wrong one."""
+        return self.skips_blanks or self.is_on_globe
+
+    @property
+    def is_on_globe(self) -> bool:
+        return self.transform == "globe"
+
+    @property
+    def radius(self) -> float:
+        """How far from the origin every point is, where centres are directions."""
+        return forms.EARTH_RADIUS if self.is_on_globe else 1.0
+
+    @property
+    def has_similarity(self) -> bool:
+        """1 - distance is one."""
+        return self.form.is_angle or self.form.is_weighted
+
+    @property
+    def is_specialised(self) -> bool:
+        """For one kind of table, and not for any columns of numbers."""
+        return self.transform in ("yes/no", "globe")
 
     @property
     def ignores_weights(self) -> bool:
-        """Stretching a column changes no distance."""
-        return self.form.is_relative or self.transform == "whiten"
+        """A column's weight counts for nothing."""
+        return self.form.is_relative or self.transform == "whiten" or self.is_on_globe
 
     @property
     def has_coordinates(self) -> bool:
@@ -130,6 +163,33 @@ METRICS: dict[str, Metric] = {
             in_menus=False,
         ),
         Metric("oblique", "Slanted axes (oblique)", forms.SQUARES, "mean", "oblique"),
+        Metric(
+            "gower",
+            "Mixed columns (Gower)",
+            forms.CAPPED,
+            "median and mode",
+            "ranges",
+            unit=_SHARES,
+        ),
+        Metric(
+            "jaccard",
+            "Shared yeses (Jaccard)",
+            forms.OVERLAP,
+            "commonest yeses",
+            "yes/no",
+            "none",
+            unit=_SHARES,
+        ),
+        Metric(
+            "great_circle",
+            "On the globe (great circle)",
+            forms.ARC,
+            "direction",
+            "globe",
+            "none",
+            2,
+            unit="km",
+        ),
         Metric(
             "abs_correlation",
             "Same or mirrored pattern (1 − |r|)",

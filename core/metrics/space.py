@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints, as_rows, largest_magnitude
 from ..compute import Progress, compiled, in_parallel, silent, spans
 from ..errors import InputError
-from . import transforms
+from . import globe, transforms
 from .forms import SQUARES
 from .kernel import (
     TILE,
@@ -24,6 +24,7 @@ from .kernel import (
 )
 from .lanes import lane, store
 from .metric import Metric, MetricLike, as_metric
+from .mixed import Coding, read_mixed
 
 MOST_PAIRWISE_ROWS = 30_000
 
@@ -42,6 +43,8 @@ class Space:
     matrix: Floats | None = None
     way_back: Floats | None = None
     """Undoes `matrix`. A saved model has no need of it."""
+    coding: Coding | None = None
+    """For the weighted forms."""
 
     @property
     def formula(self) -> tuple[int, float]:
@@ -50,6 +53,10 @@ class Space:
 
     def embed(self, X: Floats) -> Floats:
         """Rows as points. For the metrics without a transform, that is X itself."""
+        if self.coding is not None:
+            return self.coding.embed(X)
+        if self.metric.is_on_globe:
+            return globe.as_points(X)
         if self.matrix is not None and self.origin is not None:
             return (X - self.origin) @ self.matrix
         if self.metric.is_angle:
@@ -58,10 +65,18 @@ class Space:
 
     def restore(self, points: Floats) -> Floats:
         """Centres back in the columns of X. A direction stays a unit row."""
+        if self.coding is not None:
+            return self.coding.restore(points)
+        if self.metric.is_on_globe:
+            return globe.as_degrees(points)
         if self.matrix is None:
             return points
         assert self.way_back is not None and self.origin is not None
         return points @ self.way_back + self.origin
+
+    def positions(self, X: Floats, points: Floats) -> Floats:
+        """The rows whose scatter is reported. Degrees would part neighbours at the date line."""
+        return points if self.metric.is_on_globe else X
 
     def costs(self, points: Floats, others: Floats, progress: Progress = silent) -> Floats:
         """Each pair's term in the k-means loss: len(points) x len(others). Put the longer list second."""
@@ -142,22 +157,39 @@ STRAIGHT_LINE = Space(as_metric("euclidean"))
 def fit_space(metric: MetricLike, X: Floats) -> Space:
     """Fit the metric to the whole table, once."""
     metric = as_metric(metric)
+    check_rows(metric, X)
+    if metric.transform in ("whiten", "oblique"):
+        return Space(metric, *transforms.linear_map(metric, X))
+    if metric.skips_blanks:
+        coding = Coding.plain(np.zeros(X.shape[1], dtype=bool), metric.transform == "yes/no")
+        return Space(metric, coding=coding.fitted_to(X))
+    return Space(metric)
+
+
+def check_rows(metric: Metric, X: Floats) -> None:
+    """Refuse a table of the wrong width, or with a row that the metric cannot measure."""
+    if metric.is_on_globe and X.shape[1] != 2:
+        raise InputError(
+            f"{metric.label} takes two columns, latitude and longitude, and the table has {X.shape[1]}."
+        )
     if X.shape[1] < metric.least_features:
         raise InputError(
             f"{metric.label} needs at least {metric.least_features} feature columns, and the table has "
             f"{X.shape[1]}. Add columns or choose another distance."
         )
-    if metric.is_angle and len(rows := np.flatnonzero(transforms.undefined_rows(metric, X))):
+    if len(rows := np.flatnonzero(transforms.undefined_rows(metric, X))):
         listed = ", ".join(map(str, rows[:10])) + (", ..." if len(rows) > 10 else "")
         raise InputError(f"Remove row {listed} (counting from 0): {transforms.undefined_reason(metric)}.")
-    if metric.transform in ("whiten", "oblique"):
-        return Space(metric, *transforms.linear_map(metric, X))
-    return Space(metric)
 
 
 def embed(X: ArrayLike, metric: MetricLike) -> tuple[Space, Floats]:
     """The front door of every public function: check X, fit the metric, and give the points."""
-    rows = as_rows(X)
+    metric = as_metric(metric)
+    if metric.skips_blanks:
+        rows, coding = read_mixed(X, metric.transform == "yes/no")
+        check_rows(metric, rows)
+        return Space(metric, coding=coding), coding.embed(rows)
+    rows = globe.read_places(X) if metric.is_on_globe else as_rows(X)
     space = fit_space(metric, rows)
     points = space.embed(rows)
     check_magnitude(points, space.metric.cost_power)
@@ -165,7 +197,7 @@ def embed(X: ArrayLike, metric: MetricLike) -> tuple[Space, Floats]:
 
 
 def pairwise(X: ArrayLike, metric: MetricLike = "euclidean") -> Floats:
-    """The n x n distances between the rows of X."""
+    """The n x n distances between the rows of X. For Gower, a DataFrame may hold categories and blanks."""
     space, points = embed(X, metric)
     if len(points) > MOST_PAIRWISE_ROWS:
         raise InputError(

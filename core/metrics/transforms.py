@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..errors import InputError
+from . import globe
 from .metric import Metric
 
 _NEGLIGIBLE_VARIANCE = 1e-12  # as a share of the largest; rounding in a covariance reaches about 1e-15
@@ -45,7 +46,11 @@ def _axes_of_correlation(columns: Floats, varies: Bools) -> tuple[Floats, Floats
 
 
 def undefined_rows(metric: Metric, X: Floats) -> Bools:
-    """Rows with no direction: all zero for cosine, flat for correlation."""
+    """Rows that the metric cannot measure, such as all zeros for cosine or a flat one for correlation."""
+    if metric.is_on_globe and X.shape[1] == 2:
+        return globe.off_the_globe(X)
+    if metric.skips_blanks:
+        return np.logical_and.reduce(np.isnan(X), axis=1)
     if metric.transform == "unit":
         return np.count_nonzero(X, axis=1) == 0
     if metric.transform == "centred unit":
@@ -54,6 +59,10 @@ def undefined_rows(metric: Metric, X: Floats) -> Bools:
 
 
 def undefined_reason(metric: Metric) -> str:
+    if metric.is_on_globe:
+        return "it is no place on the globe: a coordinate is blank, or out of range"
+    if metric.skips_blanks:
+        return "all its values are blank"
     if metric.transform == "unit":
         return "all its values are zero, so it has no direction for the cosine to compare"
     return "all its values are equal, so it has no pattern for the correlation to compare"

@@ -1,6 +1,7 @@
 """A model as versioned JSON. Loading runs no code, and checks every value before a kernel can see it."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,7 @@ from ..files import write_whole
 from ..methods.labelling import Centres, Labeller, Stored, require_entry
 from ..methods.registry import labellers
 from ..metrics import Space
+from ..metrics.prepared import coding_of
 from ..prepare.recipe import Recipe
 from ..settings import Settings
 from .model import Model
@@ -35,7 +37,6 @@ def load_model(path: str | PathLike[str]) -> Model:
 
 
 def model_bytes(model: Model) -> bytes:
-    space = model.space
     content = {
         "format": FORMAT,
         "version": VERSION,
@@ -45,7 +46,7 @@ def model_bytes(model: Model) -> bytes:
         "agreement": model.agreement,
         "settings": model.settings.to_json(),
         "preparation": model.recipe.to_json(),
-        "transform": None if space.matrix is None else {"origin": space.origin, "matrix": space.matrix},
+        "transform": _transform_entry(model.space),
         **(model.centres.entries() if model.centres else {"centres": None}),
         "parameters": None if model.labeller is model.centres else model.labeller.entries(),
         "far_beyond": model.far_beyond,
@@ -93,15 +94,8 @@ def _model_of(content: dict[str, Any]) -> Model:
     require_entry(metric.has_coordinates and width >= metric.least_features, "settings")
     require_entry(isinstance(names, list) and names and all(isinstance(name, str) for name in names), "names")
     require_entry(isinstance(content["rule"], str) and content["rule"] in labellers(), "rule")
-    space, transform, k = Space(metric), content["transform"], len(names)
-    require_entry(
-        isinstance(transform, dict) if metric.transform in ("whiten", "oblique") else not transform,
-        "transform",
-    )
-    if transform:
-        matrix = _numbers(transform, "matrix", width, None)
-        space, width = Space(metric, _numbers(transform, "origin", width), matrix), matrix.shape[1]
-    labeller, centres = _labeller_and_centres(content, k, len(recipe.features), width)
+    space, k = _space_of(content["transform"], settings, recipe), len(names)
+    labeller, centres = _labeller_and_centres(content, k, width, space.embed(np.zeros((0, width))).shape[1])
     require_entry(
         centres is None or not metric.is_angle or np.abs(centres.points).max() < 1 + 1e-9, "centres"
     )
@@ -121,6 +115,33 @@ def _model_of(content: dict[str, Any]) -> Model:
         far_beyond,
         agreement,
     )
+
+
+def _transform_entry(space: Space) -> dict[str, Floats] | None:
+    """What the metric learnt from the table. The rest of it follows from the settings and the recipe."""
+    if space.coding is not None:
+        return {"origin": space.coding.origin, "unit": space.coding.unit}
+    if space.origin is not None and space.matrix is not None:
+        return {"origin": space.origin, "matrix": space.matrix}
+    return None
+
+
+def _space_of(entry: Any, settings: Settings, recipe: Recipe) -> Space:
+    metric, width = settings.chosen_metric, len(recipe.features)
+    require_entry(width == 2 or not metric.is_on_globe, "settings")
+    if not metric.skips_blanks and metric.transform not in ("whiten", "oblique"):
+        require_entry(not entry, "transform")
+        return Space(metric)
+    require_entry(isinstance(entry, dict), "transform")
+    origin = _numbers(entry, "origin", width)
+    if not metric.skips_blanks:
+        return Space(metric, origin, _numbers(entry, "matrix", width, None))
+    coding, unit = (
+        coding_of(metric, recipe, dict(settings.preparation.weights)),
+        _numbers(entry, "unit", width),
+    )
+    require_entry(unit.min() > 0, "unit")
+    return Space(metric, coding=replace(coding, origin=origin, unit=unit))
 
 
 def _labeller_and_centres(content: dict[str, Any], *shape: int) -> tuple[Labeller, Centres | None]:

@@ -13,6 +13,7 @@ from ..methods.labelling import Centres, Labeller, nearest_of
 from ..methods.labels import count_distinct
 from ..methods.prototypes import find_prototypes
 from ..metrics import Space
+from ..metrics.prepared import measured_values
 from ..metrics.transforms import undefined_reason, undefined_rows
 from ..prepare.recipe import Recipe, without
 from ..result import Result
@@ -63,9 +64,9 @@ class Model:
         if not isinstance(frame, pd.DataFrame):
             raise InputError(f"A model labels a DataFrame with named columns, not a {type(frame).__name__}.")
         rows, metric = self.recipe.apply(frame), self.space.metric
-        rows = without(rows, undefined_rows(metric, rows.X), undefined_reason(metric))
+        rows = without(rows, undefined_rows(metric, measured_values(metric, rows)), undefined_reason(metric))
         with np.errstate(all="ignore"):
-            points = np.ascontiguousarray(self.space.embed(rows.X))
+            points = np.ascontiguousarray(self.space.embed(measured_values(metric, rows)))
             placed = self.labeller.label(self.space, rows.X, points)
         lost = ~np.isfinite(placed.remoteness)
         rows = without(rows, lost, "a value is too large to measure")

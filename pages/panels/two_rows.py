@@ -69,7 +69,7 @@ def two_rows(data: Dataset) -> None:
             "Type two rows to see them all."
         )
         return
-    values = fitted_metrics.original_values(prepared, np.array([a, b]))
+    values = prepared.observed[[a, b]]
     readings = [fitted_metrics.measure(fitted_metric, values) for fitted_metric in fit_every_metric(data)]
     _show(readings, prepared.X[[a, b]], names, prepared.features, f"In {prepared.units}.")
 
@@ -101,7 +101,10 @@ def _typed_rows(data: Dataset, first: str, second: str) -> None:
         fitted_metrics.measure(fitted_metric, pair)
         for fitted_metric in fitted_metrics.with_exponent(fitted_metrics.unfitted_metrics(len(a)), exponent())
     ]
-    note = "Used as typed. Mahalanobis and oblique take the columns as unrelated, with S = r = I."
+    note = (
+        "Used as typed. Mahalanobis and oblique take the columns as unrelated, with S = r = I. "
+        "Gower needs a table's ranges."
+    )
     _show(readings, pair, ["a", "b"], [f"Value {place + 1}" for place in range(len(a))], note)
 
 
@@ -118,7 +121,7 @@ def _show(readings: list[Reading], pair: np.ndarray, names: list[str], columns: 
         "Rule": [metric.title for metric in metrics],
         "Distance": [number(reading.distance) for reading in readings],
         "Similarity": [
-            number(1 - r.distance) if m.is_angle else "" for r, m in zip(readings, metrics, strict=True)
+            number(1 - r.distance) if m.has_similarity else "" for r, m in zip(readings, metrics, strict=True)
         ],
         "Scaling": [reading.fitted_metric.scaling for reading in readings],
     }

@@ -5,6 +5,8 @@ from numpy.testing import assert_allclose
 
 import core
 from core.metrics import METRICS, as_metric, embed
+from core.pipeline import Pipeline
+from core.tables.table import table_from_frame
 from tests import oracles
 
 A_AND_B = [[7, 5, 1], [7, 0, 8]]
@@ -45,7 +47,9 @@ def test_agrees_with_scipy_around_the_edges_of_a_tile(name, shape):
     assert_allclose(core.pairwise(X, oracles.ALL_METRICS[name]), oracles.distances(name, X, X, X), atol=1e-9)
 
 
-@pytest.mark.parametrize("name", [name for name, metric in METRICS.items() if metric.has_coordinates])
+@pytest.mark.parametrize(
+    "name", [name for name, metric in METRICS.items() if metric.has_coordinates and not metric.is_specialised]
+)
 def test_declared_axioms_are_true_to_the_numbers(name):
     D = core.pairwise(np.random.default_rng(2).normal(size=(40, 4)), name)
     assert (D == D.T).all() and not D.diagonal().any()
@@ -54,11 +58,12 @@ def test_declared_axioms_are_true_to_the_numbers(name):
 
 @pytest.mark.parametrize("name", oracles.ALL_METRICS)
 def test_a_weight_counts_unless_declared_not_to(name):
-    X, metric = oracles.clumps(0, 20), as_metric(oracles.ALL_METRICS[name])
-    assert (
-        np.allclose(core.pairwise(X * [3, 1, 1, 1], metric), core.pairwise(X, metric))
-        == metric.ignores_weights
-    )
+    table = table_from_frame(pd.DataFrame(oracles.clumps(0, 20), columns=list("abcd")))
+    metric = as_metric(oracles.ALL_METRICS[name])
+    settings = core.Settings(metric=metric.name, p=metric.p)
+    runs = (Pipeline(table).dataset(each) for each in (settings, settings.with_preparation(weights={"a": 3})))
+    plain, weighted = (data.space.distances(data.points, data.points) for data in runs)
+    assert np.allclose(plain, weighted) == metric.ignores_weights
 
 
 @pytest.mark.parametrize("name", oracles.ALL_METRICS)

@@ -34,7 +34,9 @@ def labels_by_table_row(result):
     return labels
 
 
-@pytest.mark.parametrize("metric", [name for name in METRICS if METRICS[name].has_coordinates])
+@pytest.mark.parametrize(
+    "metric", [name for name in METRICS if METRICS[name].has_coordinates and not METRICS[name].is_specialised]
+)
 def test_the_original_file_gets_the_original_labels_even_with_ties(metric):
     answers = pd.DataFrame(np.random.default_rng(1).integers(1, 6, (400, 4)), columns=list("abcd"))
     method = "kmeans" if METRICS[metric].centre else "kmedoids"

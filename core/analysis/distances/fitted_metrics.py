@@ -7,7 +7,9 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...compute import Progress, silent
 from ...errors import InputError
-from ...metrics import METRICS, Metric, Space, embed, fit_space, minkowski
+from ...metrics import METRICS, Metric, Space, fit_space, minkowski
+from ...metrics.prepared import is_offered, weighted_space
+from ...metrics.space import check_magnitude
 from ...metrics.transforms import undefined_reason, undefined_rows
 from ...prepare.data_matrix import Prepared
 from ...prepare.fitting import prepare
@@ -29,7 +31,12 @@ class FittedMetric:
     scaling: str = "None"
 
     def scaled(self, values: Floats) -> Floats:
-        return values if self.recipe is None else self.recipe.to_scaled(values)
+        """Blanks are filled, unless the metric can tell that they are there."""
+        if self.recipe is None:
+            return values
+        if not self.space.metric.sees_blanks:
+            values = np.where(np.isnan(values), [feature.fill for feature in self.recipe.features], values)
+        return self.recipe.to_scaled(np.ascontiguousarray(values))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +52,10 @@ class Reading:
 
 
 def every_metric() -> list[Metric]:
-    """Those that measure between values, with the angles last. Minkowski's p is 3: see `with_exponent`."""
+    """Those that measure between values, similarities last. Minkowski's p is 3: see `with_exponent`."""
     return sorted(
-        (metric for metric in METRICS.values() if metric.has_coordinates), key=lambda metric: metric.is_angle
+        (metric for metric in METRICS.values() if metric.has_coordinates),
+        key=lambda metric: (metric.has_similarity, metric.is_angle),
     )
 
 
@@ -60,7 +68,12 @@ def why_left_out(prepared: Prepared, metric: Metric) -> str:
 
 
 def fit_every_metric(prepared: Prepared, progress: Progress = silent) -> list[FittedMetric]:
-    metrics, fitted_metrics = [metric for metric in every_metric() if not why_left_out(prepared, metric)], {}
+    metrics = [
+        metric
+        for metric in every_metric()
+        if is_offered(metric, prepared) and not why_left_out(prepared, metric)
+    ]
+    fitted_metrics = {}
     wishes = list(dict.fromkeys(metric.auto_scaling for metric in metrics))
     scaled = prepared
     for done, wish in enumerate(wishes):
@@ -68,19 +81,27 @@ def fit_every_metric(prepared: Prepared, progress: Progress = silent) -> list[Fi
         if prepared.preparation.scaling == "auto":
             scaled = prepare(prepared.table, prepared.preparation, wish)
         for metric in metrics:
-            if metric.auto_scaling == wish:
+            if metric.auto_scaling == wish and not (metric.is_on_globe and scaled.is_scaled):
                 fitted_metrics[metric] = FittedMetric(
-                    _fitted(metric, scaled.X), scaled.recipe, scaled.scaling_label
+                    _fitted(metric, scaled), scaled.recipe, scaled.scaling_label
                 )
-    return [fitted_metrics[metric] for metric in metrics]
+    return [fitted_metrics[metric] for metric in metrics if metric in fitted_metrics]
 
 
 def unfitted_metrics(features: int) -> list[FittedMetric]:
-    """For values used as typed. With no table to learn them from, S and r are the identity."""
+    """For values used as typed. With no table to learn them from, S and r are the identity.
+
+    Gower has no such stand-in for its ranges, and is left out.
+    """
     maps = {"whiten": np.eye(features), "oblique": np.eye(features) / features}
     return [
-        FittedMetric(Space(metric, np.zeros(features), maps.get(metric.transform)))
+        FittedMetric(
+            fit_space(metric, np.zeros((1, features)))
+            if metric.skips_blanks
+            else Space(metric, np.zeros(features), maps.get(metric.transform))
+        )
         for metric in every_metric()
+        if metric.transform != "ranges" and (features == 2 or not metric.is_on_globe)
     ]
 
 
@@ -91,18 +112,11 @@ def with_exponent(fitted_metrics: list[FittedMetric], p: float) -> list[FittedMe
     ]
 
 
-def original_values(prepared: Prepared, rows: Ints | slice) -> Floats:
-    """With blanks filled. Undoing the scaling would turn an exact 0 into 1e-17, which Lance counts."""
-    values = prepared.observed[rows]
-    fills = [feature.fill for feature in prepared.recipe.features]
-    return np.ascontiguousarray(np.where(np.isnan(values), fills, values))
-
-
 def measure(fitted_metric: FittedMetric, two_rows: Floats) -> Reading:
-    pair, metric = fitted_metric.scaled(two_rows), fitted_metric.space.metric
+    pair, space, metric = fitted_metric.scaled(two_rows), fitted_metric.space, fitted_metric.space.metric
     if pair.shape[1] < metric.least_features:
         return Reading(fitted_metric, pair, np.nan, f"It needs at least {metric.least_features} columns.")
-    if not np.isfinite(pair).all():
+    if not np.isfinite(pair[~np.isnan(two_rows)]).all():
         return Reading(
             fitted_metric, pair, np.nan, "A value is too large, or not positive where a logarithm is taken."
         )
@@ -111,11 +125,8 @@ def measure(fitted_metric: FittedMetric, two_rows: Floats) -> Reading:
             fitted_metric, pair, np.nan, f"Not defined for one of the rows: {undefined_reason(metric)}."
         )
     try:
-        space, points = (
-            embed(pair, metric)
-            if fitted_metric.space.matrix is None
-            else embed(fitted_metric.space.embed(pair), "euclidean")
-        )
+        points = np.ascontiguousarray(space.embed(pair))
+        check_magnitude(points, metric.cost_power)
     except InputError as error:  # too large or too small to raise to a power
         return Reading(fitted_metric, pair, np.nan, str(error))
     return Reading(fitted_metric, pair, float(space.distances(points[:1], points[1:])[0, 0]))
@@ -125,7 +136,7 @@ def neighbours(
     fitted_metrics: list[FittedMetric], prepared: Prepared, row: int, count: int, progress: Progress = silent
 ) -> dict[Metric, tuple[Ints, Floats]]:
     """A row's nearest rows and their distances, exactly, for each metric that is defined on it."""
-    own, (total, features) = original_values(prepared, np.array([row])), prepared.X.shape
+    own, (total, features) = prepared.observed[[row]], prepared.X.shape
     usable = [
         fitted_metric
         for fitted_metric in fitted_metrics
@@ -137,11 +148,13 @@ def neighbours(
     step = max(1, _CELLS_AT_ONCE // features)
     for start in range(0, total, step):
         progress(start / total, "Finding neighbours")
-        values = np.vstack([own, original_values(prepared, slice(start, start + step))])
-        scaled = {fitted_metric.scaling: fitted_metric for fitted_metric in usable}
-        blocks = {scaling: fitted_metric.scaled(values) for scaling, fitted_metric in scaled.items()}
+        values = np.vstack([own, prepared.observed[start : start + step]])
+        blocks: dict[tuple[int, bool], Floats] = {}  # several metrics share a scaling
         for fitted_metric in usable:
-            space, block = fitted_metric.space, blocks[fitted_metric.scaling]
+            space = fitted_metric.space
+            if (key := (id(fitted_metric.recipe), space.metric.sees_blanks)) not in blocks:
+                blocks[key] = fitted_metric.scaled(values)
+            block = blocks[key]
             with np.errstate(invalid="ignore"):
                 points = space.embed(block)
             lengths = space.distances(points[:1], points[1:])[0]
@@ -178,5 +191,7 @@ def ball(space: Space, centre: Floats, radius: float, reach: float, corners: int
     return centre + rays * inside[:, None]
 
 
-def _fitted(metric: Metric, X: Floats) -> Space:
-    return fit_space(metric, X) if metric.transform in ("whiten", "oblique") else Space(metric)
+def _fitted(metric: Metric, prepared: Prepared) -> Space:
+    if metric.skips_blanks:
+        return weighted_space(prepared, metric)
+    return fit_space(metric, prepared.X) if metric.transform in ("whiten", "oblique") else Space(metric)

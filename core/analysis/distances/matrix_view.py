@@ -25,5 +25,5 @@ def ordered_matrix(space: Space, points: Floats, labels: Ints, most: int) -> Ord
     rows = sample_rows(len(labels), most)
     own, table = labels[rows], space.distances(points[rows], points[rows])
     order = np.lexsort((np.sum(table, axis=1, where=own == own[:, None]), own, own < 0))
-    unit = 1.0 if space.metric.is_angle else float(table.max()) or 1.0
+    unit = 1.0 if space.metric.has_similarity else float(table.max()) or 1.0
     return OrderedMatrix(rows[order], table[np.ix_(order, order)], unit)

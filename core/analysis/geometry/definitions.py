@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ...arrays import Bools, Floats, Ints, as_labels, as_rows, sample_rows
 from ...compute import Progress, silent
 from ...errors import InputError
+from ...methods.kmeans.rules import cluster_averages
 from ...methods.labels import cluster_means, members_of
 from ...metrics import MetricLike, Space, embed
 from ...metrics.transforms import undefined_rows
@@ -41,9 +42,8 @@ def between_clusters(
         raise InputError(
             f"There is no linkage {linkage!r} between clusters. Choose from: {', '.join(LINKAGES)}."
         )
-    rows = as_rows(X)
-    space, points = embed(rows, metric)
-    checked = as_labels(labels, len(rows))
+    space, points = embed(X, metric)
+    checked = as_labels(labels, len(points))
     k = int(checked.max()) + 1
     if k > MOST_CLUSTERS:
         raise InputError(
@@ -52,7 +52,7 @@ def between_clusters(
     if k == 0:
         return np.zeros((0, 0))
     if linkage == "centroid":
-        return between_means(space, rows, checked, k)
+        return between_means(space, X, points, checked, k)
     return between(survey_pairs(space, points, checked, k), linkage)
 
 
@@ -62,17 +62,26 @@ def between(survey: PairSurvey, linkage: str) -> Floats:
     return table - np.diag(table.diagonal())
 
 
-def between_means(space: Space, X: Floats, labels: Ints, k: int) -> Floats:
+def average_points(space: Space, X: ArrayLike, points: Floats, labels: Ints, k: int) -> Floats:
+    """Each cluster's mean in X, as a point. Levels and longitudes are averaged as points instead."""
+    if space.metric.skips_blanks or space.metric.is_on_globe:
+        return cluster_averages(space, points, labels, k)
+    rows = as_rows(X)
+    # Summing gaps from the first row keeps the digits of large close values.
+    origin = rows[0] if space.metric.is_euclidean else np.zeros(rows.shape[1])
+    means = cluster_means(rows - origin, labels, k) + origin
+    return np.where(undefined_rows(space.metric, means)[:, None], 0.0, space.embed(means))
+
+
+def between_means(space: Space, X: ArrayLike, points: Floats, labels: Ints, k: int) -> Floats:
     """NaN where an angle is asked of a mean that has no direction."""
     if not space.metric.has_coordinates:
         raise InputError(f"{NO_MEANS} Use single, complete or average.")
-    # Summing gaps from the first row keeps the digits of large close values.
-    origin = X[0] if space.metric.is_euclidean else np.zeros(X.shape[1])
-    means = cluster_means(X - origin, labels, k) + origin
-    points = space.embed(means)
-    table = space.distances(points, points)
-    undefined = undefined_rows(space.metric, means)
-    table[undefined] = table[:, undefined] = np.nan
+    middles = average_points(space, X, points, labels, k)
+    table = space.distances(middles, middles)
+    if space.metric.is_angle or space.metric.is_on_globe:
+        undefined = ~middles.any(axis=1)
+        table[undefined] = table[:, undefined] = np.nan
     np.fill_diagonal(table, 0.0)
     return table
 

@@ -7,10 +7,12 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Floats, Ints, as_labels
 from ...compute import Progress, compiled, in_parallel, part_of, silent, spans
+from ...methods.kmeans.rules import cluster_averages
 from ...methods.labels import cluster_means, members_of
-from ...metrics import MetricLike, Space, embed
+from ...metrics import MetricLike, Space, embed, forms
 from ...metrics.kernel import TILE, length_of, most_costs, tile_costs, tiled
 from ...metrics.lanes import Lanes, greater, if_less, lane, most_of, spread
+from ...metrics.mixed import weight_shares
 from .boxes import LEAF, boxed
 
 _ROUNDING = 1e-9
@@ -41,13 +43,7 @@ def find_diameters(
 
     Where it leaves many, as on a sphere or among relative gaps near their ceiling, boxes rule out more.
     """
-    if space.metric.centre is None or k == 0:  # no mean to measure from, so no pair can be ruled out
-        radii = np.full(len(points), np.inf)
-    else:
-        radii = space.lengths(
-            space.own_costs(points, cluster_means(points, labels, k), np.maximum(labels, 0))
-        )
-        radii *= 1 + _ROUNDING
+    radii = _radii(space, points, labels, k)
     costs, pairs = np.zeros(k), np.full((k, 2), -1)
     for cluster, members in enumerate(members_of(labels, k)):
         if not len(members):
@@ -57,11 +53,27 @@ def find_diameters(
             scouts = members[np.argpartition(own, -_SCOUTS)[-_SCOUTS:]]
             cost, pair = _farthest_pair(space, points, scouts, radii, cost, pair, silent)
             members = members[own > space.lengths(cost) - own.max()]
-        if len(members):
+        if len(members) and cost < space.metric.form.ceiling:
             report = part_of(progress, cluster / k, (cluster + 1) / k)
             cost, pair = _farthest_pair(space, points, members, radii, cost, pair, report)
         costs[cluster], pairs[cluster] = cost, sorted(pair)
     return Diameters(space.as_distances(costs), pairs)
+
+
+def _radii(space: Space, points: Floats, labels: Ints, k: int) -> Floats:
+    """For each row, a length such that two rows of a cluster are at most the sum of theirs apart."""
+    form = space.metric.form
+    if space.metric.centre is None or k == 0:  # no mean to measure from, so no pair can be ruled out
+        return np.full(len(points), np.inf)
+    middles = (
+        cluster_averages(space, points, labels, k) if form.is_weighted else cluster_means(points, labels, k)
+    )
+    radii = space.lengths(space.own_costs(points, middles, np.maximum(labels, 0)))
+    if form.is_weighted:
+        shares = weight_shares(points)
+        # Counting a blank as a full mismatch restores Gower's bound. Jaccard's is lost.
+        radii = radii * shares + (1 - shares) if form == forms.CAPPED else np.where(shares < 1, 1.0, radii)
+    return radii * (1 + _ROUNDING)
 
 
 def _farthest_pair(

@@ -10,8 +10,10 @@ from .tables import WorkedTable, all_row_names, scaled_data, worked
 _RULES = {
     "mean": "the mean of its cluster's rows",
     "median": "the median of its cluster's rows, column by column",
-    "direction": "the mean direction of its cluster's rows, at length 1",
+    "direction": "the mean direction of its cluster's rows",
     "guarded mean": "the best spot on the way to its cluster's mean",
+    "median and mode": "the median of each number and the commonest level of each category in its cluster",
+    "commonest yeses": "the commonest yeses of its cluster, as many as fit its rows best",
 }
 _ENDINGS = {
     "settled": "No row changed cluster, so this is the result.",

@@ -8,6 +8,8 @@ CENTRE_NAMES = {
     "median": "the middle value (median) of its points",
     "direction": "the average direction of its points",
     "guarded mean": "the best spot on the way to its average (guarded mean)",
+    "median and mode": "the middle value (median) or commonest answer of its points, column by column",
+    "commonest yeses": "the commonest yeses of its points, as many as fit best",
 }
 _ENDINGS = {
     "settled": "No point changed cluster, so this is the result.",

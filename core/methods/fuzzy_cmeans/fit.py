@@ -158,7 +158,9 @@ def iterate(
         progress(done / (done + 30), "Sharing rows among centres")
         pull = sweeper.pull(centres, m)
         history.append(FuzzyStep(centres, pull.loss))
-        moved = directions(pull.means, centres) if sweeper.space.metric.is_angle else pull.means
+        moved = pull.means
+        if sweeper.space.metric.centre == "direction":
+            moved = directions(sweeper.space, moved, centres)
         if pull.weights @ np.square(moved - centres).sum(axis=1) <= _SETTLED * pull.loss:
             return history, True
         centres = moved

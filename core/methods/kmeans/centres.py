@@ -7,6 +7,7 @@ from ...compute import compiled, in_parallel, spans
 from ...metrics import Space
 from ...metrics.kernel import TILE, empty_tiles, gather, tile_costs
 from ...metrics.lanes import if_less, lane_numbers, load, prefetch, store
+from .medians import RunningMedians
 
 _STEPS_TOWARDS_MEAN = np.array([0, 1, 1 / 3, 1 / 10])
 
@@ -23,6 +24,12 @@ class Mean:
         self.space, self.points = space, points
         self.summed = points
         """The rows whose means `move` is given."""
+        self.unbounded = np.zeros(0, dtype=np.int64)
+        """The rows for which the triangle inequality may fail."""
+
+    def as_centres(self, points: Floats) -> Floats:
+        """Centres that stand at these points."""
+        return points
 
     def move(self, centres: Floats, means: Floats, labels: Ints, changed: Bools) -> Floats:
         """`changed` marks the clusters whose rows or centre differ from those at their last move."""
@@ -42,7 +49,11 @@ class AlwaysMean(Mean):
         self.summed = X if space.metric.is_angle else points
 
     def move(self, centres: Floats, means: Floats, labels: Ints, changed: Bools) -> Floats:
-        return directions(self.space.embed(means), centres) if self.space.metric.is_angle else means
+        if self.space.metric.centre != "direction":
+            return means
+        return directions(
+            self.space, self.space.embed(means) if self.space.metric.is_angle else means, centres
+        )
 
     def on_rows(self, rows: Ints) -> Mean:
         return AlwaysMean(self.space, self.points[rows], self.summed[rows])
@@ -52,49 +63,19 @@ class Direction(Mean):
     name = "direction"
 
     def move(self, centres: Floats, means: Floats, labels: Ints, changed: Bools) -> Floats:
-        return directions(means, centres)
+        return directions(self.space, means, centres)
 
 
 class Median(Mean):
-    """Each column is sorted once. A cursor per cluster and column then steps to the median as rows move."""
-
     name = "median"
     slowness = 3
 
     def __init__(self, space: Space, points: Floats) -> None:
         super().__init__(space, points)
-        count, features = points.shape
-        self._order, self._ranks = np.empty((2, features, count), dtype=np.int32)
-        self._parts = spans(features, 2 * count)
-
-        def sort(task: int) -> None:
-            for f in range(*self._parts[task]):
-                self._order[f] = np.argsort(np.ascontiguousarray(points[:, f]))
-                self._ranks[f, self._order[f]] = np.arange(count, dtype=np.int32)
-
-        in_parallel(sort, len(self._parts))
-        self._known = np.full(count, -1, dtype=np.int32)
-        self._cursors: Ints | None = None
+        self._medians = RunningMedians(points)
 
     def move(self, centres: Floats, means: Floats, labels: Ints, changed: Bools) -> Floats:
-        if self._cursors is None:
-            self._sizes = np.zeros(len(centres), dtype=np.int64)
-            self._cursors = np.full((*centres.shape[::-1], 2), [len(labels) // 2, 0])
-            self._moves = np.empty((len(labels), 2), dtype=np.int32)
-        moves = self._moves[: _note_moves(labels, self._known, self._sizes, self._moves)]
-        medians, parts = np.empty_like(centres), self._parts
-        shared = (
-            self.points,
-            self._order,
-            self._ranks,
-            self._known,
-            moves,
-            self._sizes,
-            self._cursors,
-            medians,
-        )
-        in_parallel(lambda task: _find_medians(*shared, *parts[task]), len(parts))
-        return medians
+        return self._medians.find(self._medians.note_moves(labels, len(centres)), centres)
 
 
 class GuardedMean(Mean):
@@ -125,69 +106,10 @@ class GuardedMean(Mean):
         return candidates[np.arange(k)[:, None], best, np.arange(features)]
 
 
-RULES = {rule.name: rule for rule in (Mean, Direction, Median, GuardedMean)}
-
-
-def matching_rule(space: Space, points: Floats) -> Mean:
-    return RULES[str(space.metric.centre)](space, points)
-
-
-def directions(means: Floats, centres: Floats) -> Floats:
-    """The means at length 1. Rows that cancel out leave their centre where it was."""
-    lengths = np.sqrt(np.square(means).sum(axis=1, keepdims=True))
+def directions(space: Space, means: Floats, centres: Floats) -> Floats:
+    """The means, as far from the origin as every point is. Rows that cancel out leave their centre be."""
+    lengths = np.sqrt(np.square(means).sum(axis=1, keepdims=True)) / space.metric.radius
     return np.divide(means, lengths, out=centres.copy(), where=lengths > 0)
-
-
-@compiled
-def _note_moves(labels: Ints, known: Ints, sizes: Ints, moves: Ints) -> int:
-    """Bring `known` and `sizes` up to date, listing each row that moved with the cluster that it left."""
-    count = 0
-    for row in range(len(labels)):
-        if labels[row] != known[row]:
-            moves[count, 0], moves[count, 1] = row, known[row]
-            count += 1
-            sizes[labels[row]] += 1
-            sizes[known[row]] -= known[row] >= 0
-            known[row] = labels[row]
-    return count
-
-
-@compiled
-def _find_medians(
-    points: Floats,
-    order: Ints,
-    ranks: Ints,
-    labels: Ints,
-    moves: Ints,
-    sizes: Ints,
-    cursors: Ints,
-    medians: Floats,
-    start: int,
-    stop: int,
-) -> None:
-    """cursors[f, c] holds a place in column f's order, and how many of cluster c's rows come before it."""
-    for f in range(start, stop):
-        for move in range(len(moves)):
-            row, left = np.uint32(moves[move, 0]), moves[move, 1]
-            joined = np.uint32(labels[row])
-            cursors[f, joined, 1] += ranks[f, row] < cursors[f, joined, 0]
-            if left >= 0:
-                cursors[f, left, 1] -= ranks[f, row] < cursors[f, left, 0]
-        for cluster in range(len(sizes)):
-            place, before, middle = cursors[f, cluster, 0], cursors[f, cluster, 1], (sizes[cluster] - 1) // 2
-            while before > middle:
-                place -= 1
-                before -= labels[np.uint32(order[f, np.uint64(place)])] == cluster
-            while before <= middle:
-                before += labels[np.uint32(order[f, np.uint64(place)])] == cluster
-                place += 1
-            cursors[f, cluster, 0], cursors[f, cluster, 1] = place, before
-            median = points[order[f, place - 1], f]
-            if sizes[cluster] % 2 == 0:
-                while labels[order[f, place]] != cluster:
-                    place += 1
-                median = (median + points[order[f, place], f]) / 2
-            medians[cluster, f] = median
 
 
 @compiled

@@ -16,8 +16,9 @@ from ..labelling import Centres
 from ..labels import order_by_size, renumber, require_distinct
 from ..method import Fit, Job, Method
 from ..options import Option
-from .centres import AlwaysMean, Mean, matching_rule
+from .centres import AlwaysMean, Mean
 from .lloyd import Ending, Lloyd, Step
+from .rules import matching_rule
 from .search import PLAIN, Effort, Found, best_run, default_effort
 from .starts import STARTS
 
@@ -25,7 +26,8 @@ from .starts import STARTS
 @dataclass(frozen=True, eq=False)
 class KMeansResult(Fit):
     centers: Floats
-    """In the columns of X. For cosine and correlation, directions of length 1."""
+    """In the columns of X. For cosine and correlation, directions of length 1. For a DataFrame's
+    category, the number of a level in sorted order."""
     loss: float
     history: tuple[Step, ...]
     """The winning run, in the final numbering. `space.restore(step.points)` gives a step's centres."""
@@ -127,6 +129,8 @@ def _as_points(space: Space, centres: Floats) -> Floats:
 def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
     if metric.centre is None:
         return f"k-means moves centres, and {metric.label} has no centre. k-medoids is the nearest choice."
+    if metric.skips_blanks and options.get("always_mean"):
+        return f"{metric.label} is made for categories, which have no mean. Turn off “Always the mean”."
     return None
 
 

@@ -81,7 +81,7 @@ class Lloyd:
 
     def place(self, centres: Floats, kind: StepKind) -> float:
         """Put the centres there and assign the rows. Gives the mean squared move of a row's centre."""
-        stir = self._assign(centres, kind)
+        stir = self._assign(centres if kind == "move" else self.rule.as_centres(centres), kind)
         while not self._tally[:, _SIZE].all():
             farthest = self.costs.argmax()
             if self.costs[farthest] == 0:
@@ -90,7 +90,7 @@ class Lloyd:
                 )
             centres = self.centres.copy()
             centres[self._tally[:, _SIZE].argmin()] = self.points[farthest]
-            self._assign(centres, "reseed")
+            self._assign(self.rule.as_centres(centres), "reseed")
         return stir
 
     def settle(self, most_moves: int, least_stir: float = 0.0, progress: Progress = silent) -> None:
@@ -156,6 +156,7 @@ class Lloyd:
         else:
             done = in_parallel(reassign, len(parts))
         changed, self._seconds_last_pass = map(sum, zip(*done, strict=True))
+        self._safe_until[self.rule.unbounded] = -np.inf
         self._tally = self._total_tally()
         self.history.append(Step(kind, centres, changed))
         return stir / len(self.points)

@@ -9,9 +9,10 @@ from ...compute import Progress, part_of
 from ...errors import InputError
 from ...metrics import Space
 from ..labels import require_distinct
-from .centres import RULES, Mean
+from .centres import Mean
 from .lloyd import Lloyd
 from .relocation import improve, settle_roughly
+from .rules import RULES
 from .starts import StartChooser
 
 _SMALL_WORK = 6e4

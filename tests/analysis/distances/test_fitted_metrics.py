@@ -36,6 +36,7 @@ def test_the_textbooks_two_rows():
         **{"euclidean": 8.602325, "manhattan": 12, "chebyshev": 7, "minkowski": 7.763936},
         **{"mahalanobis": 8.602325, "oblique": 8.602325 / 3, "lance": 0.592593, "canberra": 1.777778},
         **{"cosine": 1 - 0.619163, "correlation": 1.300376, "abs_correlation": 1 - 0.300376},
+        "jaccard": 1 / 3,
     }
     found = {name: reading.distance for name, reading in readings(TEXTBOOK).items()}
     assert found == pytest.approx(expected, abs=1e-6)
@@ -83,11 +84,13 @@ def test_neighbours_are_those_of_a_run_with_each_metric(monkeypatch):
     pipeline = pipeline_of(X)
     prepared = pipeline.prepared(Settings())
     found = fitted_metrics.neighbours(fitted_metrics.fit_every_metric(prepared), prepared, 150, 5)
-    assert len(found) == 11
+    assert len(found) == 12
     for metric, (rows, lengths) in found.items():
         scaled = pipeline.prepared(Settings(metric=metric.name)).X
         name = {"minkowski": "minkowski3", "abs_correlation": "correlation"}.get(metric.name, metric.name)
         expected = oracles.distances(name, scaled[[150]], scaled, scaled)[0]
+        if name == "gower":  # skips the blank
+            expected = np.nanmean(np.abs(X - X[150]) / (np.nanmax(X, axis=0) - np.nanmin(X, axis=0)), axis=1)
         expected = 1 - np.abs(1 - expected) if metric.name == "abs_correlation" else expected
         assert rows.tolist() == np.argsort(expected)[1:6].tolist()
         assert_allclose(lengths, expected[rows], atol=1e-12)
@@ -96,7 +99,7 @@ def test_neighbours_are_those_of_a_run_with_each_metric(monkeypatch):
 def test_a_very_wide_table_leaves_out_what_is_slow_to_fit():
     prepared = pipeline_of(oracles.clumps(0, 5, 501)).prepared(Settings())
     names = {fitted_metric.space.metric.name for fitted_metric in fitted_metrics.fit_every_metric(prepared)}
-    assert len(names) == 9 and not names & {"mahalanobis", "oblique"}
+    assert len(names) == 10 and not names & {"mahalanobis", "oblique"}
 
 
 def test_a_duplicate_is_a_neighbour_but_the_row_itself_is_not():
