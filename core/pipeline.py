@@ -36,7 +36,8 @@ class Pipeline:
         """The table's rows, even where its columns are to be clustered."""
         if self.table.is_matrix:
             return self._prepared.get("matrix", lambda: prepare_matrix(self.table))
-        key = (settings.preparation, settings.chosen_metric.auto_scaling)
+        metric = settings.chosen_metric
+        key = (settings.preparation, metric.auto_scaling, metric.takes_categories)
         return self._prepared.get(key, lambda: prepare(self.table, *key))
 
     def dataset(self, settings: Settings) -> Dataset:

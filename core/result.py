@@ -19,6 +19,7 @@ from .methods.labels import cluster_means, members_of
 from .methods.method import Fit
 from .metrics import Space
 from .prepare.data_matrix import Prepared
+from .prepare.reasons import Reason
 from .settings import Settings
 from .tables.table import Table
 from .words import plural
@@ -51,7 +52,7 @@ class Dataset:
         """Only these rows, given in order. Scaling and metric stay as fitted to the whole."""
         others = np.ones(len(self.points), dtype=bool)
         others[rows] = False
-        prepared = self.prepared.without(others, "it is outside the sample")
+        prepared = self.prepared.without(others, Reason.OUTSIDE_SAMPLE)
         return Dataset(self.table, prepared, self.space, self.points[rows])
 
     def view(self, axes: Axes = None) -> View:

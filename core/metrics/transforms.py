@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..errors import InputError
+from ..prepare.reasons import Reason
 from . import globe
 from .metric import Metric
 
@@ -58,14 +59,12 @@ def undefined_rows(metric: Metric, X: Floats) -> Bools:
     return np.zeros(len(X), dtype=bool)
 
 
-def undefined_reason(metric: Metric) -> str:
+def undefined_reason(metric: Metric) -> Reason:
     if metric.is_on_globe:
-        return "it is no place on the globe: a coordinate is blank, or out of range"
+        return Reason.NO_PLACE
     if metric.skips_blanks:
-        return "all its values are blank"
-    if metric.transform == "unit":
-        return "all its values are zero, so it has no direction for the cosine to compare"
-    return "all its values are equal, so it has no pattern for the correlation to compare"
+        return Reason.ALL_BLANK
+    return Reason.NO_DIRECTION if metric.transform == "unit" else Reason.NO_PATTERN
 
 
 def unit_rows(metric: Metric, X: Floats) -> Floats:

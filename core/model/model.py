@@ -15,6 +15,7 @@ from ..methods.prototypes import find_prototypes
 from ..metrics import Space
 from ..metrics.prepared import measured_values
 from ..metrics.transforms import undefined_reason, undefined_rows
+from ..prepare.reasons import Reason
 from ..prepare.recipe import Recipe, without
 from ..result import Result
 from ..settings import Settings
@@ -69,7 +70,7 @@ class Model:
             points = np.ascontiguousarray(self.space.embed(measured_values(metric, rows)))
             placed = self.labeller.label(self.space, rows.X, points)
         lost = ~np.isfinite(placed.remoteness)
-        rows = without(rows, lost, "a value is too large to measure")
+        rows = without(rows, lost, Reason.TOO_LARGE)
         labels, distances = placed.labels[~lost], None
         if self.centres is self.labeller:
             distances = placed.remoteness[~lost]

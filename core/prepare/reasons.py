@@ -18,3 +18,4 @@ class Reason(StrEnum):
     NOISE = "it is noise: it lies in no dense group"
     NO_DIRECTION = "all its values are zero, so it has no direction for the cosine to compare"
     NO_PATTERN = "all its values are equal, so it has no pattern for the correlation to compare"
+    NO_PLACE = "it is no place on the globe: a coordinate is blank, or out of range"

@@ -94,6 +94,8 @@ def test_too_large_a_k_gets_one_sentence(method):
 @pytest.mark.parametrize("metric", METRICS)
 def test_each_metric_works_or_is_objected_to(method, metric):
     rows = core.pairwise(X[::4]) if metric == "precomputed" else X[::4]
+    if metric == "jaccard":
+        rows = rows > np.median(rows, axis=0)
     try:
         job = method.job(rows, metric, 3)
     except InputError:

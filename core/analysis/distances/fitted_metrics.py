@@ -13,7 +13,7 @@ from ...metrics.space import check_magnitude
 from ...metrics.transforms import undefined_reason, undefined_rows
 from ...prepare.data_matrix import Prepared
 from ...prepare.fitting import prepare
-from ...prepare.recipe import Recipe
+from ...prepare.recipe import Encoded, Recipe
 
 _CELLS_AT_ONCE = 1_000_000
 _MOST_FITTED_COLUMNS = 500  # fitting S or r takes time that grows with the cube of this
@@ -34,9 +34,10 @@ class FittedMetric:
         """Blanks are filled, unless the metric can tell that they are there."""
         if self.recipe is None:
             return values
+        X = self.recipe.to_scaled(values)
         if not self.space.metric.sees_blanks:
-            values = np.where(np.isnan(values), [feature.fill for feature in self.recipe.features], values)
-        return self.recipe.to_scaled(np.ascontiguousarray(values))
+            self.recipe.filled(Encoded(X, values, np.arange(len(X)), {}))
+        return X
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +81,8 @@ def fit_every_metric(prepared: Prepared, progress: Progress = silent) -> list[Fi
         progress(done / len(wishes), "Scaling for each distance")
         if prepared.preparation.scaling == "auto":
             scaled = prepare(prepared.table, prepared.preparation, wish)
+        if scaled.features != prepared.features:  # its run would not be on these columns
+            continue
         for metric in metrics:
             if metric.auto_scaling == wish and not (metric.is_on_globe and scaled.is_scaled):
                 fitted_metrics[metric] = FittedMetric(
