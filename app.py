@@ -7,6 +7,7 @@ import streamlit as st
 from pages.server.plotly_script import PLOTLY_ROUTE
 from pages.server.queue import QUEUE
 from pages.server.start import load_in_background, wait_until_loaded
+from pages.server.tab_route import TAB_ROUTE
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -23,6 +24,7 @@ MENU = {
         ("profiles", "Who is in them?"),
         ("geometry", "Geometry"),
         ("take_away", "Take them away"),
+        ("label", "Label a new file"),
     ],
     "More methods": [
         ("hierarchical", "Hierarchical"),
@@ -66,7 +68,7 @@ def _show_page() -> None:
 
 
 # Without st.App, a link to a page on a cold server would skip this file.
-app = st.App(main, lifespan=load_in_background, routes=[PLOTLY_ROUTE])
+app = st.App(main, lifespan=load_in_background, routes=[PLOTLY_ROUTE, TAB_ROUTE])
 
 if __name__ == "__main__":
     main()

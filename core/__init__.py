@@ -27,6 +27,8 @@ from .model.file import load_model, save_model
 from .model.model import Model, make_model
 from .pipeline import Pipeline, run
 from .prepare.options import Preparation
+from .project.file import load_project, save_project
+from .project.project import Project
 from .result import Result
 from .settings import Settings
 from .tables.generators import Blueprint, generate
@@ -40,6 +42,7 @@ __all__ = [
     "Model",
     "Pipeline",
     "Preparation",
+    "Project",
     "Result",
     "Settings",
     "between_clusters",
@@ -55,6 +58,7 @@ __all__ = [
     "kmedoids",
     "labelled_table",
     "load_model",
+    "load_project",
     "make_model",
     "minkowski",
     "ordered_partition",
@@ -64,6 +68,7 @@ __all__ = [
     "recommend_k",
     "run",
     "save_model",
+    "save_project",
     "scatter_matrices",
     "silhouette",
     "spanning_tree",

@@ -22,7 +22,7 @@ with st.sidebar:
 heading("How many clusters?")
 
 with progress_bar() as progress:
-    sweep = recommend_k(state.workspace().pipeline, state.settings(), most_k, progress)
+    sweep = recommend_k(state.pipeline(), state.settings(), most_k, progress)
 best, data, thing = sweep.best, state.dataset(), state.settings().thing
 st.caption(
     f"Trying k from 2 to {sweep.candidates[-1].k}: {best.settings.chosen_method.label} · "

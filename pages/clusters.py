@@ -107,7 +107,11 @@ with matrices_tab:
                         f"{name} of the chosen cluster.",
                         term,
                     )
-        cut = f" Only the first {len(columns)} columns are shown." * (len(columns) < len(prepared.features))
+        cut = (
+            f" Only the first {len(columns)} columns are shown."
+            if len(columns) < len(prepared.features)
+            else ""
+        )
         units = "the table's own units" if own_units else prepared.units
         st.caption(
             f"Orange: the two columns rise together. Blue: one rises as the other falls. In {units}.{cut}"

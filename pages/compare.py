@@ -15,8 +15,8 @@ from core.memo import Memo
 from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.prepared import is_offered
-from pages.controls.sidebar import show_notes, sidebar
-from pages.controls.widgets import choice
+from pages.controls.sidebar import show_notes, shown_k, sidebar
+from pages.controls.widgets import choice, worded
 from pages.panels.charts import axes_picker, chart
 from pages.panels.progress import progress_bar
 from pages.panels.text import plain
@@ -33,11 +33,12 @@ USUAL = (
     "mahalanobis",
     "cosine",
 )
+KINDS = {"method": "Method", "metric": "Distance"}
 ACROSS = 4
 MOST_RUNS = 12
 
 sidebar()
-now, pipeline = state.settings().for_table(state.table()), state.workspace().pipeline
+now, pipeline = state.settings(), state.pipeline()
 has_distances_to_try = now.chosen_metric.has_coordinates
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -46,35 +47,37 @@ with st.container(horizontal=True, vertical_alignment="center"):
         st.segmented_control,
         "Compare",
         "compared",
-        "Methods",
-        options=["Methods", "Distances"],
+        "method",
         required=True,
         disabled=not has_distances_to_try,
         label_visibility="collapsed",
+        **worded({name: f"{word}s" for name, word in KINDS.items()}),
     )
     view_slot = st.container(width="content")
 
-if kind == "Methods" or not has_distances_to_try:
-    kind = "Methods"
-    candidates = {name: replace(now, method=name) for name in METHODS}
-    titles, current = {name: method.label for name, method in METHODS.items()}, now.method
+# A height or a radius means something else to each distance, so only the current run keeps its own.
+if kind == "method" or not has_distances_to_try:
+    kind, current = "method", now.method
+    candidates = {name: state.settings(name).with_k(shown_k()) for name in METHODS} | {current: now}
+    titles = short_titles = {name: method.label for name, method in METHODS.items()}
 else:
-    prepared = state.dataset().prepared
+    prepared, current = state.dataset().prepared, now.metric
     names = [
         name
         for name, metric in METRICS.items()
         if (metric.in_menus and is_offered(metric, prepared)) or name == now.metric
     ]
-    candidates = {name: replace(now, metric=name) for name in names}
-    titles, current = {name: run.chosen_metric.title for name, run in candidates.items()}, now.metric
+    candidates = {name: state.project().in_step(replace(now, metric=name)) for name in names}
+    titles = {name: run.chosen_metric.title for name, run in candidates.items()}
+    short_titles = {name: name.replace("_", " ").capitalize() for name in names}
 offered = [name for name, run in candidates.items() if not run.objection]
 usual = [name for name in USUAL if name in offered][:ACROSS]
 if current in offered and current not in usual:
     usual = [*usual[: ACROSS - 1], current]
 chosen = choice(
     st.multiselect,
-    f"{kind} to compare",
-    f"compared_{kind.lower()}",
+    f"{KINDS[kind]}s to compare",
+    f"compared_{kind}s",
     usual,
     options=offered,
     format_func=titles.__getitem__,
@@ -82,7 +85,7 @@ chosen = choice(
     label_visibility="collapsed",
 )
 if not chosen:
-    st.info(f"Pick the {kind.lower()} to compare.")
+    st.info(f"Pick the {KINDS[kind].lower()}s to compare.")
     st.stop()
 
 runs = {titles[name]: candidates[name] for name in chosen}
@@ -99,8 +102,8 @@ with view_slot:
 
 
 def use(name: str) -> None:
-    state.choose(f"compared_{kind.lower()}", chosen)  # the line-up stays, whichever result is current
-    state.apply(candidates[name])
+    state.choose(f"compared_{kind}s", chosen)  # the line-up stays, whichever result is current
+    state.apply(candidates[name], [kind])
 
 
 across = min(max(len(chosen), 2), ACROSS)
@@ -127,7 +130,7 @@ if not entries:
 
 scores = pd.DataFrame(
     {
-        kind[:-1]: title,
+        KINDS[kind]: title,
         "Clusters": entry.result.k,
         "Noise rows": entry.noise,
         "Silhouette": entry.silhouette.text,
@@ -135,24 +138,25 @@ scores = pd.DataFrame(
     }
     for title, entry in entries.items()
 ).dropna(axis=1, how="all")
-known = group_columns(entries[reference].result)[: "Match with known groups" in scores]
+has_known = any(entry.known_agreement is not None for entry in entries.values())
+known = group_columns(entries[reference].result)[:1] if has_known else []
 table, picture = st.columns([3, 2], gap="medium")
 with table:
     st.subheader("How good is each?", anchor=False)
     formats = {"Match with known groups": st.column_config.NumberColumn(format="%.3f", help=tip("ari"))}
     st.dataframe(
-        scores if scores["Noise rows"].any() else scores.drop(columns="Noise rows"),
+        scores if any(entry.noise for entry in entries.values()) else scores.drop(columns="Noise rows"),
         hide_index=True,
         column_config=formats,
     )
     st.caption(
         "Higher is better, and 1 is the most. The silhouette favours round clusters and leaves noise out"
-        + (", and each is measured by its own distance." if kind == "Distances" else ".")
+        + (", and each is measured by its own distance." if kind == "metric" else ".")
         + "".join(f" Known groups: {plain(column)} (set on the Data page)." for column in known)
     )
 with picture:
     st.subheader("How far do they agree?", anchor=False, help=tip("ari"))
-    short = [title.partition("(")[2].rstrip(")") or title for title in entries]
+    short = [short_titles[name] for name in chosen if titles[name] in entries]
     chart(
         heatmap(comparison.agreement, short, short, signed=True, height=130 + 32 * len(short)),
         "The agreement (ARI) of every two runs.",
@@ -161,13 +165,16 @@ with picture:
 
 shown = entries[reference].result
 sampled = len(shown.labels) > theme.MOST_SVG_POINTS
+is_scale_dropped = kind == "metric" and now.essential() != now.without_scale_options().essential()
 view = shown.dataset.view(axes)
 show_notes(
     [
         f"Colours are matched to {reference}; grey is noise, or was not clustered.",
-        f"Across: {view.titles[0]}." + f" Up: {view.titles[1]}." * (not view.is_strip),
-        *[f"A random {theme.MOST_SVG_POINTS:,} rows are drawn; all are clustered."] * sampled,
-        *view.notes[len(view.drawn) < len(shown.labels) :],
+        f"Across: {view.titles[0]}.",
+        None if view.is_strip else f"Up: {view.titles[1]}.",
+        f"A random {theme.MOST_SVG_POINTS:,} rows are drawn; all are clustered." if sampled else None,
+        "Your height or radius holds for the current distance alone." if is_scale_dropped else None,
+        *(view.notes[1:] if len(view.drawn) < len(shown.labels) else view.notes),
         *(f"{title}: {note}" for title, entry in entries.items() for note in entry.notes),
         *shown.prepared.notes,
     ]

@@ -31,12 +31,12 @@ else:
         with picture:
             st.subheader("Which columns decide the clusters", anchor=False)
             chart(share_bars(check.shares), "Each column's share of the distance between rows.")
-            st.caption(
-                "Each column's share of the distance between rows."
-                + f" The largest {MOST_BARS} of {len(check.shares):,} are shown."
-                * (len(check.shares) > MOST_BARS)
-                + f" Judged on a random {check.rows_used:,} rows." * (check.rows_used < len(prepared.rows))
-            )
+            notes = ["Each column's share of the distance between rows."]
+            if len(check.shares) > MOST_BARS:
+                notes.append(f"The largest {MOST_BARS} of {len(check.shares):,} are shown.")
+            if check.rows_used < len(prepared.rows):
+                notes.append(f"Judged on a random {check.rows_used:,} rows.")
+            st.caption(" ".join(notes))
     with advice if check else st.container():
         flags = check.flags if check else []
         if check:

@@ -1,7 +1,6 @@
 """Density clustering: crowded regions of any shape, and noise."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -12,6 +11,7 @@ from core.figures.animations.density import density_animation
 from core.glossary import tip
 from core.methods.density.fit import MOST_NEIGHBOURS, MOST_ROWS
 from core.settings import Settings
+from core.words import plural
 from pages.controls.sidebar import method_result, show_notes
 from pages.controls.widgets import option, setting, worded
 from pages.panels.charts import axes_picker, cluster_table, play
@@ -22,7 +22,7 @@ RULES = {False: "Adapts to each cluster (HDBSCAN)", True: "The same everywhere (
 
 
 def controls() -> None:
-    now, suggested = replace(state.settings(), method=METHOD), 1.0
+    now, suggested = state.settings(METHOD), 1.0
     radius = now.option("radius")
     if radius is None:
         with suppress(InputError):  # the page itself says what is wrong
@@ -54,7 +54,7 @@ thing = result.settings.thing
 fit, noise = result.fit, int((result.labels < 0).sum())
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title(f"Density finds {result.k} cluster{'s' * (result.k > 1)}", anchor=False, width="content")
+    st.title(f"Density finds {plural(result.k, 'cluster')}", anchor=False, width="content")
     st.caption("Crowded regions of any shape become clusters. Try Generate, with Moons or Rings.")
     axes = axes_picker(result.dataset)
 

@@ -1,6 +1,8 @@
 """What "far apart" means: every distance, its shape, and what it does to the visitor's data."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +22,7 @@ from core.tables.layout.headers import unique_names
 from core.tables.matrix import MOST_THINGS
 from pages.controls.row_picker import row_picker
 from pages.controls.sidebar import heading, show_notes, sidebar
-from pages.controls.widgets import choice, lazy_tabs
+from pages.controls.widgets import choice, lazy_tabs, setting, worded
 from pages.panels.charts import chart
 from pages.panels.downloads import download
 from pages.panels.progress import progress_bar
@@ -41,8 +43,9 @@ def unit_balls(data: Dataset) -> None:
             "Only the straight line makes that a circle."
         )
         options = sorted({*EXPONENTS, exponent()})
-        p = choice(
-            st.select_slider, "Exponent p", "ball_p", exponent(), options=options, format_func="{:g}".format
+        stops: dict[str, Any] = {"options": options, "format_func": "{:g}".format}
+        p = setting(
+            st.select_slider, "Exponent p", "ball_p", exponent(), lambda s, p: replace(s, p=p), **stops
         )
         st.caption(tip("minkowski"))
     with picture:
@@ -90,11 +93,8 @@ def all_pairs(data: Dataset) -> None:
     )
     picture, side = st.columns([5, 2], gap="medium")
     with side:
-        kinds = ["Distances", "Similarities"]
-        alike = (
-            choice(st.segmented_control, "Show", "matrix_shows", kinds[0], options=kinds, required=True)
-            == kinds[1]
-        )
+        kinds = {False: "Distances", True: "Similarities"}
+        alike = choice(st.segmented_control, "Show", "matrix_shows", False, required=True, **worded(kinds))
         values = shown.similarities if alike else shown.distances
         colours = "Orange means alike, blue opposite" if values.min() < 0 else "Dark means alike"
         st.markdown(
@@ -158,7 +158,7 @@ def nearest_rows(data: Dataset) -> None:
                 title,
                 shared[title],
                 ", ".join(
-                    name + " ★" * (near not in own[0])
+                    name if near in own[0] else f"{name} ★"
                     for near, name in zip(rows, prepared.row_names(rows), strict=True)
                 ),
             )

@@ -1,7 +1,6 @@
 """Fuzzy c-means: rows shared between clusters."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import streamlit as st
 
@@ -22,11 +21,11 @@ STOPS = (1.01, 1.05, 1.1, 1.25, 1.4, 1.5, 1.6, 1.8, 2.0, 2.25, 2.5, 3.0, 4.0, 5.
 
 
 def with_m(now: Settings, m: float | None) -> Settings:
-    return replace(now, method=METHOD).with_options(m=m)
+    return now.with_options(m=m)
 
 
 def controls() -> None:
-    now, slider = replace(state.settings(), method=METHOD), st.empty()
+    now, slider = state.settings(METHOD), st.empty()
     m = now.option("m")
     if m is None:
         with suppress(InputError):  # the page itself says what is wrong
@@ -61,7 +60,9 @@ with st.container():
         st.warning(fit.collapse, icon=":material/blur_on:")
         if fit.safe_m:
             st.button(
-                f"Use m = {fit.safe_m:g}", on_click=state.apply, args=(with_m(state.settings(), fit.safe_m),)
+                f"Use m = {fit.safe_m:g}",
+                on_click=state.apply,
+                args=(with_m(state.settings(METHOD), fit.safe_m),),
             )
 
 with progress_bar() as progress:

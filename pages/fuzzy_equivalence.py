@@ -10,6 +10,7 @@ from core.figures.animations.hierarchical import merging_animation
 from core.figures.closure import closure_charts
 from core.figures.dendrogram import tree_chart
 from core.glossary import tip
+from core.words import plural
 from pages.controls.sidebar import method_result, show_notes
 from pages.controls.widgets import option
 from pages.panels.charts import axes_picker, chart, play
@@ -33,9 +34,7 @@ result, thing = whole.fitted, whole.settings.thing
 fit, relation = result.fit, result.fit.relation
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title(
-        f"Chains of likeness make {result.k} cluster{'s' * (result.k > 1)}", anchor=False, width="content"
-    )
+    st.title(f"Chains of likeness make {plural(result.k, 'cluster')}", anchor=False, width="content")
     # In a large table every level is close to 1, so the slider covers only where something happens.
     loosest = relation.level_for(1) if len(result.labels) > MOST_ROWS else 0.0
     CUT.slider(fit.level, loosest, float(relation.as_similarities(lowest_cut(result))))
@@ -74,7 +73,7 @@ with working:
 tied = CUT.value is None and result.k != result.settings.k
 show_notes(
     [
-        *[f"No level gives exactly {result.settings.k} clusters, since several merges tie."] * tied,
+        f"No level gives exactly {result.settings.k} clusters, since several merges tie." if tied else None,
         *cut_notes(result),
         f"Similarity is 1 − {relation.c:.4g} × distance, and never below 0.",
         *whole.prepared.notes,

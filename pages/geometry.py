@@ -15,6 +15,7 @@ from core.figures.theme import number
 from core.findings.spacing import linkage_tables, pair_survey, sample_size
 from core.glossary import tip
 from core.result import Result
+from core.words import plural
 from pages.controls.sidebar import current_result, heading, show_notes
 from pages.controls.widgets import choice, worded
 from pages.panels.charts import axes_picker, chart
@@ -51,7 +52,7 @@ def definitions(result: Result, survey: PairSurvey, diameters: Diameters | None,
         V = T if found.V is None else threshold_slider("Threshold V", "V", found.V)
         passes, breaks = found.passes(T, V), found.breaks(T, V)
         st.markdown(
-            f"**{passes.sum()} of {len(passes)}** meet{'s' * int(passes.sum() == 1)} this definition."
+            f"**{passes.sum()} of {len(passes)}** {'meets' if passes.sum() == 1 else 'meet'} this definition."
         )
         columns = {
             "Cluster": names,
@@ -70,7 +71,7 @@ def definitions(result: Result, survey: PairSurvey, diameters: Diameters | None,
             f"The clusters, with the {thing}s that break the definition ringed.",
         )
         st.caption(
-            f"Red rings: the {len(breakers):,} {thing}{'s' * (len(breakers) != 1)} beyond "
+            f"Red rings: the {plural(len(breakers), thing)} beyond "
             f"{'T' if found.V is None else 'V'}. Blue rings: the {thing}s that set each least threshold."
         )
     with st.expander(
@@ -209,7 +210,7 @@ if apart.open:
 show_notes(
     [
         f"Distances are in {data.units}.",
-        *[f"Noise {thing}s count in nothing here."] * int(result.labels.min() < 0),
+        f"Noise {thing}s count in nothing here." if result.labels.min() < 0 else None,
         *data.view(axes).notes,
     ]
 )

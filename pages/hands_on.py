@@ -1,7 +1,7 @@
 """Place starting centres by hand, or draw a table of points."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import streamlit as st
@@ -13,9 +13,11 @@ from core.figures.animations.kmeans import kmeans_animation
 from core.figures.boards import drawing_board, placing_board
 from core.findings.placing import MOST_PLACED, placed_centres, score, with_centres
 from core.glossary import tip
+from core.settings import Settings
 from core.tables.drawing import COLUMNS, MOST_POINTS, Drawing
+from core.words import plural, sentences
 from pages.controls.sidebar import show_notes, sidebar
-from pages.controls.widgets import choice, worded
+from pages.controls.widgets import action, choice, worded
 from pages.panels.board import board, spot_editor
 from pages.panels.charts import play
 from pages.panels.downloads import download_table
@@ -26,10 +28,70 @@ from pages.server import opening, state
 MODES = {"place": "Place the centres", "draw": "Draw your own data"}
 TOOLS = {"spray": "Spray", "point": "One point a click"}
 SPLIT = [5, 2]
+MOST_UNDOS = 30
 
 
-def place(centres: ArrayLike) -> None:
-    state.apply(with_centres(state.settings(), state.dataset(), centres))
+def practice_columns() -> list[str] | None:
+    """The board needs a flat picture that hides nothing, so a wider table lends it two columns."""
+    table, now = state.table(), state.settings("kmeans")
+    if now.chosen_metric.has_coordinates and len(state.pipeline().prepared(now).features) == 2:
+        return None
+    numeric = [] if table.is_matrix else list(table.frame.select_dtypes("number").columns)
+    if len(numeric) < 2:
+        st.info("Placing centres needs two columns of numbers. Pick an example, or draw your own data.")
+        st.stop()
+    used = now.preparation.features_of(table)
+    numeric.sort(key=lambda name: name not in used)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        across = choice(st.selectbox, "Across", "hands_x", numeric[0], options=numeric)
+        others = [name for name in numeric if name != across]
+        up = choice(st.selectbox, "Up", "hands_y", others[0], options=others)
+        st.caption("This page uses only these two columns. The other pages keep all of yours.")
+    return [across, up]
+
+
+@dataclass(frozen=True)
+class Centres:
+    """They go into the project, unless they stand on columns that are only lent to this page."""
+
+    lent: list[str] | None
+
+    @property
+    def settings(self) -> Settings:
+        now = state.settings("kmeans")
+        if not self.lent:
+            return now
+        narrow = replace(now.without_given_starts(), cluster_columns=False).with_preparation(
+            features=self.lent
+        )
+        return with_centres(narrow, state.pipeline().dataset(narrow), state.choice(self._key("centres"), []))
+
+    @property
+    def earlier(self) -> list[ArrayLike]:
+        return state.choice(self._key("undo"), [])
+
+    def place(self, centres: ArrayLike) -> None:
+        before = placed_centres(self.settings).tolist()
+        self._set(centres)
+        state.choose(self._key("undo"), [*self.earlier, before][-MOST_UNDOS:])
+
+    def undo(self) -> None:
+        if earlier := self.earlier:
+            self._set(earlier[-1])
+            state.choose(self._key("undo"), earlier[:-1])
+
+    def _set(self, centres: ArrayLike) -> None:
+        now = self.settings
+        placed = with_centres(now, state.pipeline().dataset(now), centres)
+        if self.lent:
+            state.choose(self._key("centres"), placed_centres(placed).tolist())
+            return
+        if not len(placed_centres(now)):
+            state.choose("hands_k", now.k)
+        state.apply(placed if len(placed_centres(placed)) else placed.with_k(state.choice("hands_k", now.k)))
+
+    def _key(self, name: str) -> str:
+        return f"hands_{name} {self.lent or state.settings('kmeans').preparation.features}"
 
 
 def draw(points: ArrayLike) -> None:
@@ -41,38 +103,13 @@ def cluster_the_drawing() -> None:
     state.choose("hands_mode", "place")
 
 
-def offer_two_columns() -> None:
-    """The board needs a flat picture that hides nothing. The visitor decides which columns go."""
-    table, now = state.table(), state.settings()
-    numeric = [] if table.is_matrix else list(table.frame.select_dtypes("number").columns)
-    if len(numeric) < 2:
-        st.info("Placing centres needs two columns of numbers. Pick an example, or draw your own data.")
-        return
-    st.info("Centres are placed on a flat picture, so this page clusters on exactly two columns. Which two?")
-    used = now.preparation.features_of(table)
-    numeric.sort(key=lambda name: name not in used)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        across = choice(st.selectbox, "Across", "hands_x", numeric[0], options=numeric)
-        others = [name for name in numeric if name != across]
-        up = choice(st.selectbox, "Up", "hands_y", others[0], options=others)
-        narrowed = now.without_given_starts().with_preparation(features=(across, up))
-        st.button(
-            "Use these two",
-            type="primary",
-            on_click=state.apply,
-            args=(replace(narrowed, cluster_columns=False),),
-        )
-
-
 def placing() -> None:
-    data = state.dataset()
-    if not data.space.metric.has_coordinates or len(data.prepared.features) != 2:
-        offer_two_columns()
-        return
-    centres = placed_centres(state.settings())
+    own_centres = Centres(practice_columns())
+    settings, place = own_centres.settings, own_centres.place
+    data, centres = state.pipeline().dataset(settings), placed_centres(settings)
     watching = bool(len(centres)) and state.choice("hands_watching", None) == centres.tolist()
     with progress_bar() as progress:
-        found = score(state.workspace().pipeline, state.settings(), progress) if len(centres) else None
+        found = score(state.pipeline(), settings, progress) if len(centres) else None
         animation = kmeans_animation(found.own, None, progress, 450) if found and watching else None
     if found and animation:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -101,14 +138,10 @@ def placing() -> None:
             idle = not len(centres)
             watch = ("hands_watching", centres.tolist())
             st.button("Play", type="primary", disabled=idle, on_click=state.choose, args=watch)
-            st.button(
-                "Undo",
-                disabled=idle,
-                on_click=state.attempt,
-                args=(lambda: place(centres[:-1]),),
-                help="Takes back the last centre.",
+            action(
+                "Undo", own_centres.undo, disabled=not own_centres.earlier, help="Takes back the last move."
             )
-            st.button("Clear", disabled=idle, on_click=state.attempt, args=(lambda: place([]),))
+            action("Clear", place, [], disabled=idle)
         with st.container():
             if found:
                 st.metric("Loss that your starts reach", theme.number(found.own.fit.loss), help=tip("loss"))
@@ -141,13 +174,12 @@ def drawing() -> None:
                 drawn.name,
                 lambda: drawn.frame,
                 disabled=not count,
-                help="The points as a CSV file. A drawing lasts only until this tab is closed or reloaded.",
+                help="The points as a CSV file.",
             )
         st.button("Place centres on it", type="primary", disabled=count < 2, on_click=cluster_the_drawing)
-        st.caption(
-            f"{count:,} point{'s' * (count != 1)}{', which fills the sheet' * (count == MOST_POINTS)}."
-            + f" Every page now uses this drawing, unscaled.{said}" * is_active
-        )
+        full = ", which fills the sheet" if count == MOST_POINTS else ""
+        in_use = f"Every page now uses this drawing, unscaled.{said}" if is_active else None
+        st.caption(sentences(f"{plural(count, 'point')}{full}.", in_use))
     with picture:
         st.markdown("**Press and hold** on the sheet to spray points. Draw a few clumps, or try a ring.")
         figure = drawing_board(drawn.points, labels)

@@ -10,6 +10,7 @@ from core.figures.dendrogram import clustered_heatmap, tree_chart
 from core.glossary import tip
 from core.methods.trees.hierarchical import EUCLIDEAN_ONLY, LINKAGES, linkage_for
 from core.settings import Settings
+from core.words import plural, sentences
 from pages.controls.sidebar import method_result, show_notes
 from pages.controls.widgets import setting, worded
 from pages.panels.charts import axes_picker, play
@@ -42,8 +43,8 @@ def controls() -> None:
         help=tip("linkage"),
         **worded(labels),
     )
-    why_not = " Ward, centroid and median linkage need a straight-line distance." * bool(refused)
-    st.caption(tip(f"{linkage_for(metric, chosen)}_linkage") + why_not)
+    why_not = "Ward, centroid and median linkage need a straight-line distance." if refused else None
+    st.caption(sentences(tip(f"{linkage_for(metric, chosen)}_linkage"), why_not))
 
 
 whole = method_result(METHOD, controls)
@@ -52,7 +53,7 @@ data, fit = result.dataset, result.fit
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(
-        f"Merge the {result.settings.thing}s into {result.k} cluster{'s' * (result.k > 1)}",
+        f"Merge the {result.settings.thing}s into {plural(result.k, 'cluster')}",
         anchor=False,
         width="content",
     )

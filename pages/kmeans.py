@@ -7,6 +7,8 @@ from core.examples import EXAMPLES
 from core.figures.animations.kmeans import kmeans_animation
 from core.figures.animations.kmeans_captions import CENTRE_NAMES
 from core.glossary import tip
+from core.project.sources import File
+from core.words import plural
 from pages.controls.kmeans import kmeans_controls
 from pages.controls.sidebar import data_check, method_result, show_notes
 from pages.panels.charts import axes_picker, play
@@ -17,10 +19,10 @@ from pages.server import state
 result = method_result("kmeans", kmeans_controls)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title(f"Watch k-means find {result.k} cluster{'s' * (result.k > 1)}", anchor=False, width="content")
-    origin = state.workspace().origin
+    st.title(f"Watch k-means find {plural(result.k, 'cluster')}", anchor=False, width="content")
+    origin = state.project().source
     st.caption(EXAMPLES[origin].about if isinstance(origin, str) else "Each point is one row.")
-    if isinstance(origin, state.Upload) and (check := data_check()) and check.flags:
+    if isinstance(origin, File) and (check := data_check()) and check.flags:
         st.page_link(
             "pages/data.py", label=f"Check the data: {len(check.flags)} to look at", icon=":material/warning:"
         )

@@ -7,10 +7,10 @@ import streamlit as st
 from core.figures.animations.animation import Animation
 from core.lessons import LESSONS
 from core.lessons.scenes import Scene
+from pages.controls.notices import notices
 from pages.controls.sidebar import show_notes
 from pages.controls.widgets import bound, worded
 from pages.panels.charts import play, stage
-from pages.panels.text import plain
 from pages.server import opening, state
 
 NAMES = list(LESSONS)
@@ -55,9 +55,8 @@ with st.container(
         **worded(titles),
     )
 with st.container():
-    if state.visit().problem:
-        st.error(plain(state.visit().problem), icon=":material/info:")
-    elif asked != name:
+    notices()
+    if asked != name:
         st.info("The link names no lesson, so the first is shown.")
 
 with st.spinner("Working it out…"):

@@ -13,6 +13,7 @@ from pages.controls.sidebar import method_result, show_notes
 from pages.controls.widgets import choice, setting, worded
 from pages.panels.charts import cluster_table, play
 from pages.panels.progress import progress_bar
+from pages.panels.text import plain
 from pages.panels.working import working_tables
 from pages.server import state
 
@@ -20,15 +21,7 @@ METHOD = "ordered"
 
 
 def with_order(now: Settings, column: str) -> Settings:
-    """The ordering column is measured only if no other is: it would pull runs to equal lengths."""
-    table, earlier = state.table(), now.preparation.order_by
-    before = now.preparation.features_of(table)
-    features = list(dict.fromkeys([*before, *(name for name in table.features if name == earlier)]))
-    features = [name for name in features if name != column] or features
-    changed = (
-        now if features == before else now.without_given_starts().with_preparation(features=tuple(features))
-    )
-    return changed.with_preparation(order_by=column or None)
+    return state.project().ordered_by(column or None, METHOD)
 
 
 def controls() -> None:
@@ -44,6 +37,8 @@ def controls() -> None:
         help=tip("ordered"),
         **worded(orders),
     )
+    if column and column not in state.settings(METHOD).preparation.features_of(state.table()):
+        st.caption(f"This method follows “{plain(column)}”, and does not measure it.")
 
 
 result = method_result(METHOD, controls)

@@ -11,6 +11,7 @@ from core.findings.profiles import category_columns, make_up, profiles
 from core.findings.rows import outliers
 from core.glossary import tip
 from core.tables.layout.headers import unique_names
+from core.words import plural
 from pages.controls.sidebar import current_result, heading, show_notes
 from pages.controls.widgets import choice, lazy_tabs
 from pages.panels.cards import cluster_cards
@@ -81,8 +82,8 @@ def show_outliers() -> None:
             "Times the usual distance": odd.times_usual[: len(rows)].round(1),
         }
         listed = listed.set_axis(unique_names(list(listed.columns), list(leading)), axis=1)
-        cut = f" The first {len(rows):,} are listed." * (len(rows) < count)
-        st.markdown(f"**{count:,} {thing}{'s stand' if count > 1 else ' stands'} out.**{cut}")
+        cut = f" The first {len(rows):,} are listed." if len(rows) < count else ""
+        st.markdown(f"**{plural(count, f'{thing} stands', f'{thing}s stand')} out.**{cut}")
         st.dataframe(pd.concat([pd.DataFrame(leading, listed.index), listed], axis=1), hide_index=True)
     st.caption(tip("outlier"))
 
@@ -102,7 +103,7 @@ def show_in_3d() -> None:
     elif 0 < len(found.features) < 3:
         st.info("With fewer than three columns, the flat picture on the Clusters page hides nothing.")
         return
-    columns = picked if len(picked) == 3 else found.features * (len(found.features) == 3)
+    columns = picked if len(picked) == 3 else found.features if len(found.features) == 3 else []
     figure, notes = figures.turning_view(result, tuple(map(found.features.index, columns)))
     chart(figure, "The clusters in three dimensions.", "turning")
     show_notes(["Drag to turn it, and scroll to zoom.", *notes])

@@ -1,6 +1,5 @@
 """Two k-means runs on one player, which differ in one thing."""
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -12,9 +11,10 @@ from core.methods.kmeans.starts import STARTS
 from core.metrics import METRICS
 from core.metrics.prepared import is_offered
 from core.prepare.scaling import SCALINGS
+from core.settings import Settings
 from pages.controls.kmeans import kmeans_controls
 from pages.controls.sidebar import method_result, show_notes
-from pages.controls.widgets import choice, worded
+from pages.controls.widgets import action, choice, worded
 from pages.panels.charts import axes_picker, play
 from pages.panels.progress import progress_bar
 from pages.server import state
@@ -50,6 +50,16 @@ def rival(difference: str) -> Any:
     return start, pick("Seed", "seed", seeds, width=80)
 
 
+def line_up() -> object:
+    picks = {name: value for name, value in state.visit().choices.items() if name.startswith("race_")}
+    return state.settings(), picks
+
+
+def keep(settings: Settings) -> None:
+    state.apply(settings, ["method"])
+    state.choose("kept_race", line_up())
+
+
 def disputed_rows(run: Race) -> pd.DataFrame:
     rows = [own[:MOST_LISTED] for own in run.disputed]
     clusters = {
@@ -59,7 +69,7 @@ def disputed_rows(run: Race) -> pd.DataFrame:
 
 
 result = method_result("kmeans", kmeans_controls)
-now = replace(state.settings(), method="kmeans")
+now = state.settings("kmeans")
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Race two runs", anchor=False, width="content")
@@ -72,11 +82,15 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     axes = axes_picker(result.dataset)
 
 with progress_bar() as progress:
-    run = race(state.workspace().pipeline, now, difference, other, progress)
+    run = race(state.pipeline(), now, difference, other, progress)
     animation = race_animation(run, axes, progress)
 play(animation)
 
-st.button("Keep run B's settings", on_click=state.apply, args=(run.runs[1].settings,))
+# Run B is now the old run A, so a second click would undo the first.
+if state.choice("kept_race", None) == line_up():
+    st.button("Kept: run A now has those settings", disabled=True, icon=":material/check:")
+else:
+    action("Keep run B's settings", keep, run.runs[1].settings)
 show_notes([*animation.notes, "Clusters are numbered so that the two sides match.", *result.prepared.notes])
 
 if len(run.disputed[0]):

@@ -11,14 +11,17 @@ from core.export.report import report_html
 from core.export.snippet import python_snippet
 from core.export.spreadsheet import FORMULA_NOTE
 from core.export.workbook import workbook_bytes
-from core.findings.choose_k import recommend_k
+from core.findings.choose_k import USUAL_MOST_K, recommend_k
 from core.model.file import model_bytes
 from core.model.model import Model, make_model, rows_given_away
+from core.project.sources import File
 from core.tables.drawing import Drawing
+from core.words import plural, sentences
+from pages.controls.keeping import project_download
 from pages.controls.sidebar import current_result, heading
 from pages.controls.widgets import choice
 from pages.panels.downloads import download, file_name
-from pages.panels.new_rows import label_a_new_file
+from pages.panels.new_rows import Current, label_a_new_file
 from pages.panels.text import plain
 from pages.server import state
 
@@ -27,11 +30,11 @@ MOST_ROWS_SWEPT_UNASKED = 100_000
 
 result = current_result()
 thing = result.settings.thing
-workspace, table = state.workspace(), result.dataset.table
+project, table = state.project(), result.dataset.table
 is_large = len(table.frame) > QUICK_ROWS or table.frame.size > QUICK_CELLS
 heading("Take the clusters away", result)
 
-table_card, report_card, model_card = st.columns(3, border=True)
+table_card, report_card, model_card, project_card = st.columns(4, border=True)
 
 with table_card:
     st.subheader("The table", anchor=False)
@@ -59,12 +62,14 @@ with report_card:
     )
     st.caption(f"Its charts hold the name and position of each {thing} that they draw.")
 
+    most_k = state.choice("most_k", USUAL_MOST_K)
+
     def report(progress: Progress) -> str:
-        sweep, pipeline = None, workspace.pipeline
+        sweep, pipeline = None, project.pipeline
         if compare_k and result.settings.chosen_method.takes_k:
             with suppress(InputError):  # no other k can be fitted, so there is nothing to compare
-                sweep = recommend_k(pipeline, result.settings, progress=part_of(progress, 0.1, 0.6))
-        return report_html(result, sweep, part_of(progress, 0.6 * compare_k, 1))
+                sweep = recommend_k(pipeline, result.settings, most_k, progress=part_of(progress, 0.1, 0.6))
+        return report_html(result, sweep, part_of(progress, 0.6 if compare_k else 0, 1))
 
     with place:
         download("Report", file_name(table, "report.html"), report, is_large, primary=True)
@@ -79,7 +84,7 @@ with model_card:
         st.info(plain(refusal))
     else:
         exposed = rows_given_away(result)
-        consent = f"Include {exposed} row{'s' * (exposed > 1)} of my table"
+        consent = f"Include {plural(exposed, 'row')} of my table"
         why = "These rows are centres, and the model cannot do without them."
         # Consent is for this result alone.
         allowed = not exposed or choice(
@@ -93,23 +98,31 @@ with model_card:
             primary=True,
             disabled=not allowed,
         )
-        st.caption(plain(model.rule) + " It holds none of your rows." * (not exposed))
+        st.caption(sentences(plain(model.rule), None if exposed else "It holds none of your rows."))
+
+with project_card:
+    st.subheader("The project", anchor=False)
+    st.markdown("Upload it another day, and go on where you left off.")
+    project_download(primary=True)
+    st.caption(
+        "**It holds your whole file**, with how it is read, the settings, the clusters and their names."
+    )
 
 if not any(result.given_names):
     st.page_link(
         "pages/profiles.py",
-        label="Name the clusters first, and the names go into all three",
+        label="Name the clusters first, and the names go into all of these",
         icon=":material/edit:",
     )
 
 new_tab, python_tab = st.tabs(["Label a new file", "Do it in Python"], key="take_away_tab", on_change="rerun")
 if new_tab.open:
     with new_tab:
-        label_a_new_file(model)
+        label_a_new_file(Current(model, result.summary) if model else None)
 if python_tab.open:
     with python_tab:
-        origin = workspace.origin
-        source = (origin.name, origin.options) if isinstance(origin, state.Upload | Drawing) else origin
+        origin = project.source
+        source = (origin.name, origin.options) if isinstance(origin, File | Drawing) else origin
         where = f" It reads your table from “{plain(source[0])}”." if isinstance(source, tuple) else ""
         st.markdown(f"This gives the same clusters again.{where}")
         st.code(python_snippet(result, source), wrap_lines=True)

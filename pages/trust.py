@@ -94,7 +94,7 @@ def show_wavering() -> None:
                     labels == result.labels[listed], "", names[np.minimum(labels, result.k)]
                 )
         st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(320, 35 * len(listed) + 38))
-        cut = f" The first {len(listed):,} are listed." * (len(listed) < len(wavering))
+        cut = f" The first {len(listed):,} are listed." if len(listed) < len(wavering) else ""
         st.caption(
             f"Where each {thing} goes instead, the least settled first. A blank means that it stays.{cut}"
         )
@@ -111,9 +111,13 @@ def show_known_groups() -> None:
         heatmap(found.counts.astype(float), found.clusters, found.groups),
         "How many rows of each group each cluster has.",
     )
-    used = [f"{column} was clustered on, so a match is to be expected."] * (column in prepared.recipe.columns)
+    used = (
+        f"{column} was clustered on, so a match is to be expected."
+        if column in prepared.recipe.columns
+        else None
+    )
     show_notes(
-        ["Each cell counts rows. ARI is 1 for a perfect match and near 0 by chance.", *used, found.note]
+        ["Each cell counts rows. ARI is 1 for a perfect match and near 0 by chance.", used, found.note]
     )
 
 

@@ -3,15 +3,18 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from ..errors import InputError
 from ..examples import EXAMPLES
+from ..fields import COLUMNS
 from ..prepare.options import Preparation
 from ..settings import Settings
 from ..tables.generators import Blueprint
-from ..tables.table import ReadOptions
+from ..tables.table import ReadOptions, Table
+from .carrying import Options
+from .project import Project
 
 _WORDS = ("method", "metric")
 _SHOWN = {
@@ -39,6 +42,20 @@ class Link:
     settings: Settings
     shown: Mapping[str, Any] = field(default_factory=dict)
     """Matters of display, such as the axes."""
+    table: str | None = None
+    """A fingerprint of the file's shape, to tell it from other files."""
+    is_partial: bool = False
+    """Settings were left out, since they would show values from the file."""
+
+    @classmethod
+    def to(cls, project: Project, shown: Mapping[str, Any]) -> "Link":
+        source = project.source
+        if isinstance(source, str | Blueprint):
+            return cls(source, project.settings, shown)
+        return cls(source.options, project.settings, shown, _shape(project.table))
+
+    def is_for(self, table: Table) -> bool:
+        return self.table in (None, _shape(table))
 
     def reading(self, sheets: Iterable[str] = ()) -> ReadOptions:
         """How to read the visitor's file, which has these sheets."""
@@ -50,8 +67,10 @@ class Link:
     def for_columns(self, columns: Iterable[str]) -> "Link":
         """A file's link, with the fingerprints of its columns turned back into their names."""
         names = {_fingerprint(column): column for column in columns}
-        if not all(mark in names for mark in self.settings.preparation.named_columns):
-            raise InputError("The link's settings refer to columns that this file does not have.")
+        try:
+            _renamed_columns(self.settings.preparation, names.__getitem__)
+        except KeyError:
+            raise InputError("The link's settings refer to columns that this file does not have.") from None
         return _renamed(self, lambda mark: names.get(mark, ""))
 
 
@@ -62,9 +81,16 @@ def to_query(link: Link) -> dict[str, str]:
     elif isinstance(link.origin, Blueprint):
         query = {"generate": _compact(asdict(link.origin))}
     else:
-        reading = replace(link.origin, sheet=link.origin.sheet and _fingerprint(link.origin.sheet))
+        own, sheet = replace(link.origin, sheet=None), link.origin.sheet
+        reading, preparation = _shareable(own), _shareable(link.settings.preparation)
+        is_partial = link.is_partial or (reading, preparation) != (own, link.settings.preparation)
+        reading = replace(reading, sheet=sheet and _fingerprint(sheet))
         query = {"file": _compact(_changes(asdict(reading), asdict(ReadOptions())))}
-        link = _renamed(link, _fingerprint)
+        if link.table:
+            query["table"] = link.table
+        if is_partial:
+            query["partial"] = "true"
+        link = _renamed(replace(link, settings=replace(link.settings, preparation=preparation)), _fingerprint)
     changes = _changes(link.settings.to_json(), _base(link.origin).to_json())
     if "preparation" in changes:
         changes["preparation"] = _changes(changes["preparation"], asdict(Preparation()))
@@ -74,8 +100,8 @@ def to_query(link: Link) -> dict[str, str]:
 
 def from_query(query: Mapping[str, str]) -> Link | None:
     """None if the address holds no link; an InputError if it holds a mangled one."""
-    fields = Settings().to_json().keys()
-    if not query.keys() & {"example", "generate", "file", *fields, *_SHOWN}:
+    names = Settings().to_json().keys()
+    if not query.keys() & {"example", "generate", "file", *names, *_SHOWN}:
         return None
     try:
         origin: str | Blueprint | ReadOptions = query.get("example", next(iter(EXAMPLES)))
@@ -84,7 +110,7 @@ def from_query(query: Mapping[str, str]) -> Link | None:
         elif "file" in query:
             origin = ReadOptions(**json.loads(query["file"]))
         changes = {
-            name: query[name] if name in _WORDS else json.loads(query[name]) for name in fields & query.keys()
+            name: query[name] if name in _WORDS else json.loads(query[name]) for name in names & query.keys()
         }
         settings = Settings.from_json(_base(origin).to_json() | changes)
         shown = {name: json.loads(query[name]) for name in _SHOWN.keys() & query.keys()}
@@ -94,7 +120,7 @@ def from_query(query: Mapping[str, str]) -> Link | None:
         raise InputError("Part of it is missing or garbled.") from None
     if not all(isinstance(value, _SHOWN[name]) for name, value in shown.items()):  # type: ignore[arg-type]
         raise InputError("Part of it is garbled.")
-    return Link(origin, settings, shown)
+    return Link(origin, settings, shown, query.get("table"), "partial" in query)
 
 
 def _base(origin: object) -> Settings:
@@ -113,8 +139,37 @@ def _fingerprint(column: str) -> str:
     return hashlib.sha256(column.encode()).hexdigest()[:8]
 
 
+def _shape(table: Table) -> str:
+    return _fingerprint(_compact([len(table.frame), *table.frame.columns]))
+
+
+def _shareable(options: Options) -> Options:
+    """Without the fields that may hold values from cells. See core/fields.py."""
+    defaults = type(options)()
+    private = [
+        each.name
+        for each in fields(options)
+        if not each.metadata and not isinstance(getattr(options, each.name), bool)
+    ]
+    return replace(options, **{name: getattr(defaults, name) for name in private})
+
+
 def _renamed(link: Link, rename: Callable[[str], str]) -> Link:
     shown = {name: rename(value) if name in _SHOWN_COLUMNS else value for name, value in link.shown.items()}
-    return Link(
-        link.origin, replace(link.settings, preparation=link.settings.preparation.renamed(rename)), shown
-    )
+    preparation = _renamed_columns(link.settings.preparation, rename)
+    return replace(link, settings=replace(link.settings, preparation=preparation), shown=shown)
+
+
+def _renamed_columns(preparation: Preparation, rename: Callable[[str], str]) -> Preparation:
+    def entry(value: Any) -> Any:
+        return rename(value) if isinstance(value, str) else (rename(value[0]), *value[1:])
+
+    values = {
+        each.name: getattr(preparation, each.name) for each in fields(preparation) if each.metadata == COLUMNS
+    }
+    changes: dict[str, Any] = {
+        name: rename(value) if isinstance(value, str) else tuple(map(entry, value))
+        for name, value in values.items()
+        if value is not None
+    }
+    return replace(preparation, **changes)

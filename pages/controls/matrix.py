@@ -8,6 +8,7 @@ import streamlit as st
 from core import InputError
 from core.glossary import tip
 from core.metrics import METRICS
+from core.project.sources import File
 from core.settings import COLUMN_METRICS, Settings
 from core.tables.matrix import MATRIX_KINDS
 
@@ -18,12 +19,12 @@ from .widgets import bound, setting, worded
 
 def matrix_kind_picker(label: str, key: str) -> None:
     """Reads the upload again as another kind of matrix, or as an ordinary table."""
-    upload, table = state.workspace().origin, state.table()
-    if not isinstance(upload, state.Upload):
+    table = state.table()
+    if not isinstance(state.project().source, File):
         return
 
     def reread(kind: str) -> None:
-        opening.reread(replace(upload, options=replace(upload.options, matrix=kind)))
+        opening.reread(matrix=kind)
 
     kinds = {kind: words for kind, words in MATRIX_KINDS.items() if kind != "yes" or not table.is_matrix}
     bound(
@@ -49,7 +50,7 @@ def distance_source(method: str | None) -> None:
 def columns_toggle(method: str | None) -> None:
     def change(now: Settings, on: bool) -> Settings:
         with suppress(InputError):  # the page itself says what is wrong
-            columns = len(state.workspace().pipeline.prepared(now).features)
+            columns = len(state.pipeline().prepared(now).features)
             now = now.with_k(min(now.k, columns)) if on else now
         return replace(now, cluster_columns=on)
 

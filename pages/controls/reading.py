@@ -1,10 +1,10 @@
 """Overriding how a file is read."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
+from core.project.sources import File
 from core.tables.formats.delimited import ENCODINGS, SEPARATORS
 from core.tables.values.columns import DECIMALS
 
@@ -16,12 +16,9 @@ _AUTOMATIC = "auto"
 
 
 def reading_controls() -> None:
-    upload, table = state.workspace().origin, state.table()
-    if not isinstance(upload, state.Upload):
+    upload, table, reread = state.project().source, state.table(), opening.reread
+    if not isinstance(upload, File):
         return
-
-    def reread(**changes: Any) -> None:
-        opening.reread(replace(upload, options=replace(upload.options, **changes)))
 
     def field(label: str, name: str, choices: dict[Any, str]) -> None:
         value = getattr(upload.options, name)
@@ -34,16 +31,6 @@ def reading_controls() -> None:
             **worded({_AUTOMATIC: "Automatic"} | choices),
         )
 
-    if len(table.sheets) > 1:
-        bound(
-            st.selectbox,
-            "Sheet",
-            "read_sheet",
-            table.found.sheet,
-            lambda sheet: reread(sheet=sheet, header_row=None),
-            options=table.sheets,
-            width=200,
-        )
     with st.popover("Change how it is read"):
         matrix_kind_picker("The file holds", "read_matrix")
         if table.is_matrix:

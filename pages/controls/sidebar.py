@@ -1,11 +1,12 @@
 """The sidebar: data, distance and k in sight, and the rest folded away."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 from core.analysis.checks import Check, check_data
@@ -15,15 +16,21 @@ from core.methods.options import SAMPLE
 from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.metric import MOST_P
+from core.metrics.prepared import is_offered
 from core.prepare.scaling import SCALINGS
+from core.project.project import is_cut
+from core.project.saved import SavedFit
 from core.result import Result
 from core.settings import MOST_CLUSTERS, Settings
+from core.words import sentences
 
 from ..panels.text import plain
 from ..server import state
+from .keeping import keeping_note
 from .matrix import columns_toggle, distance_source
-from .source import source_controls, source_notices
-from .widgets import option, setting, worded
+from .notices import ask_for_file, notices
+from .source import source_controls
+from .widgets import action, option, setting, worded
 
 _FIRST_METRICS = 4
 _MORE = "more"
@@ -35,59 +42,87 @@ def sidebar(
     """Every page that works on the visitor's data starts with this, or with `method_result`."""
     with st.sidebar:
         source_controls()
-        if state.table().is_matrix or state.settings().cluster_columns:
-            distance_source(method)
-        else:
-            _metric_picker(method)
-        if ask_k:
-            limits = {"min_value": 1, "max_value": MOST_CLUSTERS}
-            k = state.settings().k
-            setting(
-                st.number_input,
-                "Number of clusters (k)",
-                "k",
-                k,
-                Settings.with_k,
-                method,
-                help=tip("k"),
-                **limits,
-            )
-        if own_controls:
-            own_controls()
-        if not state.table().is_matrix:
-            with st.expander("Columns and scaling"):
-                _columns_and_scaling(method)
-                columns_toggle(method)
-    source_notices()
+        if not state.visit().needs_file:
+            _run_controls(method, own_controls, ask_k)
+        keeping_note()
+    notices()
+    if state.visit().needs_file:
+        ask_for_file()
+
+
+def _run_controls(method: str | None, own_controls: Callable[[], None] | None, ask_k: bool) -> None:
+    if state.table().is_matrix or state.settings().cluster_columns:
+        distance_source(method)
+    else:
+        _metric_picker(method)
+    if ask_k:
+        label, limits = "Number of clusters (k)", {"min_value": 1, "max_value": MOST_CLUSTERS}
+        setting(
+            st.number_input, label, "k", shown_k(method), Settings.with_k, method, help=tip("k"), **limits
+        )
+    if own_controls:
+        own_controls()
+    if not state.table().is_matrix:
+        with st.expander("Columns and scaling"):
+            _columns_and_scaling(method)
+            columns_toggle(method)
+
+
+def shown_k(method: str | None = None) -> int:
+    """Where a tree is cut at a height, the number of clusters that this gives."""
+    now = state.settings(method)
+    if is_cut(now):
+        with suppress(InputError):  # the page itself says what is wrong
+            return state.result(now).k
+    return now.k
 
 
 def current_result() -> Result:
     """For pages that report on the current result, whichever method made it."""
-    sidebar()
-    return _result_or_offer(state.settings())
+    sidebar(ask_k=state.settings().chosen_method.takes_k)
+    result = _result_or_offer(None)
+    if isinstance(result.fit, SavedFit):
+        st.info(plain(" ".join(result.fit.notes)), icon=":material/history:")
+    return result
 
 
 def method_result(method: str, own_controls: Callable[[], None] | None = None, ask_k: bool = True) -> Result:
     """For a method's own page. Merely opening the page leaves the current result as it is."""
-    now = state.settings()
-    shown = replace(now, method=method)
+    now, shown = state.settings(), state.settings(method)
     if shown.objection and not shown.chosen_metric.has_coordinates:
         sidebar()
         _step_aside(shown)
     sidebar(method, own_controls, ask_k)
+    place = st.empty()  # holds the button's place, so that a playing chart is not drawn anew
+    result = _result_or_offer(shown)
     if now.method != method:
-        with st.container(key="preview-holder"):
-            note = f"This is a preview: the Results pages and downloads still show {now.chosen_method.label}."
-            st.button("Use this result", "preview", note, on_click=state.apply, args=(shown,), type="primary")
-    else:
-        st.empty()  # holds the button's place, so that a playing chart is not drawn anew
-    return _result_or_offer(shown)
+        _offer(place, shown, now.chosen_method.label)
+    elif state.project().saved and isinstance(state.result().fit, SavedFit):
+        _offer(place, shown, "the clusters saved in the project")
+        st.info(
+            "This version of Flockview finds other clusters than the project holds. This page shows the new "
+            "ones; the Results pages and downloads keep the saved ones.",
+            icon=":material/history:",
+        )
+    return result
 
 
-def _result_or_offer(settings: Settings) -> Result:
+def _offer(place: DeltaGenerator, shown: Settings, current: str) -> None:
+    def use() -> None:
+        if shown.method == state.settings().method:
+            state.update(replace(state.project(), saved=None))
+        state.apply(shown, ["method"])
+
+    with place.container(key="preview-holder"):
+        note = f"This is a preview: the Results pages and downloads still show {current}."
+        action("Use this result", use, key="preview", help=note, type="primary")
+
+
+def _result_or_offer(of: Settings | None) -> Result:
     """Past the method's row limit, the page stops at the offer of a sample."""
+    settings = of or state.settings()
     try:
-        result = state.result(settings)
+        result = state.result(of)
     except TooManyRows as refusal:
         if refusal.sample is None:
             raise
@@ -135,10 +170,10 @@ def heading(title: str, result: Result | None = None, lead: str | None = None) -
         st.caption(f"Showing: {plain(result.summary)}")
 
 
-def show_notes(notes: list[str] | tuple[str, ...]) -> None:
+def show_notes(notes: Iterable[str | None]) -> None:
     """What was sampled, filled in or left out."""
-    if notes:
-        st.caption(plain(" ".join(notes)))
+    if said := sentences(*notes):
+        st.caption(plain(said))
 
 
 def seed_control(method: str) -> None:
@@ -151,7 +186,7 @@ def seed_control(method: str) -> None:
 
 
 def _metric_picker(method: str | None) -> None:
-    now = replace(state.settings(), method=method or state.settings().method)
+    now = state.settings(method)
     objections = {
         name: METHODS[now.method].objection(metric, now.method_options)
         for name, metric in METRICS.items()
@@ -167,6 +202,9 @@ def _metric_picker(method: str | None) -> None:
     shown = now.metric if now.metric in first else _MORE
     setting(st.radio, "Distance", "metric", shown, change, method, help=tip("distance"), **worded(labels))
     if shown == _MORE:
+        with suppress(InputError):  # the page itself says what is wrong
+            prepared = state.pipeline().prepared(now)
+            more = [name for name in more if name == now.metric or is_offered(METRICS[name], prepared)]
         labels = {name: METRICS[name].label for name in more}
         setting(
             st.selectbox,
@@ -190,7 +228,7 @@ def _metric_picker(method: str | None) -> None:
 
 
 def _columns_and_scaling(method: str | None) -> None:
-    table, preparation = state.table(), state.settings().preparation
+    table, preparation = state.table(), state.settings(method).preparation
     chosen = preparation.features_of(table)
     numeric = set(table.frame.select_dtypes("number").columns)
 
@@ -214,7 +252,7 @@ def _columns_and_scaling(method: str | None) -> None:
     )
     labels = dict(SCALINGS)
     with suppress(InputError):  # the page itself says what is wrong
-        labels[preparation.scaling] = state.workspace().pipeline.prepared(state.settings()).scaling_label
+        labels[preparation.scaling] = state.pipeline().prepared(state.settings(method)).scaling_label
     setting(
         st.selectbox,
         "Scaling",

@@ -1,17 +1,18 @@
 """Where the data comes from: an example, the user's file, or a generator."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from core.examples import EXAMPLES
+from core.project.sources import File
 from core.tables.generators import LIMITS, MOST_NOISE, SHAPES, Blueprint
+from core.words import plural
 
 from ..panels.text import plain
 from ..server import opening, state
-from .widgets import bound, worded
+from .widgets import action, bound, uploader, worded
 
 _SOURCES = {"example": "Example", "upload": "Upload", "generate": "Generate"}
 
@@ -26,13 +27,13 @@ def source_controls() -> None:
         opening.show_source,
         required=True,
         width="stretch",
-        **worded(_SOURCES | ({"draw": "Drawn"} if "draw" in state.visit().workspaces else {})),
+        **worded(_SOURCES | ({"draw": "Drawn"} if "draw" in state.visit().projects else {})),
     )
-    origin = state.workspace().origin
+    origin = state.project().source
     if shown == "upload":
         _uploader()
     elif shown == "draw":
-        st.caption(f"Your drawing from Hands on: {len(state.table().frame):,} points.")
+        st.caption(f"Your drawing from Hands on: {plural(len(state.table().frame), 'point')}.")
     elif isinstance(origin, Blueprint):
         _generator(origin)
     else:
@@ -48,51 +49,27 @@ def source_controls() -> None:
         )
 
 
-def source_notices() -> None:
-    """A refusal, a question about a file, or a link's wish for one."""
-    visit = state.visit()
-    # Always made, so that what follows keeps its place and a playing chart is not drawn anew.
-    place = st.empty()
-    if not (visit.problem or visit.question or visit.awaited):
-        return
-    with place.container():
-        if visit.problem:
-            st.error(plain(visit.problem), icon=":material/info:")
-        if visit.question:
-            upload, question = visit.question
-            st.warning(plain(f"{upload.name}: {question}"), icon=":material/help:")
-            with st.container(horizontal=True):
-                for value, words in question.choices.items():
-                    answered = replace(upload, options=replace(upload.options, **{question.option: value}))
-                    st.button(words, on_click=state.attempt, args=(partial(opening.open_upload, answered),))
-        if visit.awaited:
-            st.title("This link needs its file", anchor=False)
-            st.info(
-                "A link never carries your data. Upload the same file in the side panel, "
-                "and its settings will be applied."
-            )
-            st.stop()
-
-
 def _uploader() -> None:
-    def load() -> None:
-        if file := st.session_state.get("file"):
-            opening.open_upload(state.Upload(file.name, file.getvalue()))
-
     def paste() -> None:
-        opening.open_upload(state.Upload("Pasted cells", st.session_state["pasted"].encode()))
+        cells, st.session_state["pasted"] = st.session_state["pasted"], ""
+        opening.open_file(File("Pasted cells", cells.encode()))
 
-    st.file_uploader(
-        "Your table", key="file", on_change=state.attempt, args=(load,), label_visibility="collapsed"
-    )
-    if state.visit().active == "upload":
-        st.caption(f"Using {plain(state.table().name)}: {len(state.table().frame):,} rows.")
+    uploader("Your table", "file", opening.open_file, label_visibility="collapsed")
+    is_open = state.visit().active == "upload"
+    if is_open:
+        table = state.table()
+        st.caption(f"Using {plain(table.name)}: {plural(len(table.frame), 'row')}.")
+        if len(table.sheets) > 1:
+            bound(st.selectbox, "Sheet", "sheet", table.found.sheet, opening.open_sheet, options=table.sheets)
     else:
-        st.caption("A CSV or spreadsheet with one row for each thing to group.")
-    with st.popover("Or paste cells", type="tertiary"), st.form("paste", border=False):
-        label = "Copy the cells in your spreadsheet, header and all, and paste them here"
-        st.text_area(label, key="pasted", height=160)
-        st.form_submit_button("Use these cells", on_click=state.attempt, args=(paste,))
+        st.caption("A CSV or spreadsheet with one row for each thing to group, or a saved project or model.")
+    with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
+        with st.popover("Or paste cells", type="tertiary"), st.form("paste", border=False):
+            label = "Copy the cells in your spreadsheet, header and all, and paste them here"
+            st.text_area(label, key="pasted", height=160)
+            st.form_submit_button("Use these cells", on_click=state.attempt, args=(paste,))
+        if is_open:
+            action("Remove", opening.close_file, key="remove_file", type="tertiary", icon=":material/close:")
 
 
 def _generator(plan: Blueprint) -> None:

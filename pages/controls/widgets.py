@@ -1,16 +1,17 @@
 """Widgets that show a value from the state and write changes back to it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from core import InputError
+from core.project.sources import File
 from core.settings import OPTIONS, Settings
 
 from ..panels.text import plain
 from ..server import state
+from ..server.widget_insides import drop_upload, is_in_popover
 
 
 def bound(
@@ -21,11 +22,40 @@ def bound(
     # forgets it on a new page, and knows a choice only by its words.
     words = more["format_func"](value) if "format_func" in more and value in more.get("options", ()) else None
     held, known = st.session_state, (state.visit().page, words)
+    if is_in_popover():
+        key = _fresh_key(key, value)
     if key not in held or held[key] != value or held.get(f"{key} known") != known:
         held[key], held[f"{key} known"] = value, known
-    return widget(
-        label, key=key, on_change=lambda: state.attempt(lambda: save(st.session_state[key])), **more
-    )
+    return widget(label, key=key, on_change=lambda: state.attempt(save, held[key]), **more)
+
+
+def _fresh_key(key: str, value: Any) -> str:
+    """A widget in a closed popover takes no new value, and would send its old one back as a change."""
+    held = st.session_state
+    current = held.get(f"{key} key", key)
+    if current in held and held[current] != value:
+        held[f"{key} changes"] = held.get(f"{key} changes", 0) + 1
+        current = held[f"{key} key"] = f"{key}-{held[f'{key} changes']}"
+    return current
+
+
+def action(label: str, change: Callable[..., None], *arguments: Any, **more: Any) -> bool:
+    """A button that calls `change`. If that is refused, the page says why."""
+    return st.button(label, on_click=state.attempt, args=(change, *arguments), **more)
+
+
+def uploader(label: str, key: str, take: Callable[[File], None], **more: Any) -> None:
+    """It hands its file over and empties itself, so that it never shows a file that is not in use."""
+    held = st.session_state
+    own_key = f"{key}-{held.get(f'{key} taken', 0)}"
+
+    def hand_over() -> None:
+        if file := held[own_key]:
+            held[f"{key} taken"] = held.get(f"{key} taken", 0) + 1
+            drop_upload(file.file_id)
+            state.attempt(take, File(file.name, file.getvalue()))
+
+    st.file_uploader(label, key=own_key, on_change=hand_over, **more)
 
 
 def choice(widget: Callable[..., Any], label: str, key: str, default: Any, **more: Any) -> Any:
@@ -50,8 +80,10 @@ def setting(
     """A control of the run. On a method's own page, using it also makes that method current."""
 
     def save(new: Any) -> None:
-        now = state.settings()
-        state.apply(change(replace(now, method=method or now.method), new))
+        now = state.settings(method)
+        changed = change(now, new)
+        # Columns and scaling are the table's affair. Any other control on a method's page is a vote for it.
+        state.apply(changed, ["method"] if method and changed.preparation == now.preparation else [])
 
     return bound(widget, label, key, value, save, **more)
 

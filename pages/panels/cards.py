@@ -7,6 +7,7 @@ import streamlit as st
 from core.figures import theme
 from core.findings.profiles import profiles
 from core.result import Result
+from core.words import plural
 
 from ..controls.widgets import bound, choice, worded
 from ..server import state
@@ -35,7 +36,7 @@ def _card(result: Result, cluster: int) -> None:
     share = size / len(result.labels)
     st.html(
         f'<span style="color:{theme.colour(cluster)}">⬤</span> <b>Cluster {cluster + 1}</b> · '
-        f"{size:,} {result.settings.thing}{'s' * int(size > 1)} ({share:.{int(share < 0.01)}%})"
+        f"{plural(size, result.settings.thing)} ({share:.{int(share < 0.01)}%})"
     )
     bound(
         st.text_input,
@@ -53,10 +54,7 @@ def _card(result: Result, cluster: int) -> None:
 
 
 def _rename(result: Result, cluster: int, name: str) -> None:
-    # From the state, since another card may have been renamed after `result` was drawn.
-    names = _given(state.workspace().names.get(result.settings, ()), result.k)
-    names[cluster] = " ".join(name.split())
-    state.rename(result, tuple(names))
+    state.rename(result, cluster, " ".join(name.split()))
 
 
 def _given(names: tuple[str, ...], k: int) -> list[str]:

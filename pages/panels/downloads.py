@@ -21,6 +21,7 @@ _TYPES = {
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".html": "text/html",
     ".json": "application/json",
+    ".flockview": "application/octet-stream",
 }
 
 

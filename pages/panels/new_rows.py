@@ -1,6 +1,9 @@
 """The panel that labels a new file, with the current clusters or a saved model."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -11,8 +14,12 @@ from core.figures.new_rows import now_and_originally
 from core.model.file import model_from_bytes
 from core.model.model import Model
 from core.model.new_rows import NewRows, label_new_rows
+from core.project.sources import File
+from core.tables.table import ReadOptions
+from core.words import plural
 
 from ..controls.sidebar import show_notes
+from ..controls.widgets import action, bound, uploader
 from ..server import state
 from .charts import chart
 from .downloads import download, download_table, file_name
@@ -21,53 +28,68 @@ from .text import plain
 _QUICK_CELLS = 500_000
 
 
-def label_a_new_file(current: Model | None) -> None:
+class Current(NamedTuple):
+    """The model of the current result, and what that result is."""
+
+    model: Model
+    summary: str
+
+
+def label_a_new_file(current: Current | None) -> None:
+    batch = state.visit().batch
     left, right = st.columns(2)
     with left:
-        upload = _kept_upload("New rows, with the same columns", "new_file")
+        file = _kept_file("New rows, with the same columns", "new_file")
     with right:
-        saved = _kept_upload("A saved model (otherwise the clusters above are used)", "model_file")
+        saved = _kept_file("A saved model (otherwise the current clusters are used)", "model_file")
     try:
-        model = model_from_bytes(saved.data) if saved else current
-        if model is None:
-            st.caption("This result has no model, so add one that you saved earlier.")
-        elif upload is None:
-            st.caption(plain(f"The file needs these columns: {', '.join(model.recipe.columns[:30])}."))
+        if saved:
+            model = model_from_bytes(saved.data)
+            what = f"{model.settings.chosen_method.label}, {plural(len(model.names), 'cluster')}"
+            st.markdown(f"**Labelling with the saved model {plain(saved.name)}:** {what}.")
+        elif current:
+            model = current.model
+            st.markdown(f"**Labelling with the current clusters:** {plain(current.summary)}")
         else:
-            with st.spinner("Labelling…"):
-                new = label_new_rows(model, state.visit().batch.table(upload))
-            _show(new)
+            st.caption("The current result has no model, so add one that you saved earlier.")
+            return
+        if file is None:
+            st.caption(plain(f"The file needs these columns: {', '.join(model.recipe.columns[:30])}."))
+            return
+        with st.spinner("Reading the file…"):
+            table = batch.table(file)
+        if len(table.sheets) > 1:
+            with left:
+                pick = partial(_pick_sheet, file)
+                bound(st.selectbox, "Sheet", "new_sheet", table.found.sheet, pick, options=table.sheets)
+        with st.spinner("Labelling…"):
+            new = label_new_rows(model, table)
+        _show(new)
     except AmbiguousFile as question:
-        assert upload is not None
+        assert file is not None
         st.warning(plain(question), icon=":material/help:")
         with st.container(horizontal=True):
             for value, words in question.choices.items():
-                answered = replace(upload, options=replace(upload.options, **{question.option: value}))
-                st.button(
-                    words, f"answer {value}", on_click=state.visit().batch.keep, args=("new_file", answered)
-                )
+                answered = file.read_with(**{question.option: value})
+                action(words, batch.keep, "new_file", answered, key=f"answer {value}")
     except InputError as refusal:
         st.error(plain(refusal), icon=":material/info:")
 
 
-def _kept_upload(label: str, key: str) -> state.Upload | None:
-    """An uploader forgets its file when the page is left, so the file is kept in the state."""
+def _pick_sheet(file: File, sheet: str) -> None:
+    """A sheet that cannot be read is refused here, or it would take the choice of sheets away with it."""
+    batch, chosen = state.visit().batch, replace(file, options=ReadOptions(sheet=sheet))
+    with suppress(AmbiguousFile):
+        batch.table(chosen)
+    batch.files["new_file"] = chosen
 
-    def keep() -> None:
-        file = st.session_state[key]
-        state.visit().batch.keep(key, state.Upload(file.name, file.getvalue()) if file else None)
 
-    shown = st.file_uploader(label, key=key, on_change=keep)
-    kept = state.visit().batch.files.get(key)
-    if kept and not shown:
-        st.button(
-            f"Stop using {plain(kept.name)}",
-            f"drop {key}",
-            type="tertiary",
-            icon=":material/close:",
-            on_click=state.visit().batch.keep,
-            args=(key, None),
-        )
+def _kept_file(label: str, key: str) -> File | None:
+    batch = state.visit().batch
+    uploader(label, key, partial(batch.keep, key))
+    if kept := batch.files.get(key):
+        words = f"Stop using {plain(kept.name)}"
+        action(words, batch.keep, key, None, key=f"drop {key}", type="tertiary", icon=":material/close:")
     return kept
 
 

@@ -77,7 +77,7 @@ class Cut:
     def _change(self, now: Settings, value: float | None) -> Settings:
         """k follows the cut, so that the two controls agree."""
         cut = now.with_options(**{self.option: value})
-        return cut if value is None else replace(cut, k=state.workspace().pipeline.run(cut).k)
+        return cut if value is None else replace(cut, k=state.pipeline().run(cut).k)
 
 
 def lowest_cut(result: Result) -> float:

@@ -15,13 +15,13 @@ from core.tables.values.typed_row import read_row
 
 from ..controls.row_picker import row_picker
 from ..controls.sidebar import show_notes
-from ..controls.widgets import choice
+from ..controls.widgets import choice, worded
 from ..server import state
 from .charts import chart
 from .progress import progress_bar
 from .text import plain
 
-_SOURCES = ["Pick from the data", "Type my own"]
+_SOURCES = {"data": "Pick from the data", "typed": "Type my own"}
 
 
 def fit_every_metric(data: Dataset) -> list[FittedMetric]:
@@ -39,16 +39,16 @@ def fit_every_metric(data: Dataset) -> list[FittedMetric]:
 
 
 def exponent() -> float:
-    return float(state.choice("ball_p", state.settings().p))
+    return float(state.settings().p)
 
 
 def two_rows(data: Dataset) -> None:
     source, first, second = st.columns([4, 3, 3], vertical_alignment="bottom")
     with source:
         picked = choice(
-            st.segmented_control, "Rows", "pair_source", _SOURCES[0], options=_SOURCES, required=True
+            st.segmented_control, "Rows", "pair_source", "data", required=True, **worded(_SOURCES)
         )
-    if picked != _SOURCES[0]:
+    if picked == "typed":
         typed = [
             choice(place.text_input, f"Row {name}", f"typed_{name}", example)
             for place, name, example in ((first, "a", "7, 5, 1"), (second, "b", "7, 0, 8"))
@@ -114,7 +114,7 @@ def _show(readings: list[Reading], pair: np.ndarray, names: list[str], columns: 
         chart(
             gaps_chart(pair, names, columns), "The two rows' values in each column, and the gap between them."
         )
-        cut = f" Only the {MOST_COLUMNS} widest gaps are drawn." * (len(columns) > MOST_COLUMNS)
+        cut = f" Only the {MOST_COLUMNS} widest gaps are drawn." if len(columns) > MOST_COLUMNS else ""
         st.caption(f"Each distance sums up these gaps in its own way. {plain(note)}{cut}")
     metrics = [reading.fitted_metric.space.metric for reading in readings]
     table = {

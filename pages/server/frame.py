@@ -1,5 +1,6 @@
 """The frame around every page: the logo, and what happens when a page cannot go on."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -8,9 +9,10 @@ from core import InputError
 
 from ..panels.text import plain
 from . import state
-from .address import follow_link, write_link
+from .address import current_query, follow_link, write_link
 from .apology import apology
 from .memory import note_run
+from .tab import Tab, keep, take_back, this_tab
 
 _ASSETS = Path(__file__).parents[1] / "assets"
 
@@ -18,20 +20,38 @@ _ASSETS = Path(__file__).parents[1] / "assets"
 def show(page: st.Page) -> None:
     st.logo(str(_ASSETS / "logo.svg"), icon_image=str(_ASSETS / "icon.svg"))
     st.html(_ASSETS / "style.css")
-    is_new, visit = not state.has_begun(), state.visit()
+    is_new, visit, tab = not state.has_begun(), state.visit(), this_tab()
     try:
+        if visit.page != page.title:
+            visit.page, visit.notice = page.title, None
         if is_new:
-            follow_link()
-        visit.page = page.title
-        write_link()
+            follow_link(tab.first_query)
+        take_back()
+        if next_page := visit.next_page:
+            visit.next_page = None
+            st.switch_page(f"pages/{next_page}.py")
+        query = current_query()
+        if not is_new:  # the first address is a link to what is shown, and may be needed again
+            write_link(query)
         _presentation_switch()
-        page.run()
+        with st.container(key="tab-holder"):
+            keep(query)
+        if tab.is_awaited:
+            st.caption("Looking for your work in this tab…")
+        else:
+            page.run()
     except InputError as error:
         st.error(plain(error), icon=":material/info:")
     except Exception:
         st.error(apology(), icon=":material/error:")
     finally:
-        note_run(visit.forget)
+        note_run(partial(_forget, visit, tab))
+
+
+def _forget(visit: state.Visit, tab: Tab) -> None:
+    visit.forget()
+    tab.hatch.outgoing = {}
+    tab.hatch.close()
 
 
 def _presentation_switch() -> None:

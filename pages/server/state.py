@@ -1,8 +1,8 @@
 """The only owner of what a visitor has loaded and chosen. Widgets hold nothing that is not here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -11,84 +11,88 @@ from core.errors import AmbiguousFile
 from core.examples import EXAMPLES
 from core.pipeline import Pipeline
 from core.project.links import Link
+from core.project.project import Project
+from core.project.shelf import Shelf
+from core.project.sources import File, Kind, kind_of, table_of
 from core.result import Dataset, Result
 from core.settings import Settings
 from core.tables.drawing import Drawing
-from core.tables.generators import Blueprint
-from core.tables.reading import read_bytes
-from core.tables.table import ReadOptions, Table
+from core.tables.table import Table
 
 from ..panels.progress import progress_bar
 from .apology import apology
 
 T = TypeVar("T")
-Source = Literal["example", "upload", "generate", "draw"]
 
 FIRST_EXAMPLE = next(iter(EXAMPLES))
-
-
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    data: bytes = field(repr=False)
-    options: ReadOptions = field(default_factory=ReadOptions)
-
-
-@dataclass
-class Workspace:
-    """A table with its settings. The settings define the current result."""
-
-    origin: str | Blueprint | Upload | Drawing
-    """An example's name, a generator's blueprint, a file, or points drawn by hand."""
-    pipeline: Pipeline
-    settings: Settings
-    names: dict[Settings, tuple[str, ...]] = field(default_factory=dict)
-    current: Result | None = None
-    """Held so that trying other settings, as a sweep does, cannot push it out of the pipeline."""
-
-    @classmethod
-    def of_example(cls, name: str) -> "Workspace":
-        return cls(name, Pipeline(EXAMPLES[name].table), EXAMPLES[name].settings)
 
 
 @dataclass
 class Batch:
     """The new file and the saved model of "Label a new file". Neither disturbs the table being clustered."""
 
-    files: dict[str, Upload | None] = field(default_factory=dict)
-    _read: tuple[Upload, Table] | None = None
+    files: dict[str, File] = field(default_factory=dict)
+    _read: tuple[File, Table] | None = None
 
-    def keep(self, name: str, upload: Upload | None) -> None:
-        self.files[name], self._read = upload, None
+    def keep(self, name: str, file: File | None) -> None:
+        self.files.pop(name, None)
+        self._read = None
+        if file:
+            self.files[name] = file
 
-    def table(self, upload: Upload) -> Table:
-        if self._read is None or self._read[0] is not upload:
-            self._read = upload, read_bytes(upload.data, upload.name, upload.options)
+    def table(self, file: File) -> Table:
+        if self._read is None or self._read[0] is not file:
+            self._read = file, table_of(file)
         return self._read[1]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What came of the last action. The next one clears it, and so does another page."""
+
+    text: str
+    is_refusal: bool = False
+    offers_fresh_start: bool = False
+
+
+def _first_projects() -> dict[Kind, Project]:
+    return {"example": Project(FIRST_EXAMPLE, EXAMPLES[FIRST_EXAMPLE].settings)}
 
 
 @dataclass
 class Visit:
-    """Each source keeps its own workspace, so that a look at an example never costs the user their file."""
+    """Each kind of source keeps its own project, so that a look at an example never costs the user theirs."""
 
-    workspaces: dict[Source, Workspace] = field(default_factory=dict)
-    active: Source = "example"
-    shown_source: Source = "example"
-    """It differs from `active` while the uploader waits for a first file."""
-    problem: str | None = None
-    """Why the last file or change was refused."""
-    question: tuple[Upload, AmbiguousFile] | None = None
-    """A file that waits for the visitor to say how it is meant."""
+    projects: dict[Kind, Project] = field(default_factory=_first_projects)
+    active: Kind = "example"
+    shown_source: Kind = "example"
+    """It differs from `active` while the uploader waits for a file."""
+    before_drawing: Kind = "example"
+    shelf: Shelf = field(default_factory=Shelf)
+    picked: frozenset[str] = frozenset()
+    """The choices made while the uploader waited. They are meant for the file."""
     awaited: Link | None = None
     """A link whose settings wait for their file."""
+    missing: File | None = None
+    """A file that the browser could not keep. The work on it waits on the shelf."""
+    question: tuple[File, AmbiguousFile] | None = None
+    """A file that waits for the visitor to say how it is meant."""
+    notice: Notice | None = None
     presenting: bool = False
     page: str = ""
+    next_page: str | None = None
+    """Set by a callback, which cannot change the page itself."""
     batch: Batch = field(default_factory=Batch)
     earlier_drawings: list[Drawing] = field(default_factory=list)
     choices: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def needs_file(self) -> bool:
+        """No table is shown then, since it would not be the one that the visitor expects."""
+        return self.shown_source != self.active and bool(self.awaited or self.missing)
+
     def forget(self) -> None:
-        vars(self).update(vars(Visit()))
+        vars(self).update(vars(Visit(page=self.page)))
 
 
 def has_begun() -> bool:
@@ -98,43 +102,53 @@ def has_begun() -> bool:
 def visit() -> Visit:
     if not has_begun():
         st.session_state["visit"] = Visit()
-        activate("example", Workspace.of_example(FIRST_EXAMPLE))
     return st.session_state["visit"]
 
 
-def workspace() -> Workspace:
-    return visit().workspaces[visit().active]
+def project() -> Project:
+    return visit().projects[visit().active]
+
+
+def pipeline() -> Pipeline:
+    return project().pipeline
 
 
 def table() -> Table:
-    return workspace().pipeline.table
+    """As it was read."""
+    return project().table
 
 
-def settings() -> Settings:
-    return workspace().settings
-
-
-def apply(new: Settings) -> None:
-    """A deliberate change: the current result becomes that of these settings."""
-    workspace().settings = new.for_table(table()).for_distances_alone()
+def settings(method: str | None = None) -> Settings:
+    """The project's, or what they would be with another method."""
+    return project().settings_for(method) if method else project().settings
 
 
 def dataset() -> Dataset:
-    return workspace().pipeline.dataset(settings())
+    return pipeline().dataset(settings())
 
 
 def result(of: Settings | None = None) -> Result:
-    """The current result, with its names. Asking for that of other settings changes nothing."""
+    """The current result, with its names. Asking for a run of any settings changes nothing."""
     with progress_bar() as progress:
-        found = workspace().pipeline.run(of or settings(), progress)
-    if of in (None, settings()):
-        workspace().current = found
-    return found.named(workspace().names.get(found.settings, ()))
+        return project().preview(of, progress) if of else project().result(progress)
 
 
-def rename(of: Result, names: tuple[str, ...]) -> None:
-    """Names belong to the settings that made the clusters, and come back with them."""
-    workspace().names[of.settings] = names
+def update(changed: Project) -> None:
+    """Replace the current project by another of the same source."""
+    visit().projects[visit().active] = changed
+
+
+def apply(new: Settings, also: Iterable[str] = ()) -> None:
+    """A deliberate change. `also` names a method, k or metric that was chosen though it stays the same."""
+    current, picked = visit(), project().choices_in(new).union(also)
+    update(project().choosing(new, also))
+    current.notice = None
+    if current.shown_source != current.active:
+        current.picked |= picked
+
+
+def rename(of: Result, cluster: int, name: str) -> None:
+    update(project().named({cluster: name}, of))
 
 
 def choice(name: str, default: T) -> T:
@@ -146,24 +160,30 @@ def choose(name: str, value: Any) -> None:
     visit().choices[name] = value
 
 
-def attempt(change: Callable[[], None]) -> None:
+def attempt(change: Callable[..., None], *arguments: Any) -> None:
     """Make a change from a widget's callback. If it fails, all stays as it was and the page says why."""
     try:
-        visit().problem = visit().question = None
-        change()
+        dismiss()
+        change(*arguments)
     except InputError as error:
-        visit().problem = f"{error} Your data and settings have not changed."
+        visit().notice = Notice(f"{error} Your data and settings have not changed.", is_refusal=True)
     except Exception:
-        visit().problem = apology()
+        visit().notice = Notice(apology(), is_refusal=True)
 
 
-def activate(source: Source, space: Workspace) -> None:
-    current = visit()
-    current.workspaces[source] = space
-    current.active = current.shown_source = source
-    current.awaited = None
-    apply(space.settings)
-    current.choices = lasting(current.choices)
+def dismiss() -> None:
+    visit().notice = visit().question = None
+
+
+def activate(new: Project) -> None:
+    """Make it the current project. The one of its kind that it replaces goes on the shelf."""
+    current, kind = visit(), kind_of(new.source)
+    new = new.suggesting(new.settings)  # reads the table, so that a refusal comes before any change
+    if (old := current.projects.get(kind)) and old.source is not new.source:
+        current.shelf = current.shelf.holding(old)
+    current.projects[kind] = new
+    current.active = current.shown_source = kind
+    current.picked, current.choices = frozenset(), lasting(current.choices)
 
 
 def lasting(choices: Mapping[str, Any]) -> dict[str, Any]:

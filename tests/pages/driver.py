@@ -1,6 +1,8 @@
 """Drives the app without a browser."""
 
 import json
+import re
+from dataclasses import replace
 from pathlib import Path
 
 from streamlit.runtime.pages_manager import PagesManager
@@ -24,7 +26,16 @@ def go_to(app, page):
 def upload(app, content, name="table.csv"):
     app.sidebar.segmented_control(key="source").set_value("upload").run()
     data = content.encode() if isinstance(content, str) else content
-    return app.sidebar.file_uploader(key="file").set_value((name, data, "text/csv")).run()
+    return app.sidebar.file_uploader[0].set_value((name, data, "text/csv")).run()
+
+
+def keyed(widgets, key):
+    """A widget whose key may have gained a number: an uploader, or one in a popover."""
+    return next(widget for widget in widgets if re.fullmatch(rf"{key}(-\d+)?", widget.key or ""))
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
 
 
 def readable(markdown):
@@ -51,10 +62,16 @@ def charts(app):
     return [json.loads(data["figure"]) for data in given if "figure" in data]
 
 
-def workspace(app):
+def project(app):
     visit = app.session_state["visit"]
-    return visit.workspaces[visit.active]
+    return visit.projects[visit.active]
+
+
+def set_settings(app, settings):
+    """As if the visitor had chosen them. Run the app afterwards."""
+    visit = app.session_state["visit"]
+    visit.projects[visit.active] = replace(project(app), settings=settings)
 
 
 def current_result(app):
-    return workspace(app).pipeline.run(workspace(app).settings)
+    return project(app).result()

@@ -12,7 +12,7 @@ from core.methods.method import Fit, Method
 from core.methods.registry import METHODS
 from core.metrics import METRICS, Metric, forms
 
-from .driver import current_result, errors, go_to, open_app, text, upload, workspace
+from .driver import current_result, errors, go_to, open_app, project, set_settings, text, upload
 from .test_awkward_tables import every_tab
 
 PAGES = (
@@ -45,7 +45,7 @@ def app(monkeypatch):
     ("change", "title"), [({"metric": "raw_blocks"}, "Raw blocks"), ({"method": "dealing"}, "Dealing")]
 )
 def test_it_reaches_every_page_and_download(app, change, title):
-    workspace(app).settings = replace(workspace(app).settings, **change)
+    set_settings(app, replace(project(app).settings, **change))
     for page in PAGES:
         for view in every_tab(go_to(app, page)):
             assert not errors(view), page

@@ -20,7 +20,7 @@ from core.pipeline import Pipeline
 from core.settings import Settings
 from core.tables.reading import read_bytes
 from tests import oracles
-from tests.pages.driver import errors, go_to, open_app, text, upload, workspace
+from tests.pages.driver import errors, go_to, open_app, set_settings, text, upload
 
 BASE = pd.DataFrame(oracles.clumps(0, 12, 3).round(2), columns=list("abc"))
 SPARSE = BASE.mask(np.random.default_rng(0).random(BASE.shape) < 0.6)
@@ -117,7 +117,7 @@ def test_every_page(case):
     app = upload(open_app(), CASES[case][0].to_csv(index=False))
     for number, page in enumerate(DATA_PAGES):
         for settings in settings_to_try(case, page, number + list(CASES).index(case)):
-            workspace(app).settings = settings
+            set_settings(app, settings)
             for view in every_tab(go_to(app, page)):
                 assert_sound(view, (page, settings.method, settings.metric))
 
@@ -128,7 +128,7 @@ def test_new_data_under_settings_that_no_longer_fit(method):
     old = Settings(method, k=9, metric="correlation").with_preparation(
         features=("a", "b", "c"), order_by="c", set_aside=(11,)
     )
-    workspace(app).settings = old.with_options(start="rows", start_rows=tuple(range(9)))
+    set_settings(app, old.with_options(start="rows", start_rows=tuple(range(9))))
     upload(go_to(app, "clusters"), "x\n1\n2\n4\n8\n")
     assert errors(app) and not errors(app)[0].startswith("Sorry")
     app.sidebar.radio(key="metric").set_value("euclidean").run()

@@ -6,7 +6,7 @@ import pytest
 
 from app import MENU
 from core.methods.registry import METHODS
-from tests.pages.driver import charts, current_result, errors, go_to, open_app, text, upload, workspace
+from tests.pages.driver import charts, current_result, errors, go_to, keyed, open_app, project, text, upload
 
 DISTANCES_TABS = [
     "Two rows",
@@ -46,7 +46,7 @@ def test_typed_rows_give_the_textbooks_figures():
     table = table_with(app, "Rule")
     assert table["Distance"].tolist()[:4] == ["8.6", "12", "7", "7.76"]
     assert table["Similarity"].tolist()[-3:] == ["0.619", "-0.3", "0.3"]
-    assert len(app.latex) == 11
+    assert len(app.latex) == 12
     app.text_input(key="typed_b").set_value("7, oops, 8").run()
     assert "“oops”" in errors(app)[0]
 
@@ -116,7 +116,7 @@ def test_a_matrix_takes_over_and_gives_way_again():
     assert current_result(app).labels.tolist() == [0, 0, 0, 1, 1]
     assert "MDS" in text(go_to(app, "clusters"))
     upload(go_to(app, "kmeans"), CHAIN)
-    assert (workspace(app).settings.metric, errors(app)) == ("euclidean", [])
+    assert (project(app).settings.metric, errors(app)) == ("euclidean", [])
     assert "Watch k-means" in text(app)
 
 
@@ -124,7 +124,7 @@ def test_a_matrix_can_be_read_as_a_table_and_back():
     app = upload(open_app("data"), "0,1,5\n1,0,2\n5,2,0")
     app.sidebar.selectbox(key="matrix_kind").set_value("no").run()
     assert (current_result(app).settings.metric, errors(app)) == ("euclidean", [])
-    app.selectbox(key="read_matrix").set_value("distance").run()
+    keyed(app.selectbox, "read_matrix").set_value("distance").run()
     assert current_result(app).settings.metric == "precomputed"
 
 

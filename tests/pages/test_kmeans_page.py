@@ -8,10 +8,11 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from core.examples import EXAMPLES
+from core.figures.animations.kmeans_captions import CENTRE_NAMES
 from core.metrics import METRICS
 from core.tables.generators import SHAPES
 from tests import oracles
-from tests.pages.driver import charts, current_result, errors, go_to, open_app, text, upload, workspace
+from tests.pages.driver import charts, current_result, errors, go_to, open_app, project, text, upload
 
 ROWS = oracles.clumps(5, 120, 3) * [1, 1000, 1]
 CSV = pd.DataFrame(ROWS, columns=["age", "income", "visits"]).rename_axis("CustomerID").to_csv()
@@ -57,13 +58,16 @@ def test_every_shape_can_be_generated():
 def test_every_metric_names_its_centre():
     app = upload(open_app(), CSV)
     for name, metric in METRICS.items():
-        if metric.centre and name != "canberra":
+        if metric.centre and metric.in_menus and not metric.is_specialised:
             if metric.label in app.sidebar.radio(key="metric").options:
                 app.sidebar.radio(key="metric").set_value(name).run()
             else:
                 app.sidebar.radio(key="metric").set_value("more").run()
                 app.sidebar.selectbox(key="more_metrics").set_value(name).run()
-            assert current_result(app).dataset.space.metric.name == name and metric.centre in text(app)
+            assert current_result(app).dataset.space.metric.name == name and CENTRE_NAMES[
+                metric.centre
+            ] in text(app)
+    app.sidebar.radio(key="metric").set_value("manhattan").run()
     app.sidebar.toggle(key="always_mean").set_value(True).run()
     assert current_result(app).fit.centre_rule == "mean"
 
@@ -136,6 +140,6 @@ def test_an_unexpected_error_apologises_logs_and_keeps_the_data(monkeypatch, cap
     monkeypatch.setattr("core.figures.animations.kmeans.kmeans_animation", lambda *_: 1 / 0)
     assert errors(app.run())[0].startswith("Sorry")
     monkeypatch.undo()
-    monkeypatch.setattr("pages.server.opening.read_bytes", lambda *_: 1 / 0)
+    monkeypatch.setattr("core.project.sources.read_bytes", lambda *_: 1 / 0)
     assert errors(upload(app, "x\n1\n"))[0].startswith("Sorry")
-    assert caplog.text.count("ZeroDivisionError") == 2 and len(workspace(app).pipeline.table.frame) == 120
+    assert caplog.text.count("ZeroDivisionError") == 2 and len(project(app).pipeline.table.frame) == 120

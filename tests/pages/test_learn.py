@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -6,15 +8,11 @@ from core.glossary import TERMS
 from core.lessons import LESSONS
 from core.tables.drawing import Drawing
 
-from .driver import APP, charts, current_result, errors, go_to, open_app, text, upload, workspace
+from .driver import APP, charts, current_result, errors, go_to, open_app, press, project, text, upload
 
 TABLE = "name,a,b,c\n" + "".join(
     f"<b>*{n}*,{n % 3 * 9 + n / 7},{n * n % 11 + 0.5},{n % 5 + 0.1}\n" for n in range(18)
 )
-
-
-def press(app, label):
-    return next(button for button in app.main.button if button.label == label).click().run()
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -55,40 +53,44 @@ def test_opening_a_lesson_keeps_the_visitors_file():
     for _ in LESSONS["kmeans"].steps[1:]:
         press(app, "Next")
     press(app, "Open this in the app")
-    assert len(app.session_state["visit"].workspaces["upload"].pipeline.table.frame) == 18
+    assert len(app.session_state["visit"].projects["upload"].pipeline.table.frame) == 18
 
 
 @pytest.mark.parametrize("difference", ["metric", "start", "k", "scaling"])
 def test_a_race_changes_nothing_until_asked(difference):
     app = upload(open_app(), TABLE)
-    before = workspace(app).settings
+    before = project(app).settings
     go_to(app, "race").segmented_control(key="race_on").set_value(difference).run()
-    assert not errors(app) and "xaxis2" in charts(app)[0]["layout"] and workspace(app).settings == before
+    assert not errors(app) and "xaxis2" in charts(app)[0]["layout"] and project(app).settings == before
     press(app, "Keep run B's settings")
-    assert not errors(app) and workspace(app).settings != before
+    assert not errors(app) and project(app).settings != before
 
 
-def test_hands_on_asks_before_it_drops_a_column():
+def place(app, *centres):
+    """As the board does, after a click or a drag."""
+    board = next(part for part in app.get("bidi_component") if part.proto.id.endswith("centres-input"))
+    states = app._tree.get_widget_states()
+    states.widgets.add(id=board.proto.id, json_value=json.dumps({"edit": {"serial": 1, "spots": centres}}))
+    return app._run(states)
+
+
+def test_hands_on_borrows_two_columns_and_leaves_the_other_pages_theirs():
     app = go_to(upload(open_app(), TABLE), "hands_on")
-    assert not charts(app) and current_result(app).prepared.features == ["a", "b", "c"]
-    app.selectbox(key="hands_y").set_value("c").run()
-    press(app, "Use these two")
-    assert len(charts(app)) == 1 and current_result(app).prepared.features == ["a", "c"]
+    before = project(app).settings
+    place(app.selectbox(key="hands_y").set_value("c").run(), (1, 1), (9, 9))
+    assert app.metric[1].label == "Best found for k = 2" and project(app).settings == before
 
 
 def test_placed_centres_are_scored_played_and_taken_back():
-    app = open_app()
-    space = workspace(app)
-    space.settings = space.settings.with_options(
-        start="placed", start_centres=((35, 180), (45, 220), (50, 195))
-    )
-    go_to(app, "hands_on")
+    app = open_app("hands_on")
+    for centres in ([(35, 180)], [(35, 180), (45, 220)], [(38, 185), (45, 220)]):
+        place(app, *centres)
     assert app.metric[0].value == f"{current_result(app).fit.loss:.1f}"
     assert charts(press(app, "Play"))[0]["frames"]
     press(press(app, "Move the centres"), "Undo")
-    assert np.shape(workspace(app).settings.option("start_centres")) == (2, 2) and current_result(app).k == 2
-    press(app, "Clear")
-    assert not errors(app) and not app.metric
+    assert project(app).settings.option("start_centres") == ((35, 180), (45, 220))
+    press(press(app, "Undo"), "Undo")
+    assert not errors(app) and not app.metric and current_result(app).k == 3
 
 
 @pytest.mark.parametrize("page", ["hands_on", "race"])
@@ -114,7 +116,7 @@ def test_a_drawing_is_a_table_like_any_other(count):
     points = np.random.default_rng(0).uniform(0, 100, (count, 2))
     app.session_state["visit"].earlier_drawings.append(Drawing.of(points))
     press(app.run(), "Undo")
-    assert not errors(app) and workspace(app).pipeline.table.frame.to_numpy().tolist() == points.tolist()
+    assert not errors(app) and project(app).pipeline.table.frame.to_numpy().tolist() == points.tolist()
     for page in ("kmeans", "data", "race", "take_away"):
         app.session_state["take_away_tab"] = "Do it in Python"
         assert not [error for error in errors(go_to(app, page)) if count > 1 or "Sorry" in error]
@@ -122,4 +124,4 @@ def test_a_drawing_is_a_table_like_any_other(count):
         assert current_result(app).prepared.X.tolist() == points.tolist()
         assert "drawing.csv" in app.code[0].value
     press(go_to(app, "hands_on"), "Clear")
-    assert not errors(app) and workspace(app).origin == "penguins"
+    assert not errors(app) and project(app).source == "penguins"

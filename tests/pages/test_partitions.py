@@ -8,7 +8,7 @@ from sklearn.datasets import make_moons
 from core.analysis.scores.agreement import adjusted_rand
 from tests.oracles import clumps
 
-from .driver import charts, current_result, errors, go_to, open_app, text, upload, workspace
+from .driver import charts, current_result, errors, go_to, open_app, project, text, upload
 
 METHOD_PAGES = ["fuzzy_cmeans", "ordered", "kmedoids", "density", "mixture"]
 MARKUP = "<b>x</b> ![y](y.png) $1$"
@@ -32,7 +32,7 @@ def button(app, label):
 @pytest.mark.parametrize("page", METHOD_PAGES)
 def test_a_page_previews_its_method_and_its_last_frame_is_the_result(page):
     app = open_app(page)
-    assert errors(app) == [] and workspace(app).settings.method == "kmeans"
+    assert errors(app) == [] and project(app).settings.method == "kmeans"
     button(app, "Use this result").click().run()
     result, figure = current_result(app), charts(app)[0]
     assert result.settings.method == page and len(figure["frames"]) > 1
@@ -144,7 +144,7 @@ def test_compare_scores_each_run_and_one_click_makes_it_current():
     app.button(key="use_kmedoids").click().run()
     app.segmented_control(key="compared").set_value("Distances").run()
     app.button(key="use_manhattan").click().run()
-    assert (workspace(app).settings.method, workspace(app).settings.metric) == ("kmedoids", "manhattan")
+    assert (project(app).settings.method, project(app).settings.metric) == ("kmedoids", "manhattan")
 
 
 @pytest.mark.parametrize("page", ["kmedoids", "density"])

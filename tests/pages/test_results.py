@@ -9,7 +9,18 @@ import pytest
 from core.methods.registry import METHODS
 from core.pipeline import Pipeline
 
-from .driver import charts, current_result, errors, go_to, open_app, readable, text, upload, workspace
+from .driver import (
+    charts,
+    current_result,
+    errors,
+    go_to,
+    open_app,
+    project,
+    readable,
+    set_settings,
+    text,
+    upload,
+)
 
 TABS = {
     "choose_k": ("Other scores", "All the figures"),
@@ -40,7 +51,7 @@ def example(name, page):
 
 
 def change(app, **changes):
-    workspace(app).settings = replace(workspace(app).settings.without_given_starts(), **changes)
+    set_settings(app, replace(project(app).settings.without_given_starts(), **changes))
     return app
 
 

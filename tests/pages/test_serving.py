@@ -48,10 +48,10 @@ def test_a_visitor_is_forgotten_only_after_the_time_to_come_back(monkeypatch):
     for seconds, here[0] in ((10 * allowed, True), (allowed / 2, False)):
         clock.now += seconds
         memory.drop_leavers()
-        assert not closed and "upload" in visit.workspaces
+        assert not closed and "upload" in visit.projects
     clock.now += allowed / 2 - 1
     memory.drop_leavers()
-    assert len(closed) == 1 and not visit.workspaces
+    assert len(closed) == 1 and "upload" not in visit.projects
 
 
 def test_the_app_works_when_streamlits_list_of_visitors_has_moved(monkeypatch):

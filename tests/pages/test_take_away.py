@@ -4,7 +4,18 @@ import pytest
 
 from core.methods.registry import METHODS
 
-from .driver import current_result, errors, go_to, open_app, readable, text, upload, workspace
+from .driver import (
+    current_result,
+    errors,
+    go_to,
+    keyed,
+    open_app,
+    project,
+    readable,
+    set_settings,
+    text,
+    upload,
+)
 
 ROOT = Path(__file__).parents[2]
 PENGUINS = (ROOT / "data/penguins.csv").read_bytes()
@@ -15,13 +26,13 @@ def downloads(app):
 
 
 def give(app, key, content):
-    return app.file_uploader(key=key).set_value((f"{key}.csv", content, "text/csv")).run()
+    return keyed(app.file_uploader, key).set_value((f"{key}.csv", content, "text/csv")).run()
 
 
 def with_method(method):
     app = open_app()
-    settings = workspace(app).settings
-    workspace(app).settings = type(settings)(method, preparation=settings.preparation)
+    settings = project(app).settings
+    set_settings(app, type(settings)(method, preparation=settings.preparation))
     return go_to(app, "take_away")
 
 
@@ -30,7 +41,7 @@ def test_opening_the_page_makes_no_file(monkeypatch):
         monkeypatch.setattr(f"core.export.{name}", None)
     app = open_app("take_away")
     assert errors(app) == []
-    assert downloads(app) == {"CSV": True, "Excel": True, "Report": True, "Model": True}
+    assert downloads(app) == {"CSV": True, "Excel": True, "Report": True, "Model": True, "Project": True}
     assert "leading apostrophe" in text(app)
 
 

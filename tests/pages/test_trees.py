@@ -7,7 +7,7 @@ from core.methods.registry import METHODS
 from tests.oracles import clumps
 from tests.runs import FIVE_ROWS
 
-from .driver import charts, current_result, errors, go_to, open_app, readable, text, upload, workspace
+from .driver import charts, current_result, errors, go_to, open_app, project, readable, text, upload
 
 TABS = {
     "hierarchical": (
@@ -44,7 +44,7 @@ def assert_every_tab_shows_something(app, page):
 def test_looking_leaves_the_current_result_alone(page):
     app = open_app(page)
     assert_every_tab_shows_something(app, page)
-    assert workspace(app).settings.method == "kmeans"
+    assert project(app).settings.method == "kmeans"
 
 
 @pytest.mark.parametrize("page", TABS)
@@ -87,7 +87,7 @@ def test_a_height_does_not_outlive_its_linkage_or_its_table():
     assert current_result(app).k == 2
     upload(app, AWKWARD["one column"][0]).number_input(key="height_typed").set_value(50.0).run()
     upload(app, AWKWARD["two rows"][0], "other.csv")
-    assert workspace(app).settings.option("height") is None
+    assert project(app).settings.option("height") is None
 
 
 def test_ward_and_manhattan_are_never_offered_together():

@@ -68,3 +68,13 @@ def test_a_mangled_link_is_refused_in_words_or_is_usable(query):
         assert hash(Settings.from_json(json.loads(json.dumps(link.settings.to_json())))) == hash(
             link.settings
         )
+
+
+def test_a_field_that_declares_nothing_stays_out_of_a_link():
+    chosen = Settings().with_preparation(
+        orders={"Mood": ("Glum", "Merry")}, categories=("Grade",), as_given=True
+    )
+    query = to_query(Link(ReadOptions(), chosen))
+    assert not [word for word in ("Mood", "Glum", "Grade") if word in str(query)]
+    link = from_query(query).for_columns(["Mood", "Grade"])
+    assert link.is_partial and link.settings == chosen.with_preparation(orders=())

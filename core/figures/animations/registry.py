@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ...compute import Progress, silent
+from ...project.saved import SavedFit
 from ...result import Result
 from .animation import Animation
 from .density import density_animation
@@ -29,6 +30,6 @@ _ANIMATIONS: dict[str, Callable[[Result, Progress], Animation]] = {
 
 
 def run_animation(result: Result, progress: Progress = silent) -> Animation | None:
-    """None for a method that is not listed here."""
+    """None for a method that is not listed here, and for saved clusters, which have no run to show."""
     animate = _ANIMATIONS.get(result.settings.method)
-    return animate(result.fitted, progress) if animate else None
+    return animate(result.fitted, progress) if animate and not isinstance(result.fit, SavedFit) else None
