@@ -14,8 +14,13 @@ def features(columns, **written):
 
 
 @pytest.mark.parametrize(
-    "names", [[1871, 1875, 1902, 1950], [1949.0, 1949.083, 1949.167, 1949.25], [20200107, 20200102, 20210101, 20190505]]
-)  # fmt: skip
+    "names",
+    [
+        [1871, 1875, 1902, 1950],
+        [1949.0, 1949.083, 1949.167, 1949.25],
+        [20200107, 20200102, 20210101, 20190505],
+    ],
+)
 @pytest.mark.parametrize("heading", ["", "rownames", "Unnamed: 0"])
 def test_row_names_are_no_feature(names, heading):
     assert features({heading: names}) == ["x"]
