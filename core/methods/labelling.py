@@ -8,9 +8,14 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..compute import Progress, silent, spans
+from ..compute import Progress, part_of, silent, spans
 from ..errors import InputError
 from ..metrics import Space
+from ..metrics.kernel import TILE
+from ..metrics.spatial_tree import SpatialTree
+
+_MOST_SEARCHED_IN_FULL = 2_048
+_TASK = "Assigning the other rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,9 +122,11 @@ def nearest_of(
     space: Space, points: Floats, others: Floats, progress: Progress = silent
 ) -> tuple[Ints, Floats]:
     """For each point, the position of the nearest of the others, and the cost to it."""
+    if len(others) > _MOST_SEARCHED_IN_FULL and len(points) > TILE:
+        return SpatialTree(space, others).nearest_to(points, part_of(progress, 0, 1, _TASK))
     nearest, costs = np.empty(len(points), dtype=np.int64), np.empty(len(points))
     for start, stop in spans(len(points), others.size, most_work=2e9):
-        progress(start / max(len(points), 1), "Assigning the other rows")
+        progress(start / max(len(points), 1), _TASK)
         found = space.nearest(points[start:stop], others)
         nearest[start:stop], costs[start:stop] = found.labels, found.costs
     return nearest, costs

@@ -181,6 +181,23 @@ least_of = _across_lanes(_lesser)
 most_of = _across_lanes(_greater)
 
 
+@intrinsic
+def bits_less(typing: Any, a: Any, b: Any) -> Any:
+    """An integer whose bit j is set if a < b in lane j."""
+
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(LANES))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.int64(a, b), _lanewise(emit, a, b, always_lanes=True)[1]
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """The number of the lowest bit that is set."""
+    return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(values[0], ir.IntType(1)(0))
+
+
 def _address(context: Any, builder: Any, kind: Any, array: Any, place: Any, holding: Any = _VECTOR) -> Any:
     parts = context.make_array(kind)(context, builder, array)
     if config.BOUNDSCHECK and isinstance(holding, ir.VectorType):  # Numba's own checks stop at intrinsics

@@ -1,8 +1,4 @@
-"""Density clustering with noise: HDBSCAN, or DBSCAN at a given radius.
-
-scikit-learn's HDBSCAN picks the clusters. It is handed the tree from mutual_reachability.py and not
-the rows, so every metric works, in linear memory and with progress.
-"""
+"""Density clustering with noise: HDBSCAN, or DBSCAN at a given radius."""
 
 from dataclasses import dataclass, field, replace
 
@@ -13,14 +9,16 @@ from ...arrays import Floats, Ints, as_count
 from ...compute import Progress, part_of, silent
 from ...errors import InputError
 from ...metrics import MetricLike, Space
+from ..labelling import nearest_of
 from ..labels import MOST_CLUSTERS, numbered_by_size
 from ..method import Fit, Job, Method
 from ..options import SAMPLE, Option
 from ..rounding import rounding_steps
+from ..trees.spanning_tree import MOST_BOXED_ROWS, most_rows_for_a_tree
 from .mutual_reachability import MutualReachability, mutual_reachability
 from .selection import choose_clusters, joined_by
 
-MOST_ROWS = 100_000
+MOST_ROWS = MOST_BOXED_ROWS
 MOST_NEIGHBOURS = 100
 _LEAST_GRID_VALUES = 5
 _ROUNDING = 1 + 1e-9
@@ -133,10 +131,8 @@ def _dbscan(
     parts = joined_by(short, len(points))
     labels[is_core] = np.unique(parts[is_core], return_inverse=True)[1]
     if not is_core.all():
-        nearest = space.nearest(points[~is_core], points[is_core])
-        labels[~is_core] = np.where(
-            space.as_distances(nearest.costs) <= limit, labels[is_core][nearest.labels], -1
-        )
+        nearest, costs = nearest_of(space, points[~is_core], points[is_core])
+        labels[~is_core] = np.where(space.as_distances(costs) <= limit, labels[is_core][nearest], -1)
     return labels
 
 
@@ -150,6 +146,6 @@ DENSITY = Method(
         Option("radius", "Radius", None, bounds=(1e-300, 1e300), depends_on_scale=True),
         SAMPLE,
     ),
-    most_rows=lambda metric, options: MOST_ROWS,
+    most_rows=most_rows_for_a_tree,
     takes_k=False,
 )

@@ -1,13 +1,14 @@
 """HDBSCAN with nothing to tune: try several least cluster sizes, and keep what stands apart best."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...compute import Progress
+from ...compute import Progress, compiled
 from ..labels import members_of
+from ..trees.tree import root_of
+from .condensed_tree import lasting_clusters
 from .mutual_reachability import MutualReachability
 
 _SIZES_TRIED = (1.5, 1.0, 0.5, 0.25)  # times the root of the row count
@@ -28,8 +29,6 @@ class Choice:
 
 def choose_clusters(reachability: MutualReachability, smallest: int, progress: Progress) -> Choice:
     """Any `smallest` but 0 gives plain HDBSCAN with that least size."""
-    from sklearn.cluster import HDBSCAN
-
     edges, lengths, count = reachability.edges, reachability.lengths, len(reachability.core_radii)
     least = 2 if count < 20 or smallest else 4
     wanted = [smallest] if smallest else [round(share * count**0.5) for share in _SIZES_TRIED]
@@ -37,17 +36,15 @@ def choose_clusters(reachability: MutualReachability, smallest: int, progress: P
     best, best_merit = Choice(np.full(count, -1), sizes[-1]), (0, -np.inf)
     if not lengths.any():
         return best
-    # A sparse graph reads 0 as no edge. Lengths are relative, so that their inverses cannot overflow.
+    # Lengths are relative and above 0, so that their inverses cannot overflow.
     lengths = np.maximum(lengths / lengths.max(), 1e-30)
-    graph = _graph(edges, lengths, count)
     # The widest of n random gaps grows as log n, so a small table gets less benefit of the doubt.
     gaps = [] if smallest else [gap * np.log(count) for gap in _CHANCE_GAPS]
     for done, size in enumerate(sizes):
         progress(done / len(sizes), "Picking the clusters that last")
-        labels = (
-            HDBSCAN(size, min_samples=1, metric="precomputed", copy=True).fit(graph).labels_.astype(np.int64)
-        )
-        mended = (_mended(labels, reachability, gap) for gap in gaps if labels.max() > 1)
+        labels = lasting_clusters(reachability.merges, lengths, size)
+        has_thin = bool(gaps) and labels.max() > 1 and _thin(labels, reachability).any()
+        mended = (_mended(labels, reachability, gap) for gap in gaps if has_thin)
         for found in (labels, *(fewer for fewer in mended if 0 < fewer.max() < labels.max())):
             if found.max() < 1:
                 continue
@@ -68,22 +65,27 @@ def choose_clusters(reachability: MutualReachability, smallest: int, progress: P
 
 def joined_by(edges: Ints, count: int) -> Ints:
     """A number for each row, the same for rows that these edges connect."""
-    from scipy.sparse.csgraph import connected_components
+    parents = np.arange(count)
+    _connect(edges, parents)
+    return parents
 
-    return connected_components(_graph(edges, np.ones(len(edges)), count))[1]
 
-
-def _graph(edges: Ints, weights: Floats, count: int) -> Any:
-    from scipy.sparse import coo_array
-
-    graph = coo_array((weights, edges.T.astype(np.int32)), shape=(count, count))
-    return (graph + graph.T).tocsr()
+@compiled
+def _connect(edges: Ints, parents: Ints) -> None:
+    for edge in range(len(edges)):
+        first, second = root_of(parents, edges[edge, 0]), root_of(parents, edges[edge, 1])
+        parents[max(first, second)] = min(first, second)
+    for row in range(len(parents)):  # a parent comes before its children
+        parents[row] = parents[parents[row]]
 
 
 def _median_edges(labels: Ints, edges: Ints, lengths: Floats) -> Floats:
+    """Edges are in order of length, so each median stands in the middle."""
     first, second = labels[edges.T]
     inner = members_of(np.where(first == second, first, -1), int(labels.max()) + 1)
-    return np.array([np.median(lengths[own]) if len(own) else np.inf for own in inner])
+    return np.array(
+        [(lengths[own[len(own) // 2]] + lengths[own[(len(own) - 1) // 2]]) / 2 if len(own) else np.inf for own in inner]
+    )
 
 
 def _separations(labels: Ints, edges: Ints, lengths: Floats) -> Floats:
@@ -98,8 +100,7 @@ def _separations(labels: Ints, edges: Ints, lengths: Floats) -> Floats:
 
 def _thin(labels: Ints, reachability: MutualReachability) -> Bools:
     """Which clusters are more like a line than a patch."""
-    members = members_of(labels, int(labels.max()) + 1)
-    return np.array([np.median(reachability.widening[own]) > _THIN for own in members])
+    return 2 * np.bincount(labels + 1, reachability.widening > _THIN)[1:] > np.bincount(labels + 1)[1:]
 
 
 def _mended(labels: Ints, reachability: MutualReachability, gap: float) -> Ints:
@@ -110,5 +111,6 @@ def _mended(labels: Ints, reachability: MutualReachability, gap: float) -> Ints:
     limits = gap * np.append(medians, medians.max())  # the last is for noise
     kept = ((first == second) & (first >= 0)) | (lengths <= np.minimum(limits[first], limits[second]))
     parts = joined_by(edges[kept], len(labels))
-    clusters = np.unique(parts[labels >= 0])
-    return np.where(np.isin(parts, clusters), np.searchsorted(clusters, parts), -1)
+    is_cluster = np.zeros(len(labels), dtype=bool)
+    is_cluster[parts[labels >= 0]] = True
+    return np.where(is_cluster, is_cluster.cumsum() - 1, -1)[parts]

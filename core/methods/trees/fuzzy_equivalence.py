@@ -15,9 +15,10 @@ from ...compute import Progress, silent
 from ...errors import InputError
 from ...metrics import MetricLike, Space
 from ...metrics.space import MOST_PAIRWISE_ROWS
+from ...metrics.spatial_tree import SpatialTree
 from ..method import Job, Method
 from ..options import SAMPLE, Option
-from .spanning_tree import SpanningTree, shared_tree
+from .spanning_tree import SpanningTree, most_rows_for_a_tree, shared_tree
 from .tree import MOST_ROWS, TreeCut, cut_tree
 
 LEVEL_TOLERANCE = 1e-12
@@ -85,8 +86,13 @@ def fuzzy_equivalence(
     return FUZZY_EQUIVALENCE.run(FUZZY_EQUIVALENCE.job(X, metric, progress=progress, c=c)).relation
 
 
-def _usual_c(tree: SpanningTree) -> float:
-    return 1 / tree.largest_distance if tree.distinct > 1 else 1.0
+def _usual_c(job: Job, tree: SpanningTree) -> float:
+    if tree.distinct == 1:
+        return 1.0
+    largest = tree.largest_cost or job.once(
+        "largest cost", lambda: SpatialTree(job.space, job.points).farthest_pair()[0]
+    )
+    return 1 / float(job.space.as_distances(largest))
 
 
 def _rounded_down(relation: FuzzyRelation, level: float) -> float:
@@ -98,7 +104,7 @@ def _rounded_down(relation: FuzzyRelation, level: float) -> float:
 def _fit(job: Job) -> LevelCut:
     tree, c, level = shared_tree(job), job.options["c"], job.options["level"]
     if c is None:  # similarities from 0 to 1 became distances as 1 - s, and c = 1 gives them back
-        c = min(_usual_c(tree), 1.0) if job.from_similarities else _usual_c(tree)
+        c = min(_usual_c(job, tree), 1.0 if job.from_similarities else np.inf)
     relation = FuzzyRelation(tree, c, job.space, job.points)
     if level is None:
         tree.require_cuttable(job.k)
@@ -115,5 +121,5 @@ FUZZY_EQUIVALENCE = Method(
     "Fuzzy equivalence",
     _fit,
     (Option("level", "Level λ", None, bounds=(0, 1), replaces_k=True, depends_on_scale=True), _C, SAMPLE),
-    most_rows=lambda metric, options: MOST_ROWS,
+    most_rows=most_rows_for_a_tree,
 )

@@ -12,7 +12,7 @@ from ..method import Job, Method
 from ..options import SAMPLE, Option
 from .centroid_linkage import merge_points
 from .matrix_linkage import merge_matrix
-from .spanning_tree import shared_tree
+from .spanning_tree import most_rows_for_a_tree, shared_tree
 from .tree import MOST_ROWS, Tree, TreeCut, cut_tree
 
 LINKAGES = {
@@ -60,8 +60,11 @@ def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _most_rows(metric: Metric, options: Mapping[str, Any]) -> int:
-    return MOST_MATRIX_ROWS if linkage_for(metric, options["linkage"]) in _NEED_A_MATRIX else MOST_ROWS
+def _most_rows(metric: Metric, options: Mapping[str, Any], features: int) -> int:
+    linkage = linkage_for(metric, options["linkage"])
+    if linkage == "single":
+        return most_rows_for_a_tree(metric, options, features)
+    return MOST_MATRIX_ROWS if linkage in _NEED_A_MATRIX else MOST_ROWS
 
 
 def _fit(job: Job) -> TreeCut:

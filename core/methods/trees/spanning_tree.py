@@ -1,35 +1,58 @@
-"""The minimum spanning tree, by Prim's method in linear memory. Its cuts are single linkage's."""
+"""The minimum spanning tree, in linear memory. Its cuts are single linkage's."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints
-from ...compute import Progress, compiled, silent
-from ...metrics import MetricLike, Space
-from ...metrics.kernel import TILE, first_lowest, tile_costs
-from ...metrics.lanes import greater, if_less, lane_numbers, least_of, lesser, load, most_of, spread, store
+from ...arrays import Floats, Ints, read_only
+from ...compute import Progress, compiled, part_of, silent
+from ...metrics import Metric, MetricLike, Space
+from ...metrics.spatial_tree import Found, SpatialTree
 from ..method import Job, Method
 from ..options import SAMPLE, Option
-from .centroid_linkage import TASK, steps_between_reports
+from .boruvka import boruvka
+from .prim import prim
 from .tree import MOST_ROWS, Tree, TreeCut, cut_tree, linkage_matrix
+
+MOST_BOXED_ROWS, MOST_BOXED_FEATURES = 2_000_000, 8
+_LEAST_BOXED_ROWS = 2_000
+_MOST_VISITED = 0.3  # of all pairs; past that, Prim's one pass is faster than Borůvka's rounds
+_LISTED = 4  # neighbours
 
 
 @dataclass(frozen=True, eq=False)
 class SpanningTree(Tree):
     """Merge number s of the tree is edge number s."""
 
-    edges: Ints = field(repr=False)
-    """(n - 1) x 2 rows, shortest edge first. The first row of each pair joined the tree before the second."""
-    turns: Ints = field(repr=False)
-    """When each edge was added, counting from 0. The tree grows from row 0."""
-    largest_distance: float
-    """Between any two rows. Growing the tree measures every pair."""
+    links: Ints = field(repr=False)
+    """The edges, with their two rows in either order."""
+    largest_cost: float | None
+    """Between any two rows, if finding the tree measured every pair."""
 
     @property
     def lengths(self) -> Floats:
         return self.heights
+
+    @property
+    def edges(self) -> Ints:
+        """(n - 1) x 2 rows, shortest edge first. The first row of each pair joins the tree before the second."""
+        return self._growth[0]
+
+    @property
+    def turns(self) -> Ints:
+        """When Prim's method, growing the tree from row 0, adds each edge."""
+        return self._growth[1]
+
+    @cached_property
+    def _growth(self) -> tuple[Ints, Ints]:
+        edges, turns = self.links.copy(), np.empty(len(self.links), dtype=np.int64)
+        firsts, nexts = np.full(self.row_count, -1), np.empty(edges.size, dtype=np.int64)
+        _replay_prim(edges, firsts, nexts, np.empty_like(turns), turns)
+        return read_only(edges), read_only(turns)
 
 
 def spanning_tree(
@@ -39,29 +62,10 @@ def spanning_tree(
     return SPANNING_TREE.run(SPANNING_TREE.job(X, metric, progress=progress)).tree
 
 
-def grow_tree(
-    space: Space, points: Floats, progress: Progress = silent, floors: Floats | None = None
-) -> SpanningTree:
-    """With `floors`, an edge costs at least the floor of each of its rows, as density clustering needs."""
-    total, largest = len(points) - 1, 0.0
-    edges, costs = np.empty((total, 2), dtype=np.int64), np.empty(total)
-    if total:
-        waiting = np.arange(1, total + 1)
-        tiles = space.tiles(points, waiting)
-        offers, sources = np.full(len(tiles) * TILE, np.inf), np.zeros(len(tiles) * TILE)
-        held = None if floors is None else np.resize(floors[waiting], len(offers))
-        (form, p), done = space.formula, 0
-        while done < total:
-            progress(1 - (1 - done / total) ** 2, TASK)
-            stop = min(total, done + steps_between_reports(space, tiles.shape[1], total - done))
-            seen = _grow(
-                form, p, points, tiles, waiting, offers, sources, done, stop, edges, costs, floors, held
-            )
-            done, largest = stop, max(largest, seen)
-    turns = np.argsort(costs, kind="stable")
-    edges = edges[turns]
-    merges = linkage_matrix(edges, space.as_distances(costs[turns]))
-    return SpanningTree(merges, "single", space.metric, edges, turns, float(space.as_distances(largest)))
+def most_rows_for_a_tree(metric: Metric, options: Mapping[str, Any], features: int) -> int:
+    """With few columns, boxes keep the time nearly linear."""
+    is_boxed = metric.form.fits_boxes and features <= MOST_BOXED_FEATURES
+    return MOST_BOXED_ROWS if is_boxed else MOST_ROWS
 
 
 def shared_tree(job: Job) -> SpanningTree:
@@ -69,51 +73,62 @@ def shared_tree(job: Job) -> SpanningTree:
     return job.once("spanning tree", lambda: grow_tree(job.space, job.points, job.progress))
 
 
-@compiled
-def _grow(
-    form: int,
-    p: float,
-    points: Floats,
-    tiles: Floats,
-    waiting: Ints,
-    offers: Floats,
-    sources: Floats,
-    start: int,
-    stop: int,
-    edges: Ints,
-    costs: Floats,
-    floors: Floats | None,
-    waiting_floors: Floats | None,
-) -> float:
-    """Add edges start to stop, and give the largest cost seen.
+def grow_tree(space: Space, points: Floats, progress: Progress = silent) -> SpanningTree:
+    floors = np.zeros(len(points))
+    if len(points) >= _LEAST_BOXED_ROWS and space.metric.form.fits_boxes:
+        tree = SpatialTree(space, points)
+        if tree.share_visited(_LISTED) <= _MOST_VISITED:
+            near = tree.neighbours(_LISTED, part_of(progress, 0, 0.5))
+            return _in_order(space, *boruvka(tree, near, floors, part_of(progress, 0.5, 1)))
+    return _in_order(space, *prim(space, points, floors, progress))
 
-    Each waiting row keeps its cheapest offer from the tree, and the row that made it.
-    """
-    highest = spread(0.0)
-    for turn in range(start, stop):
-        newest, left = edges[turn - 1, 1] if turn else 0, len(edges) - turn
-        lowest, where = spread(np.inf), spread(0.0)
-        for t in range((left + TILE - 1) // TILE):
-            places, old = lane_numbers() + t * TILE, load(offers, t * TILE)
-            new = tile_costs(form, p, points, newest, tiles, t)
-            if floors is not None and waiting_floors is not None:
-                new = greater(new, greater(load(waiting_floors, t * TILE), floors[newest]))
-            highest = greater(new, highest)
-            store(sources, t * TILE, if_less(new, old, newest, load(sources, t * TILE)))
-            new = if_less(places, left, lesser(new, old), np.inf)
-            store(offers, t * TILE, new)
-            where = if_less(new, lowest, places, where)
-            lowest = lesser(new, lowest)
-        costs[turn] = least_of(lowest)
-        taken, last = int(first_lowest(lowest, where)), left - 1
-        edges[turn, 0], edges[turn, 1] = int(sources[taken]), waiting[taken]
-        # The last waiting row fills the gap, so that the tiles stay full.
-        waiting[taken], offers[taken], sources[taken] = waiting[last], offers[last], sources[last]
-        if waiting_floors is not None:
-            waiting_floors[taken] = waiting_floors[last]
-        for f in range(tiles.shape[1]):
-            tiles[taken // TILE, f, taken % TILE] = tiles[last // TILE, f, last % TILE]
-    return most_of(highest)
+
+def tree_above_floors(tree: SpatialTree, near: Found, floors: Floats, progress: Progress) -> SpanningTree:
+    """An edge costs at least the floor of each of its rows, as density clustering needs. Given by place."""
+    if len(floors) >= _LEAST_BOXED_ROWS:
+        return _in_order(tree.space, *boruvka(tree, near, floors, progress))
+    return _in_order(tree.space, *prim(tree.space, tree.points, tree.by_row(floors), progress)[:2])
+
+
+def _in_order(space: Space, edges: Ints, costs: Floats, largest: float | None = None) -> SpanningTree:
+    order = _stable_order(costs)
+    edges = edges.take(order, axis=0)
+    merges = linkage_matrix(edges, space.as_distances(costs[order]))
+    return SpanningTree(merges, "single", space.metric, edges, largest)
+
+
+def _stable_order(costs: Floats) -> Ints:
+    """A stable argsort from two of NumPy's quick ones, which together take a third of the time."""
+    order = costs.argsort()
+    is_new = np.diff(costs[order], prepend=-1.0) > 0
+    return order if is_new.all() else np.sort(is_new.cumsum() << 32 | order) & 0xFFFF_FFFF
+
+
+@compiled
+def _replay_prim(edges: Ints, firsts: Ints, nexts: Ints, heap: Ints, turns: Ints) -> None:
+    """Edges are sorted, so the heap holds their ends' numbers. Each is turned to lead out of the tree."""
+    for end in range(edges.size):  # a linked list of each row's ends
+        row = edges[end // 2, end % 2]
+        nexts[end], firsts[row] = firsts[row], end
+    row, arrival, size = 0, -1, 0
+    for turn in range(len(edges)):
+        end = firsts[row]
+        while end >= 0:
+            if end // 2 != arrival:
+                at, size = size, size + 1
+                while at and heap[(at - 1) // 2] > end:
+                    heap[at], at = heap[(at - 1) // 2], (at - 1) // 2
+                heap[at] = end
+            end = nexts[end]
+        arrival, side, size, at = heap[0] // 2, heap[0] % 2, size - 1, 0
+        while (child := 2 * at + 1) < size:
+            child += heap[child + 1] < heap[child]
+            if heap[size] <= heap[child]:
+                break
+            heap[at], at = heap[child], child
+        heap[at] = heap[size]
+        row, turns[arrival] = edges[arrival, 1 - side], turn
+        edges[arrival, 0], edges[arrival, 1] = edges[arrival, side], row
 
 
 def _fit(job: Job) -> TreeCut[SpanningTree]:
@@ -135,5 +150,5 @@ SPANNING_TREE = Method(
         ),
         SAMPLE,
     ),
-    most_rows=lambda metric, options: MOST_ROWS,
+    most_rows=most_rows_for_a_tree,
 )

@@ -54,12 +54,12 @@ class Tree:
     @cached_property
     def order(self) -> Ints:
         """The rows from left to right, so that no branches cross."""
-        return np.argsort(self.starts[: self.row_count])
+        return _inverse(self.starts[: self.row_count])
 
     @cached_property
     def seams(self) -> Ints:
         """The merge that joins each two neighbours in `order`."""
-        return np.argsort(self.starts[self.children[:, 1]])
+        return _inverse(self.starts[self.children[:, 1]] - 1)
 
     @cached_property
     def peaks(self) -> Floats:
@@ -134,7 +134,7 @@ class TreeCut(Fit, Generic[SomeTree]):
 
     def freeze(self) -> None:
         frozen(self)
-        frozen(self.tree, "merges", "edges", "turns")
+        frozen(self.tree, "merges")
 
 
 def cut_tree(tree: SomeTree, k: int, height: float | None) -> TreeCut[SomeTree]:
@@ -147,29 +147,41 @@ def cut_tree(tree: SomeTree, k: int, height: float | None) -> TreeCut[SomeTree]:
     return TreeCut(tree.cut(k), tree, height)
 
 
+def _inverse(permutation: Ints) -> Ints:
+    inverse = np.empty_like(permutation)
+    inverse[permutation] = np.arange(len(permutation))
+    return inverse
+
+
 def linkage_matrix(pairs: Ints, heights: Floats) -> Floats:
     """From one row of each of the two clusters, for every merge in turn."""
     merges = np.empty((len(pairs), 4))
     merges[:, 2] = heights
-    _name_nodes(pairs, np.arange(2 * len(pairs) + 1), merges)
+    rows = np.arange(len(pairs) + 1)
+    _name_nodes(pairs, rows.copy(), rows, np.ones_like(rows), merges)
     return merges
 
 
+@compiled(inline=True)
+def root_of(parents: Ints, node: int) -> int:
+    """The find of a union-find, which halves the path as it goes."""
+    while (parent := parents[np.uint64(node)]) != node:
+        above = parents[np.uint64(parent)]
+        parents[np.uint64(node)] = above
+        node = above
+    return node
+
+
 @compiled
-def _name_nodes(pairs: Ints, parents: Ints, merges: Floats) -> None:
-    rows = len(pairs) + 1
+def _name_nodes(pairs: Ints, parents: Ints, nodes: Ints, sizes: Ints, merges: Floats) -> None:
+    """`nodes` and `sizes` are those of the cluster at each root."""
     for step in range(len(pairs)):
-        merges[step, 3] = 0
-        for side in range(2):
-            node = pairs[step, side]
-            while parents[node] != node:
-                parents[node] = parents[parents[node]]
-                node = parents[node]
-            parents[node] = rows + step
-            merges[step, side] = node
-            merges[step, 3] += 1 if node < rows else merges[node - rows, 3]
-        if merges[step, 0] > merges[step, 1]:
-            merges[step, 0], merges[step, 1] = merges[step, 1], merges[step, 0]
+        first, second = root_of(parents, pairs[step, 0]), root_of(parents, pairs[step, 1])
+        large, small = (first, second) if sizes[first] >= sizes[second] else (second, first)
+        merges[step, 0], merges[step, 1] = min(nodes[first], nodes[second]), max(nodes[first], nodes[second])
+        parents[small], nodes[large] = large, len(parents) + step
+        sizes[large] += sizes[small]
+        merges[step, 3] = sizes[large]
 
 
 @compiled
