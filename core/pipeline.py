@@ -70,7 +70,7 @@ class Pipeline:
         if (rows := outcome.rows) is None:
             return Result(data, settings, outcome.fit)
         drawn = data.groundwork.get(("sampled dataset", rows.tobytes()), lambda: data.subset(rows))
-        sample = Sample(rows, Result(drawn, settings, outcome.fit), outcome.labels)
+        sample = Sample(rows, Result(drawn, settings, outcome.fit), outcome.labels, outcome.note)
         return Result(data, settings, outcome.fit, sample=sample)
 
 

@@ -111,11 +111,7 @@ class Result(Generic[F_co]):
     @property
     def sample_note(self) -> str:
         """Empty if the method saw every row."""
-        if self.sample is None:
-            return ""
-        labeller = self.fit.labeller
-        rule = labeller.sentence if labeller else "Each row goes to the cluster of its nearest sampled row."
-        return f"A random {len(self.sample.rows):,} rows were clustered, and the others assigned. {rule}"
+        return self.sample.note if self.sample else ""
 
     @property
     def k(self) -> int:
@@ -197,3 +193,4 @@ class Sample:
     """Of those rows alone."""
     labels: Ints
     """Of every row, in the sample's numbering."""
+    note: str

@@ -102,7 +102,7 @@ class Settings:
     def uses_seed(self) -> bool:
         if any(option.of_one_table for option in self._options_in_use()):
             return False
-        return self.chosen_method.uses_seed or bool(self.method_options.get(SAMPLE.name))
+        return self.chosen_method.uses_seed
 
     def option(self, name: str) -> Any:
         return dict(self.options).get(name, OPTIONS[name].default)

@@ -11,7 +11,6 @@ from ..metrics import Space
 from ..words import plural, sentences
 
 MOST_CLUSTERS = 500
-MOST_MEMBERSHIPS = 50_000_000
 NO_DISTANCE_REMARK = "Rows with no distance between them count as one."
 
 
@@ -69,14 +68,6 @@ def too_many_clusters(k: int, distinct: int, thing: str = "row", remark: str = "
     advice = f"Choose a k of {distinct} or less." if distinct > 1 else "Choose k = 1, or columns that vary."
     found = f"k = {k} is too many: the data has only {plural(distinct, f'distinct {thing}')}."
     return InputError(sentences(found, remark, advice))
-
-
-def require_room_for_memberships(rows: int, k: int) -> None:
-    if rows * k > MOST_MEMBERSHIPS:
-        raise InputError(
-            f"{rows:,} rows in {k} clusters make too many memberships (at most {MOST_MEMBERSHIPS:,}). "
-            f"Choose a k of {max(1, MOST_MEMBERSHIPS // rows)} or less, or use k-means."
-        )
 
 
 def _census(labels: Ints, k: int) -> Ints:

@@ -8,16 +8,16 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, as_count, as_rows, frozen
 from ..compute import Progress, silent
-from ..errors import InputError, TooManyRows
+from ..errors import InputError
 from ..metrics import Metric, MetricLike, Space, embed
 from .labelling import Centres, Labeller
-from .labels import require_distinct, require_room_for_memberships
+from .labels import require_distinct
 from .options import SAMPLE, Option
 
 T = TypeVar("T")
 F_co = TypeVar("F_co", bound="Fit", covariant=True)
 
-SAMPLE_ROWS = 10_000
+MOST_MEMBERSHIPS = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +70,28 @@ class Job:
     """For options that hold positions in the user's own units."""
     from_similarities: bool = False
     """The distances were made from a matrix of similarities."""
+    weights: Floats | None = None
+    """How many rows each point stands for. Only a method's own Summary gives these."""
     remember: Callable[[Hashable, Callable[[], Any]], Any] = lambda key, compute: compute()
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work that other runs on these very points can share, such as a tree that is only cut elsewhere."""
         # Keeping the points with the value keeps their id from being used again.
         return self.remember((key, id(self.points)), lambda: (self.points, compute()))[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Fewer points that stand for all the rows."""
+
+    rows: Ints
+    """For each point, a row to show in its place. In rising order."""
+    points: Floats
+    note: str
+    pieces: Ints | None = None
+    """The point that stands for each row. None for a sample."""
+    weights: Floats | None = None
+    order: Ints | None = None
 
 
 @dataclass(frozen=True)
@@ -90,8 +106,11 @@ class Method(Generic[F_co]):
     _: KW_ONLY
     objection: Callable[[Metric, Mapping[str, Any]], str | None] = lambda metric, options: None
     """Why the method cannot take this metric with these options, as a sentence; None if it can."""
-    most_rows: Callable[[Metric, Mapping[str, Any]], int | None] = lambda metric, options: None
-    """The row limit with this metric and these options."""
+    most_rows: Callable[[Metric, Mapping[str, Any], int], int | None] = lambda metric, options, features: None
+    """The row limit with this metric, these options and this many columns. To go on past it, list SAMPLE."""
+    summary_rows: int = 10_000
+    summarise: Callable[[Job, int], Summary | None] = lambda job, size: None
+    """At most `size` points that serve better than a random sample."""
     takes_k: bool = True
     uses_seed: bool = False
     has_centres: bool = False
@@ -134,14 +153,17 @@ class Method(Generic[F_co]):
 
     def run(self, job: Job, **more: Any) -> F_co:
         """The one way in, for the public function and the pipeline. `more` is what only the former offers."""
-        metric, rows = job.space.metric, len(job.points)
-        self.require_suited(metric, job.options)
-        if self.rows_to_fit(rows, metric, job.options) < rows:
-            raise self._too_many(rows, metric, job.options)
+        self.require_suited(job.space.metric, job.options)
+        if len(job.points) > (limit := self.row_limit(job)):
+            advice = "Use fewer rows, or k-means."
+            if SAMPLE in self.options:
+                advice = f"With the setting “{SAMPLE.name}” on, the app, `run` and Clusterer go on from a sample."
+            raise InputError(
+                f"{self.label} takes at most {limit:,} rows with these settings, and there are "
+                f"{len(job.points):,}. {advice}"
+            )
         if self.uses_k(job.options) and not self.follows_order:
             require_distinct(job.space, job.points, job.k)
-        if self.has_memberships:
-            require_room_for_memberships(rows, job.k)
         fit = self.fit(job, **more)
         if fit.labels.max() < 0:
             raise InputError(f"{self.label} finds no cluster: every row is noise. Loosen its settings.")
@@ -151,25 +173,6 @@ class Method(Generic[F_co]):
         if reason := self.objection(metric, options):
             raise InputError(reason)
 
-    def rows_to_fit(self, rows: int, metric: Metric, options: Mapping[str, Any]) -> int:
-        """All of them, or the size of the sample that the options allow. Otherwise raises TooManyRows."""
-        most = self.most_rows(metric, options)
-        if most is None or rows <= most:
-            return rows
-        if options.get(SAMPLE.name) and SAMPLE in self.options:
-            return min(most, SAMPLE_ROWS)
-        raise self._too_many(rows, metric, options)
-
-    def _too_many(self, rows: int, metric: Metric, options: Mapping[str, Any]) -> TooManyRows:
-        most = self.most_rows(metric, options) or rows
-        sample = min(most, SAMPLE_ROWS) if SAMPLE in self.options else None
-        advice = "Use fewer rows, or k-means."
-        if sample:
-            advice = (
-                f"It can cluster a random {sample:,} and assign the rest (the setting “{SAMPLE.name}”). "
-                "K-means takes them all."
-            )
-        return TooManyRows(
-            f"{self.label} takes at most {most:,} rows with these settings, and there are {rows:,}. {advice}",
-            sample,
-        )
+    def row_limit(self, job: Job) -> int:
+        limit = self.most_rows(job.space.metric, job.options, job.X.shape[1]) or len(job.points)
+        return min(limit, MOST_MEMBERSHIPS // job.k) if self.has_memberships else limit

@@ -52,7 +52,7 @@ class Option:
         return value
 
 
-SAMPLE = Option("sample", "Past the row limit, cluster a sample and assign the rest", False)
+SAMPLE = Option("sample", "Past the row limit, cluster a sample or summary and assign the rest", True)
 """Listed by the methods for which that is sound."""
 
 

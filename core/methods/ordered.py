@@ -18,8 +18,9 @@ from ..metrics import Metric, MetricLike
 from ..metrics.forms import SQUARES
 from ..metrics.kernel import TILE, empty_tiles, tile_costs
 from ..metrics.lanes import Lanes, if_less, lane, lane_numbers, lesser, load, spread, store
-from .labels import too_many_clusters
-from .method import Fit, Job, Method
+from .labels import cluster_means, too_many_clusters
+from .method import Fit, Job, Method, Summary
+from .options import SAMPLE
 
 MOST_ROWS = 100_000
 USUAL_MOST_K = 20
@@ -170,11 +171,30 @@ def _fit(job: Job, most_k: int = USUAL_MOST_K) -> OrderedResult:
     return fit_ordered(job.points, order, job.k, most_k, job.progress)
 
 
+def _blocks(job: Job, most: int) -> Summary:
+    """Averages of neighbouring rows. A random sample would blur each cut; these move it by under a block."""
+    count = len(job.points)
+    order = np.arange(count) if job.order is None else job.order
+    size = -(-count // most)
+    firsts = order[::size]
+    rows, pieces = np.sort(firsts), np.empty(count, dtype=np.int64)
+    turns = np.searchsorted(rows, firsts)
+    pieces[order] = turns.repeat(size)[:count]
+    note = (
+        f"The series was averaged in blocks of {size:,} rows, so cuts fall only between blocks. Pictures show "
+        "each block's first row, and losses are those of the averages."
+    )
+    return Summary(rows, np.ascontiguousarray(cluster_means(job.points, pieces, len(rows))), note, pieces, order=turns)
+
+
 ORDERED = Method(
     "ordered",
     "Ordered partition",
     _fit,
+    (SAMPLE,),
     objection=_objection,
-    most_rows=lambda metric, options: MOST_ROWS,
+    most_rows=lambda metric, options, features: MOST_ROWS,
+    summary_rows=20_000,
+    summarise=_blocks,
     follows_order=True,
 )

@@ -19,7 +19,7 @@ from ..kmeans.starts import StartChooser
 from ..labelling import Centres
 from ..labels import members_of, order_by_size, renumber
 from ..method import Fit, Job, Method
-from ..options import Option
+from ..options import SAMPLE, Option
 from .iteration import Sweeper, memberships_at
 
 USUAL_M = 2.0
@@ -186,7 +186,8 @@ FUZZY_CMEANS = Method(
     "fuzzy_cmeans",
     "Fuzzy c-means",
     _fit,
-    (Option("m", "Fuzziness (m)", None, bounds=(1.01, MOST_M)),),
+    (Option("m", "Fuzziness (m)", None, bounds=(1.01, MOST_M)), SAMPLE),
+    summary_rows=100_000,
     objection=_objection,
     uses_seed=True,
     has_centres=True,

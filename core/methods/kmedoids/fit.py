@@ -79,7 +79,7 @@ KMEDOIDS = Method(
     "K-medoids",
     _fit,
     (SAMPLE,),
-    most_rows=lambda metric, options: MOST_ROWS,
+    most_rows=lambda metric, options, features: MOST_ROWS,
     uses_seed=True,
     has_centres=True,
 )

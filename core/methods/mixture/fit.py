@@ -16,7 +16,7 @@ from ..kmeans.fit import fit_kmeans
 from ..kmeans.search import QUICK
 from ..labels import order_by_size, renumber
 from ..method import Fit, Job, Method
-from ..options import Option
+from ..options import SAMPLE, Option
 from .gaussians import GaussianModel, Gaussians, LikeliestGaussian, least_widths
 
 SHAPES = {
@@ -190,9 +190,10 @@ MIXTURE = Method(
     "mixture",
     "Gaussian mixture",
     _fit,
-    (Option("shape", "Cluster shape", "auto", {"auto": "Automatic (lowest BIC)", **SHAPES}),),
+    (Option("shape", "Cluster shape", "auto", {"auto": "Automatic (lowest BIC)", **SHAPES}), SAMPLE),
     objection=_objection,
-    most_rows=lambda metric, options: MOST_ROWS,
+    most_rows=lambda metric, options, features: MOST_ROWS,
+    summary_rows=100_000,
     uses_seed=True,
     has_memberships=True,
     own_labeller=LikeliestGaussian,

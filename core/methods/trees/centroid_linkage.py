@@ -29,13 +29,15 @@ def steps_between_reports(space: Space, features: int, rows: int) -> int:
     return max(1, int(_WORK_BETWEEN_REPORTS / (rows * space.work_per_pair(features))))
 
 
-def merge_points(space: Space, points: Floats, linkage: str, progress: Progress = silent) -> Floats:
-    """SciPy's linkage matrix."""
+def merge_points(space: Space, points: Floats, linkage: str, progress: Progress = silent, weights: Floats | None = None) -> Floats:
+    """SciPy's linkage matrix. A point with a weight merges as that many equal rows would."""
     rule, (form, p), count = RULES[linkage], space.formula, len(points)
     # Averages of large close values keep their digits only near the origin.
     centres = points if rule == _DIRECT else points - np.partition(points, count // 2, axis=0)[count // 2]
     rows = np.arange(count)
     tiles, state = space.tiles(centres, rows), _padded(np.ones((3, count)))
+    if weights is not None:
+        state[_SIZE, :count] = weights
     parts = spans(count, count * (tiles.shape[1] + 2) / 2)
     in_parallel(
         lambda task: _look_back(form, p, rule, centres, rows, tiles, state, *parts[task]),

@@ -1,17 +1,21 @@
 """Hierarchical clustering: merge the two nearest clusters until one is left."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats
 from ...compute import Progress, silent
 from ...metrics import Metric, MetricLike, Space
-from ..method import Job, Method
+from ..labels import renumber
+from ..method import Job, Method, Summary
 from ..options import SAMPLE, Option
 from .centroid_linkage import merge_points
 from .matrix_linkage import merge_matrix
+from .pieces import MOST_PIECES, kmeans_pieces
 from .spanning_tree import most_rows_for_a_tree, shared_tree
 from .tree import MOST_ROWS, Tree, TreeCut, cut_tree
 
@@ -44,11 +48,19 @@ def linkage_for(metric: Metric, linkage: str) -> str:
     return "ward" if metric.is_euclidean else "average"
 
 
-def build_tree(space: Space, points: Floats, linkage: str, progress: Progress = silent) -> Tree:
+def _build_tree(job: Job, linkage: str) -> Tree:
+    space, points = job.space, job.points
     rows, features = points.shape
     is_wide = linkage in EUCLIDEAN_ONLY and rows <= min(_WIDE * features, MOST_MATRIX_ROWS)
-    merge = merge_matrix if is_wide or linkage in _NEED_A_MATRIX else merge_points
-    return Tree(merge(space, points, linkage, progress), linkage, space.metric)
+    if job.weights is None and (is_wide or linkage in _NEED_A_MATRIX):
+        return Tree(merge_matrix(space, points, linkage, job.progress), linkage, space.metric)
+    return Tree(merge_points(space, points, linkage, job.progress, job.weights), linkage, space.metric)
+
+
+def _summarise(job: Job, size: int) -> Summary | None:
+    if linkage_for(job.space.metric, job.options["linkage"]) != "ward":
+        return None
+    return job.once(("pieces", size), lambda: kmeans_pieces(job, min(size, MOST_PIECES)))
 
 
 def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
@@ -73,8 +85,11 @@ def _fit(job: Job) -> TreeCut:
     if linkage == "single":
         tree = shared_tree(job)
     else:
-        tree = job.once(("tree", linkage), lambda: build_tree(job.space, job.points, linkage, job.progress))
-    return cut_tree(tree, job.k, job.options["height"])
+        tree = job.once(("tree", linkage), lambda: _build_tree(job, linkage))
+    cut = cut_tree(tree, job.k, job.options["height"])
+    if job.weights is None:
+        return cut
+    return replace(cut, labels=renumber(cut.labels, np.argsort(-np.bincount(cut.labels, job.weights), kind="stable")))
 
 
 _LINKAGE = Option("linkage", "Linkage", "auto", {"auto": "Automatic (Ward, or else average)", **LINKAGES})
@@ -89,4 +104,5 @@ HIERARCHICAL = Method(
     ),
     objection=_objection,
     most_rows=_most_rows,
+    summarise=_summarise,
 )

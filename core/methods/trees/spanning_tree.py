@@ -121,7 +121,8 @@ def _replay_prim(edges: Ints, firsts: Ints, nexts: Ints, heap: Ints, turns: Ints
                 heap[at] = end
             end = nexts[end]
         arrival, side, size, at = heap[0] // 2, heap[0] % 2, size - 1, 0
-        while (child := 2 * at + 1) < size:
+        while 2 * at + 1 < size:
+            child = 2 * at + 1
             child += heap[child + 1] < heap[child]
             if heap[size] <= heap[child]:
                 break

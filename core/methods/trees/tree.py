@@ -165,8 +165,8 @@ def linkage_matrix(pairs: Ints, heights: Floats) -> Floats:
 @compiled(inline=True)
 def root_of(parents: Ints, node: int) -> int:
     """The find of a union-find, which halves the path as it goes."""
-    while (parent := parents[np.uint64(node)]) != node:
-        above = parents[np.uint64(parent)]
+    while parents[np.uint64(node)] != node:
+        above = parents[np.uint64(parents[np.uint64(node)])]
         parents[np.uint64(node)] = above
         node = above
     return node
