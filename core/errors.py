@@ -7,14 +7,6 @@ class InputError(ValueError):
     """The data or settings cannot be used. The text says why, and what to do, in plain words."""
 
 
-class TooManyRows(InputError):
-    """Past a method's row limit. `sample` is how many rows it offers to cluster instead, if any."""
-
-    def __init__(self, message: str, sample: int | None = None) -> None:
-        super().__init__(message)
-        self.sample = sample
-
-
 class AmbiguousFile(InputError):
     """The file can be read in more than one way. Setting `option` to one of `choices` settles it."""
 

@@ -8,7 +8,7 @@ from .arrays import as_count
 from .errors import InputError
 from .methods.labels import MOST_CLUSTERS
 from .methods.method import Method
-from .methods.options import SAMPLE, Option, plain_value
+from .methods.options import Option, plain_value
 from .methods.registry import METHODS, OPTIONS
 from .metrics import Metric, as_metric, minkowski
 from .prepare.options import Preparation

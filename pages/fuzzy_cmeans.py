@@ -47,7 +47,7 @@ def controls() -> None:
         seed_control(METHOD)
 
 
-result = method_result(METHOD, controls)
+result = method_result(METHOD, controls).fitted
 fit = result.fit
 
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -19,7 +19,7 @@ def controls() -> None:
         seed_control(METHOD)
 
 
-result = method_result(METHOD, controls)
+result = method_result(METHOD, controls).fitted
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Fit a bell shape to each cluster", anchor=False, width="content")

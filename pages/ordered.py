@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.analysis.segments import losses_table, run_limits
+from core.analysis.segments import losses_table, stage_limits
 from core.analysis.working.ordered import ordered_working
 from core.figures.animations.ordered import MOST_COLUMNS, series_animation
 from core.glossary import tip
@@ -41,7 +41,8 @@ def controls() -> None:
         st.caption(f"This method follows “{plain(column)}”, and does not measure it.")
 
 
-result = method_result(METHOD, controls)
+whole = method_result(METHOD, controls)
+result = whole.fitted
 prepared, fit = result.prepared, result.fit
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -69,10 +70,10 @@ runs_tab, losses_tab, working_tab = st.tabs(
 )
 with runs_tab:
     if runs_tab.open:
-        limits_of_runs = result.remember("run limits", lambda: run_limits(prepared, fit, result.k))
-        runs = pd.DataFrame(limits_of_runs, columns=["From", "To"]).assign(Rows=result.sizes)
+        limits_of_runs = whole.remember("run limits", lambda: stage_limits(whole.prepared, whole.sizes))
+        runs = pd.DataFrame(limits_of_runs, columns=["From", "To"]).assign(Rows=whole.sizes)
         columns = unique_names([f"Average {name}" for name in prepared.features])
-        cluster_table(result, runs.join(pd.DataFrame(result.averages, columns=columns)))
+        cluster_table(whole, runs.join(pd.DataFrame(whole.averages, columns=columns)))
 with losses_tab:
     if losses_tab.open:
         with progress_bar() as progress:

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist
+from sklearn.metrics import adjusted_rand_score
 
 import core
-from core.errors import TooManyRows
 from core.methods.registry import METHODS
 from core.pipeline import Pipeline
 from core.tables.reading import read_bytes
@@ -29,7 +30,7 @@ def no_work(share, task):
 @pytest.fixture
 def limit_of_50(monkeypatch):
     for name in ("hierarchical", "kmedoids", "ordered"):
-        monkeypatch.setitem(METHODS, name, replace(METHODS[name], most_rows=lambda metric, options: 50))
+        monkeypatch.setitem(METHODS, name, replace(METHODS[name], most_rows=lambda *_: 50))
 
 
 @pytest.mark.parametrize("method", CUTS)
@@ -74,27 +75,39 @@ def test_given_similarities_are_cut_as_they_were_given():
 
 
 def test_the_limit_follows_the_linkage_and_is_met_before_any_work():
-    with pytest.raises(TooManyRows, match=r"at most 20,000 rows.*20,001.*random 10,000") as refusal:
-        core.run(table_of(clumps(0, 20_001, 2)), unscaled("hierarchical", metric="manhattan"), no_work)
-    assert refusal.value.sample == 10_000
-    for linkage in ("auto", "single", "ward", "centroid", "median", "direct"):
-        settings = unscaled("hierarchical", linkage=linkage)
-        limits = (settings.chosen_metric, settings.method_options)
-        assert settings.chosen_method.rows_to_fit(100_000, *limits) == 100_000
+    settings = unscaled("hierarchical", metric="manhattan", sample=False)
+    with pytest.raises(core.InputError, match=r"at most 20,000 rows.*20,001.*“sample”"):
+        core.run(table_of(clumps(0, 20_001, 2)), settings, no_work)
+    method, X = METHODS["hierarchical"], clumps(0, 10, 2)
+    for name in ("auto", "single", "ward", "centroid", "median", "direct"):
+        limit = method.row_limit(method.job(X, "euclidean", linkage=name))
+        assert limit >= (1_000_000 if name == "single" else 100_000)
 
 
-def test_no_sample_is_offered_where_it_is_not_sound(limit_of_50):
-    with pytest.raises(TooManyRows) as refusal:
-        run_on(clumps(0), "ordered", sample=True)
-    assert refusal.value.sample is None
+def test_wards_pieces_merge_as_their_rows_would(limit_of_50):
+    rng = np.random.default_rng(0)
+    X = np.repeat(rng.normal(size=(40, 3)), rng.integers(1, 30, 40), axis=0)
+    result, full = run_on(X, "hierarchical", 5), linkage(X, "ward")
+    assert result.fit.tree.heights == pytest.approx(full[-39:, 2])
+    assert adjusted_rand_score(fcluster(full, 5, "maxclust"), result.labels) == 1
+    assert "40 small pieces" in result.summary and (np.diff(result.sizes) <= 0).all()
+    assert np.array_equal(result.labels[result.sample.rows], result.fitted.labels)
+
+
+def test_a_long_series_is_cut_between_blocks_in_its_own_order(limit_of_50):
+    times = np.random.default_rng(0).permutation(499)
+    table = table_of(np.column_stack([np.digitize(times, [120, 303]) % 2, times]))
+    result = core.run(table, unscaled("ordered").with_preparation(features=("x0",), order_by="x1"))
+    assert result.labels.tolist() == np.digitize(times, [120, 300]).tolist()
+    assert "blocks of 10 rows" in result.summary
 
 
 def test_other_rows_join_their_nearest_sampled_row(limit_of_50):
     X = clumps(0, 300)
-    pipeline, settings = Pipeline(table_of(X)), unscaled("hierarchical", sample=True)
+    pipeline, settings = Pipeline(table_of(X)), unscaled("hierarchical", linkage="average")
     result = pipeline.run(settings)
     rows, own = result.sample.rows, result.fitted.labels
-    assert own.tolist() == core.hierarchical(X[rows], "ward").cut(3).tolist() and len(rows) == 50
+    assert own.tolist() == core.hierarchical(X[rows], "average").cut(3).tolist() and len(rows) == 50
     assert result.labels.tolist() == own[cdist(X, X[rows]).argmin(axis=1)].tolist()
     assert result.sizes.sum() == 300 and "A random 50 rows were clustered" in result.summary
     assert pipeline.run(settings.with_k(5), no_work).k == 5
@@ -102,12 +115,12 @@ def test_other_rows_join_their_nearest_sampled_row(limit_of_50):
 
 def test_other_rows_join_their_nearest_medoid(limit_of_50):
     X = clumps(0, 300)
-    result = run_on(X, "kmedoids", sample=True)
+    result = run_on(X, "kmedoids")
     assert (
         result.labels.tolist() == cdist(X, X[result.sample.rows[result.fit.medoids]]).argmin(axis=1).tolist()
     )
 
 
 def test_within_the_limit_nothing_is_sampled():
-    result = run_on(clumps(0), "hierarchical", sample=True)
+    result = run_on(clumps(0), "hierarchical")
     assert result.sample is None and result.fitted is result and "random" not in result.summary

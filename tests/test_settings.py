@@ -43,7 +43,6 @@ def test_what_a_run_ignores_is_dropped():
     picked = {"start": "rows", "start_rows": (0, 1, 2)}
     given = Settings(seed=4, options=picked | {"start_centres": [[1, 2]]})
     assert given.essential() == Settings(options=picked)
-    assert Settings("density", seed=4, options={"sample": True}).essential().seed == 4
 
 
 def test_options_stay_only_where_they_mean_the_same():

@@ -23,8 +23,18 @@ def place_names(prepared: Prepared, rows: Ints) -> list[str]:
 
 def run_limits(prepared: Prepared, fit: OrderedResult, k: int) -> list[tuple[str, str]]:
     """The first and last place of each run in the best partition into k."""
-    ends = np.array([(start, stop - 1) for start, stop in pairwise(fit.edges(k))])
-    names = place_names(prepared, fit.order[ends.ravel()])
+    return _limits(prepared, fit.order, fit.edges(k))
+
+
+def stage_limits(prepared: Prepared, sizes: Ints) -> list[tuple[str, str]]:
+    """The same for runs of these sizes, along the table's own order."""
+    order = np.arange(len(prepared.X)) if prepared.order is None else prepared.order
+    return _limits(prepared, order, np.append(0, sizes.cumsum()))
+
+
+def _limits(prepared: Prepared, order: Ints, edges: Ints) -> list[tuple[str, str]]:
+    ends = np.array([(start, stop - 1) for start, stop in pairwise(edges)])
+    names = place_names(prepared, order[ends.ravel()])
     return list(zip(names[::2], names[1::2], strict=True))
 
 

@@ -157,7 +157,9 @@ class Method(Generic[F_co]):
         if len(job.points) > (limit := self.row_limit(job)):
             advice = "Use fewer rows, or k-means."
             if SAMPLE in self.options:
-                advice = f"With the setting “{SAMPLE.name}” on, the app, `run` and Clusterer go on from a sample."
+                advice = (
+                    f"With the setting “{SAMPLE.name}” on, the app, `run` and Clusterer go on from a sample."
+                )
             raise InputError(
                 f"{self.label} takes at most {limit:,} rows with these settings, and there are "
                 f"{len(job.points):,}. {advice}"

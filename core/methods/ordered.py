@@ -181,10 +181,12 @@ def _blocks(job: Job, most: int) -> Summary:
     turns = np.searchsorted(rows, firsts)
     pieces[order] = turns.repeat(size)[:count]
     note = (
-        f"The series was averaged in blocks of {size:,} rows, so cuts fall only between blocks. Pictures show "
-        "each block's first row, and losses are those of the averages."
+        f"The series was averaged in blocks of {size:,} rows, so cuts fall only between blocks. Pictures "
+        "show each block's first row, and losses are those of the averages."
     )
-    return Summary(rows, np.ascontiguousarray(cluster_means(job.points, pieces, len(rows))), note, pieces, order=turns)
+    return Summary(
+        rows, np.ascontiguousarray(cluster_means(job.points, pieces, len(rows))), note, pieces, order=turns
+    )
 
 
 ORDERED = Method(

@@ -45,6 +45,8 @@ def run_at_any_size(method: Method, job: Job) -> Outcome:
 def _random_sample(job: Job, size: int) -> Summary:
     def draw() -> Summary:
         rows = sample_rows(len(job.points), size, job.seed)
-        return Summary(rows, job.points[rows], f"A random {size:,} rows were clustered, and the others assigned.")
+        return Summary(
+            rows, job.points[rows], f"A random {size:,} rows were clustered, and the others assigned."
+        )
 
     return job.once(("sample", size, job.seed), draw)

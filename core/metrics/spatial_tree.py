@@ -173,7 +173,9 @@ class SpatialTree:
             # Each task lowers its own copy of the limits, so that no race between threads settles a tie.
             own_limits = _NO_FLOORS if limits is None else limits.copy()
             room = empty_tiles(1, self._boxes.shape[2]), empty_tiles(1, 4)
-            return _search(*self.space.formula, *queries, *tree, own_limits, *parts[task], *room, places, costs)
+            return _search(
+                *self.space.formula, *queries, *tree, own_limits, *parts[task], *room, places, costs
+            )
 
         return Found(places, costs, sum(in_parallel(search, len(parts), progress, "Finding neighbours")))
 
@@ -202,7 +204,15 @@ def _lay_out(nodes: Ints) -> None:
 
 @compiled
 def _split(
-    form: int, p: float, points: Floats, order: Ints, keys: Floats, nodes: Ints, cuts: Floats, start: int, stop: int
+    form: int,
+    p: float,
+    points: Floats,
+    order: Ints,
+    keys: Floats,
+    nodes: Ints,
+    cuts: Floats,
+    start: int,
+    stop: int,
 ) -> None:
     """Halve each node's rows along the feature in which they differ most."""
     for node in range(start, stop):

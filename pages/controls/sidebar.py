@@ -10,9 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 from core.analysis.checks import Check, check_data
-from core.errors import TooManyRows
 from core.glossary import tip
-from core.methods.options import SAMPLE
 from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.metric import MOST_P
@@ -30,7 +28,7 @@ from .keeping import keeping_note
 from .matrix import columns_toggle, distance_source
 from .notices import ask_for_file, notices
 from .source import source_controls
-from .widgets import action, option, setting, worded
+from .widgets import action, setting, worded
 
 _FIRST_METRICS = 4
 _MORE = "more"
@@ -80,7 +78,7 @@ def shown_k(method: str | None = None) -> int:
 def current_result() -> Result:
     """For pages that report on the current result, whichever method made it."""
     sidebar(ask_k=state.settings().chosen_method.takes_k)
-    result = _result_or_offer(None)
+    result = _result_with_note(None)
     if isinstance(result.fit, SavedFit):
         st.info(plain(" ".join(result.fit.notes)), icon=":material/history:")
     return result
@@ -94,7 +92,7 @@ def method_result(method: str, own_controls: Callable[[], None] | None = None, a
         _step_aside(shown)
     sidebar(method, own_controls, ask_k)
     place = st.empty()  # holds the button's place, so that a playing chart is not drawn anew
-    result = _result_or_offer(shown)
+    result = _result_with_note(shown)
     if now.method != method:
         _offer(place, shown, now.chosen_method.label)
     elif state.project().saved and isinstance(state.result().fit, SavedFit):
@@ -118,21 +116,9 @@ def _offer(place: DeltaGenerator, shown: Settings, current: str) -> None:
         action("Use this result", use, key="preview", help=note, type="primary")
 
 
-def _result_or_offer(of: Settings | None) -> Result:
-    """Past the method's row limit, the page stops at the offer of a sample."""
-    settings = of or state.settings()
-    try:
-        result = state.result(of)
-    except TooManyRows as refusal:
-        if refusal.sample is None:
-            raise
-        st.error(plain(refusal), icon=":material/info:")
-        label, sampled = f"Cluster a random {refusal.sample:,} rows", settings.with_options(sample=True)
-        st.button(label, "take_sample", type="primary", on_click=state.apply, args=(sampled,))
-        st.stop()
+def _result_with_note(of: Settings | None) -> Result:
+    result = state.result(of)
     if result.sample:
-        with st.sidebar:
-            option(st.toggle, SAMPLE.name, settings.method, "Cluster a sample")
         st.info(result.sample_note, icon=":material/casino:")
     return result
 

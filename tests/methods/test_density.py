@@ -110,4 +110,4 @@ def test_refusals_name_their_cause():
     with pytest.raises(core.InputError, match="600 tiny clusters"):
         core.density_clusters(np.arange(600), radius=0.5, neighbours=1)
     with pytest.raises(core.InputError, match="at most 100,000 rows"):
-        core.density_clusters(np.arange(100_001))
+        core.density_clusters(np.ones((100_001, 9)))

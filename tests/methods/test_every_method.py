@@ -93,13 +93,9 @@ def test_too_large_a_k_gets_one_sentence(method):
 
 @pytest.mark.parametrize("metric", METRICS)
 def test_each_metric_works_or_is_objected_to(method, metric):
-    rows = core.pairwise(X[::4]) if metric == "precomputed" else X[::4]
-    if metric == "jaccard":
-        rows = rows > np.median(rows, axis=0)
-    try:
-        job = method.job(rows, metric, 3)
-    except InputError:
-        pytest.skip("these rows do not suit the metric")
+    suited = {"precomputed": core.pairwise(X), "jaccard": X > 5, "great_circle": X[:, :2]}
+    rows = suited.get(metric, X)
+    job = method.job(rows, metric, 3)
     if method.objection(job.space.metric, job.options):
         with pytest.raises(InputError):
             method.run(job)
@@ -108,7 +104,7 @@ def test_each_metric_works_or_is_objected_to(method, metric):
 
 
 def test_the_limit_is_met_before_any_work(method):
-    limited = replace(method, fit=None, most_rows=lambda metric, options: 100)
+    limited = replace(method, fit=None, most_rows=lambda *_: 100)
     with pytest.raises(InputError, match="at most 100 rows"):
         fit_of(limited)
 

@@ -87,5 +87,5 @@ def test_other_refusals_name_their_cause():
         core.fuzzy_cmeans([1, 1, 1, 5, 5], 3)
     with pytest.raises(core.InputError, match="weighted averages"):
         core.fuzzy_cmeans([1, 2, 3], 2, metric="chebyshev")
-    with pytest.raises(core.InputError, match="too many memberships"):
+    with pytest.raises(core.InputError, match="at most 100,000 rows"):
         core.fuzzy_cmeans(np.arange(200_000), 500)

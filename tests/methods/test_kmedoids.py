@@ -78,12 +78,12 @@ def test_one_cluster_for_each_row():
     assert (fit.loss, fit.medoids.tolist(), fit.labels.tolist()) == (0, [0, 1, 2], [0, 1, 2])
 
 
-def test_past_the_limit_a_sample_is_offered_and_the_rest_join_their_nearest_medoid():
+def test_past_the_limit_a_sample_is_used_and_the_rest_join_their_nearest_medoid():
     table = core.generate(core.Blueprint(rows=MOST_ROWS + 1))
     settings = core.Settings("kmedoids", k=4)
     with pytest.raises(core.InputError, match="at most 50,000 rows"):
-        core.run(table, settings)
-    result = core.run(table, settings.with_options(sample=True))
+        core.run(table, settings.with_options(sample=False))
+    result = core.run(table, settings)
     X = result.prepared.X
     medoids = result.fitted.prepared.X[result.fit.medoids]
     assert (distances("euclidean", X, medoids, X).argmin(axis=1) == result.labels).all()

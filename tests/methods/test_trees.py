@@ -148,7 +148,7 @@ def test_the_spanning_tree_is_minimal_and_cuts_into_connected_pieces(X, threshol
     tree, matrix = core.spanning_tree(X, "manhattan"), cdist(X, X, "cityblock")
     assert tree.lengths.tolist() == matrix[tuple(tree.edges.T)].tolist()
     assert tree.lengths.sum() == minimum_spanning_tree(matrix + 1).sum() - (len(X) - 1)  # SciPy drops zeros
-    assert tree.largest_distance == matrix.max()
+    assert tree.largest_cost == matrix.max()
     assert groups(tree.cut_at(threshold)) == groups(connected_components(matrix <= threshold)[1])
     reached = {0}
     for inside, joining in tree.edges[np.argsort(tree.turns)].tolist():
@@ -213,7 +213,7 @@ def test_linkages_of_averages_need_straight_lines(linkage):
     [
         (lambda: core.hierarchical([1, 2], "nearest"), "must be one of"),
         (lambda: core.hierarchical(np.arange(20_001), "complete"), "at most 20,000 rows"),
-        (lambda: core.spanning_tree(np.arange(100_001)), "at most 100,000 rows"),
+        (lambda: core.spanning_tree(np.ones((100_001, 9))), "at most 100,000 rows"),
         (lambda: core.spanning_tree([1, np.nan]), "holds nan"),
         (lambda: core.spanning_tree([1, 2]).cut(0), "at least 1"),
         (lambda: core.spanning_tree([1, 2]).cut_at(np.nan), "at least 0"),

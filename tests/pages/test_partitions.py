@@ -1,4 +1,5 @@
 import base64
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -6,6 +7,7 @@ import pytest
 from sklearn.datasets import make_moons
 
 from core.analysis.scores.agreement import adjusted_rand
+from core.methods.registry import METHODS
 from tests.oracles import clumps
 
 from .driver import charts, current_result, errors, go_to, open_app, project, text, upload
@@ -147,12 +149,10 @@ def test_compare_scores_each_run_and_one_click_makes_it_current():
     assert (project(app).settings.method, project(app).settings.metric) == ("kmedoids", "manhattan")
 
 
-@pytest.mark.parametrize("page", ["kmedoids", "density"])
-def test_past_the_limit_the_page_offers_a_sample_and_says_so(page, monkeypatch):
-    monkeypatch.setattr(f"core.methods.{page}.fit.MOST_ROWS", 200)
+@pytest.mark.parametrize("page", ["kmedoids", "density", "mixture", "fuzzy_cmeans", "ordered"])
+def test_past_the_limit_the_page_goes_on_and_says_how(page, monkeypatch):
+    monkeypatch.setitem(METHODS, page, replace(METHODS[page], most_rows=lambda *_: 200))
     app = open_app(page)
-    assert "at most 200 rows" in errors(app)[0]
-    app.button(key="take_sample").click().run()
     assert errors(app) == [] and charts(app)
-    assert "A random 200 rows were clustered" in app.info[0].value
+    assert ("blocks of 2 rows" if page == "ordered" else "A random 200 rows") in app.info[0].value
     assert len(current_result(app).labels) == 342

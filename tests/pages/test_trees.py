@@ -3,11 +3,23 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from core import Settings
 from core.methods.registry import METHODS
 from tests.oracles import clumps
 from tests.runs import FIVE_ROWS
 
-from .driver import charts, current_result, errors, go_to, open_app, project, readable, text, upload
+from .driver import (
+    charts,
+    current_result,
+    errors,
+    go_to,
+    open_app,
+    project,
+    readable,
+    set_settings,
+    text,
+    upload,
+)
 
 TABS = {
     "hierarchical": (
@@ -109,12 +121,11 @@ def test_the_fuzzy_worked_example():
         assert current_result(app).labels.tolist() == labels
 
 
-def test_past_the_limit_a_sample_is_offered_and_stated(monkeypatch):
-    smaller = replace(METHODS["hierarchical"], most_rows=lambda metric, options: 100)
+def test_past_the_limit_a_summary_is_used_and_stated(monkeypatch):
+    smaller = replace(METHODS["hierarchical"], most_rows=lambda *_: 100)
     monkeypatch.setitem(METHODS, "hierarchical", smaller)
     app = open_app("hierarchical")
-    assert "at most 100 rows" in errors(app)[0] and not charts(app)
-    app.button(key="take_sample").click().run()
     assert_every_tab_shows_something(app, "hierarchical")
-    assert "A random 100 rows" in app.info[0].value and len(current_result(app).labels) == 342
-    assert "A random 100 rows" in text(go_to(app, "clusters")) and not errors(app)
+    assert "100 small pieces" in app.info[0].value and len(current_result(app).labels) == 342
+    set_settings(app, Settings("hierarchical"))
+    assert "100 small pieces" in text(go_to(app, "clusters")) and not errors(app)

@@ -19,9 +19,15 @@ def lasting_clusters(merges: Floats, lengths: Floats, smallest: int) -> Ints:
 
 @compiled
 def _condense(
-    merges: Floats, lengths: Floats, smallest: int, within: Ints, parents: Ints, births: Floats, masses: Floats
+    merges: Floats,
+    lengths: Floats,
+    smallest: int,
+    within: Ints,
+    parents: Ints,
+    births: Floats,
+    masses: Floats,
 ) -> int:
-    """From the top down, as density rises. A cluster ends only where it parts into two that are large enough."""
+    """From the top down, as density rises. A cluster ends only where it parts into two large ones."""
     rows, count = len(merges) + 1, 1
     for step in range(len(merges) - 1, -1, -1):
         left, right, cluster = int(merges[step, 0]), int(merges[step, 1]), within[rows + step]

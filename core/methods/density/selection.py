@@ -84,7 +84,10 @@ def _median_edges(labels: Ints, edges: Ints, lengths: Floats) -> Floats:
     first, second = labels[edges.T]
     inner = members_of(np.where(first == second, first, -1), int(labels.max()) + 1)
     return np.array(
-        [(lengths[own[len(own) // 2]] + lengths[own[(len(own) - 1) // 2]]) / 2 if len(own) else np.inf for own in inner]
+        [
+            (lengths[own[len(own) // 2]] + lengths[own[(len(own) - 1) // 2]]) / 2 if len(own) else np.inf
+            for own in inner
+        ]
     )
 
 

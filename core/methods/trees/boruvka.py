@@ -16,7 +16,7 @@ _UNKNOWN, _LIST_USED_UP = -1, -2
 
 
 def boruvka(tree: SpatialTree, near: Found, floors: Floats, progress: Progress) -> tuple[Ints, Floats]:
-    """The edges as pairs of rows, in no order, and their costs. No edge costs less than either end's floor."""
+    """The edges as pairs of rows, in no order, and their costs. None costs less than either end's floor."""
     count = len(tree.order)
     groups, left = np.arange(count), count
     # Each place's best known edge out of its group, and a cost that no such edge is below.

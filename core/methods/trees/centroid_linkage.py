@@ -29,7 +29,9 @@ def steps_between_reports(space: Space, features: int, rows: int) -> int:
     return max(1, int(_WORK_BETWEEN_REPORTS / (rows * space.work_per_pair(features))))
 
 
-def merge_points(space: Space, points: Floats, linkage: str, progress: Progress = silent, weights: Floats | None = None) -> Floats:
+def merge_points(
+    space: Space, points: Floats, linkage: str, progress: Progress = silent, weights: Floats | None = None
+) -> Floats:
     """SciPy's linkage matrix. A point with a weight merges as that many equal rows would."""
     rule, (form, p), count = RULES[linkage], space.formula, len(points)
     # Averages of large close values keep their digits only near the origin.

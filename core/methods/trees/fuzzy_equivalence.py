@@ -19,7 +19,7 @@ from ...metrics.spatial_tree import SpatialTree
 from ..method import Job, Method
 from ..options import SAMPLE, Option
 from .spanning_tree import SpanningTree, most_rows_for_a_tree, shared_tree
-from .tree import MOST_ROWS, TreeCut, cut_tree
+from .tree import TreeCut, cut_tree
 
 LEVEL_TOLERANCE = 1e-12
 """1 - 0.1 x 6 is just under 0.4 in floating point, and must still pass λ = 0.4."""

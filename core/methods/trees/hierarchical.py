@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats
 from ...compute import Progress, silent
-from ...metrics import Metric, MetricLike, Space
+from ...metrics import Metric, MetricLike
 from ..labels import renumber
 from ..method import Job, Method, Summary
 from ..options import SAMPLE, Option
@@ -89,7 +88,9 @@ def _fit(job: Job) -> TreeCut:
     cut = cut_tree(tree, job.k, job.options["height"])
     if job.weights is None:
         return cut
-    return replace(cut, labels=renumber(cut.labels, np.argsort(-np.bincount(cut.labels, job.weights), kind="stable")))
+    return replace(
+        cut, labels=renumber(cut.labels, np.argsort(-np.bincount(cut.labels, job.weights), kind="stable"))
+    )
 
 
 _LINKAGE = Option("linkage", "Linkage", "auto", {"auto": "Automatic (Ward, or else average)", **LINKAGES})

@@ -1,4 +1,4 @@
-"""Many rows as a few thousand small k-means clusters. Ward's tree of those, weighted, is close to the rows'."""
+"""Many rows as a few thousand small k-means clusters, for Ward's method to merge with their weights."""
 
 import numpy as np
 

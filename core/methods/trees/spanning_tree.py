@@ -20,8 +20,8 @@ from .tree import MOST_ROWS, Tree, TreeCut, cut_tree, linkage_matrix
 
 MOST_BOXED_ROWS, MOST_BOXED_FEATURES = 2_000_000, 8
 _LEAST_BOXED_ROWS = 2_000
-_MOST_VISITED = 0.3  # of all pairs; past that, Prim's one pass is faster than Borůvka's rounds
-_LISTED = 4  # neighbours
+_MOST_VISITED = 0.75  # of all pairs; past that, Prim's one pass is faster than Borůvka's rounds
+_LISTED = 5  # neighbours
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class SpanningTree(Tree):
 
     @property
     def edges(self) -> Ints:
-        """(n - 1) x 2 rows, shortest edge first. The first row of each pair joins the tree before the second."""
+        """Pairs of rows, shortest edge first. The first of a pair is in the tree before the second."""
         return self._growth[0]
 
     @property
