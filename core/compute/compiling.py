@@ -20,23 +20,24 @@ _ENTRY_OPTIONS = known_options(_OPTIONS | {"nogil": True, "_nrt": True})
 _inline_kernels: set[FunctionType] = set()
 
 
-def compiled(function: Any = None, *, inline: bool = False) -> Any:
+def compiled(function: Any = None, *, inline: bool = False, in_any_order: bool = False) -> Any:
     """Compile with Numba. Import the kernels and constants of other files at the top of the file.
 
     An inline kernel serves other kernels, and cannot make or return an array. Called from Python, it
-    stays a plain function.
+    stays a plain function. `in_any_order` lets sums be regrouped for speed, which moves their last digits.
     """
+    more = {"fastmath": {"contract", "reassoc"}} if in_any_order else {}
 
     def compile_it(function: Any) -> Any:
         if inline:
             _inline_kernels.add(function)
-            return register_jitable(**_INLINE_OPTIONS)(function)
+            return register_jitable(**_INLINE_OPTIONS | more)(function)
         # Numba names its disk cache after this. Left alone, it would notice a change to the kernel's own
         # file only, and would not tell `core` from `flockview.core`, nor checked code from unchecked.
         settings = (function.__module__, _INLINE_OPTIONS, _ENTRY_OPTIONS, numba.config.BOUNDSCHECK)
         version = _version_of(sys.modules[function.__module__])
         function.__qualname__ += f"_{zlib.crc32(repr(settings).encode(), version):x}"
-        kernel = numba.njit(function, **_ENTRY_OPTIONS)
+        kernel = numba.njit(function, **_ENTRY_OPTIONS | more)
         keep_on_disk(kernel)
         return kernel
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints, as_rows, largest_magnitude
 from ..compute import Progress, compiled, in_parallel, silent, spans
 from ..errors import InputError
-from . import globe, transforms
+from . import globe, transforms, wide
 from .forms import SQUARES
 from .kernel import (
     TILE,
@@ -101,9 +102,8 @@ class Space:
         """The cost from each point to centres[its label]. No label may be negative."""
         costs = np.empty(len(points))
         (form, p), parts = self.formula, spans(len(points), 4 * points.shape[1])
-        in_parallel(
-            lambda task: _own_costs(form, p, points, centres, labels, *parts[task], costs), len(parts)
-        )
+        measure = partial(wide.own_costs, form) if self.is_wide(points) else partial(_own_costs, form, p)
+        in_parallel(lambda task: measure(points, centres, labels, *parts[task], costs), len(parts))
         return costs
 
     def nearest(self, points: Floats, centres: Floats, tie_order: Ints | None = None) -> Nearest:
@@ -134,6 +134,10 @@ class Space:
     def tiles(self, points: Floats, rows: Ints) -> Floats:
         """These rows as tiles. Of a row of a given matrix, the kernel reads only the index."""
         return tiled(points if self.metric.has_coordinates else np.ascontiguousarray(points[:, :1]), rows)
+
+    def is_wide(self, points: Floats) -> bool:
+        """Whether the kernels for long rows serve these points, and are the faster."""
+        return wide.is_wide(self.metric.form, points.shape[1])
 
     def work_per_pair(self, features: int) -> float:
         """In feature differences, as `spans` counts. Roots and powers cost many of those."""

@@ -8,13 +8,15 @@ from numpy.typing import ArrayLike
 from ...arrays import Floats, Ints, as_labels, sample_rows
 from ...compute import Progress, compiled, in_parallel, silent, spans
 from ...methods.labels import members_of
-from ...metrics import MetricLike, Space, embed
+from ...metrics import MetricLike, Space, embed, wide
 from ...metrics.kernel import TILE, distance_of, tile_costs
 from ...metrics.lanes import load, spread, store, sum_of
 
 MOST_EXACT_ROWS = 50_000
 _SAMPLE_SIZES = (1_000, 10_000)
 _TASKS_AT_ONCE = 8  # each holds a sum for every row
+_MOST_WIDE_SUMS = 10_000_000
+_BAND = (24, 192)  # rows measured at once in a wide table
 _TASK = "Measuring silhouettes"
 
 
@@ -89,7 +91,8 @@ def find_silhouette(
     clustered = len(rows)
     if not 1 < k < clustered:
         return Silhouette(rows[:0], np.zeros(0), rows[:0], clustered)
-    sums = _Sums(space, points, labels, k)
+    is_wide = space.is_wide(points) and len(points) * k <= _MOST_WIDE_SUMS
+    sums = (_WideSums if is_wide else _TiledSums)(space, points, labels, k)
     if clustered <= most_exact:
         sums.add_every_pair(progress)
     else:
@@ -110,6 +113,42 @@ class _Sums:
         self.sizes = np.array([len(members) for members in self._members])
         self.own, self.nearest = np.zeros(len(points)), np.full(len(points), np.inf)
         self.neighbours = np.full(len(points), -1)
+        self._formula, self._points, self._labels = space.formula, points, labels
+
+
+class _WideSums(_Sums):
+    """Bands of rows meet the other rows in order of cluster, so that each cluster is one stretch."""
+
+    def add_every_pair(self, progress: Progress) -> None:
+        """Each pair is measured once, from the band that comes first, and counts for both."""
+        rows = np.concatenate(self._members)
+        sums, labels = np.zeros((len(rows), len(self.sizes))), self._labels[rows]
+        height = int(np.clip(len(rows) // (10 * _BAND[0]) * _BAND[0], *_BAND))
+        for start in range(0, len(rows), height):
+            progress(1 - (1 - start / len(rows)) ** 2, _TASK)
+            stop = start + height
+            table = wide.distances(self._formula[0], self._points, rows[start:stop], rows[start:])
+            _add_band(table, labels[start:], sums[start:])
+        self._keep(rows, sums)
+
+    def add_rows(self, rows: Ints, progress: Progress) -> None:
+        others, firsts = np.concatenate(self._members), np.cumsum(self.sizes) - self.sizes
+        for start in range(0, len(rows), _BAND[0]):
+            progress(start / len(rows), _TASK)
+            band = rows[start : start + _BAND[0]]
+            table = wide.distances(self._formula[0], self._points, band, others)
+            self._keep(band, np.add.reduceat(table, firsts).T)
+
+    def _keep(self, rows: Ints, sums: Floats) -> None:
+        own = np.arange(len(rows)), self._labels[rows]
+        self.own[rows], sums[own] = sums[own], np.inf
+        sums /= self.sizes
+        self.nearest[rows], self.neighbours[rows] = sums.min(axis=1), sums.argmin(axis=1)
+
+
+class _TiledSums(_Sums):
+    def __init__(self, space: Space, points: Floats, labels: Ints, k: int) -> None:
+        super().__init__(space, points, labels, k)
         # Each cluster starts a new tile; the spare places of its last one weigh nothing.
         self._edges = np.concatenate([[0], np.cumsum(-(-self.sizes // TILE))])
         self._slots = np.full(self._edges[-1] * TILE, -1)
@@ -117,7 +156,6 @@ class _Sums:
             self._slots[edge : edge + len(members)] = members
         self._weights = (self._slots >= 0).astype(np.float64)
         self._tiles = space.tiles(points, np.maximum(self._slots, 0))
-        self._formula, self._points, self._labels = space.formula, points, labels
 
     def add_every_pair(self, progress: Progress) -> None:
         """Each pair is measured once, from the row that comes first, and counts for both."""
@@ -154,6 +192,28 @@ class _Sums:
             progress(1 - (1 - (first_tile + done) / len(tiles)) ** 2 if mirrored else done / strips, _TASK)
             measure(parts[start : start + _TASKS_AT_ONCE])
         return owed.sum(axis=0)
+
+
+@compiled(in_any_order=True)
+def _add_band(table: Floats, labels: Ints, sums: Floats) -> None:
+    """The table's columns are the first of its rows. `labels` are in order."""
+    height = table.shape[1]
+    edges = np.searchsorted(labels[:height], np.arange(labels[0], labels[height - 1] + 2))
+    owed = np.zeros(height)
+    for row in range(len(table)):
+        line = table[row]
+        for place in range(len(edges) - 1):
+            total, stretch = 0.0, line[edges[place] : edges[place + 1]]
+            for column in range(len(stretch)):
+                total += stretch[column]
+            sums[row, labels[0] + place] += total
+        if row >= height:  # within the band, each pair is there both ways
+            for column in range(height):
+                owed[column] += line[column]
+            if row + 1 == len(table) or labels[row + 1] != labels[row]:
+                for column in range(height):
+                    sums[column, labels[row]] += owed[column]
+                owed[:] = 0.0
 
 
 @compiled

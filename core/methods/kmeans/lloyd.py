@@ -15,8 +15,9 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...compute import Progress, compiled, in_parallel, silent, spans
 from ...errors import InputError
+from ...metrics import wide
 from ...metrics.kernel import TILE, empty_tiles, fetch_ahead, gather, length_of, pair_cost, rank_centres
-from ...metrics.lanes import store
+from ...metrics.lanes import if_less, lane_numbers, least_of, spread, store
 from ..labels import cluster_sums
 from .centres import Mean
 
@@ -55,7 +56,12 @@ class Lloyd:
         self._traffic_at_last_move = np.zeros(k)
         self._seconds_last_pass = 0.0
         self._scratch = [
-            (empty_tiles(1, features), np.empty(2 * TILE), np.empty(_QUEUE, dtype=np.int64))
+            (
+                empty_tiles(1, features),
+                np.empty(2 * TILE),
+                np.empty(_QUEUE, dtype=np.int64),
+                (np.arange(k), np.empty((k, TILE))) if self.space.is_wide(self.points) else None,
+            )
             for _ in self._parts
         ]
         self._tally: Floats = self._total_tally()
@@ -207,6 +213,7 @@ def _reassign(
     tile: Floats,
     ranks: Floats,
     queue: Ints,
+    wide_room: tuple[Ints, Floats] | None,
     tally: Floats,
 ) -> int:
     changed, row = 0, np.uint64(start)
@@ -218,9 +225,18 @@ def _reassign(
             row += np.uint64(1)
         for first in range(0, waiting, TILE):
             count = min(TILE, waiting - first)
-            gather(points, queue, first, count, tile, np.int64(0))
-            fetch_ahead(points, queue, first + TILE, min(first + 2 * TILE, waiting))
-            nearest, best, second = rank_centres(form, p, centres, tile, np.int64(0))
+            in_doubt, nearest, best, second = True, spread(0.0), spread(0.0), spread(0.0)
+            if wide_room is not None:
+                nearest, best, second = wide.rank_centres(
+                    form, points, queue[first : first + count], centres, wide_room[0], wide_room[1]
+                )
+                # A near tie is left to the distance kernel, so that a model labels the row in the same way.
+                margins = second - best * (1 + 4 * wide.rounding(points.shape[1]))
+                in_doubt = least_of(if_less(lane_numbers(), count, margins, 1.0)) <= 0
+            if in_doubt:
+                gather(points, queue, first, count, tile, np.int64(0))
+                fetch_ahead(points, queue, first + TILE, min(first + 2 * TILE, waiting))
+                nearest, best, second = rank_centres(form, p, centres, tile, np.int64(0))
             store(ranks, 0, nearest)
             store(ranks, TILE, length_of(form, p, second) * (1 - _ROUNDING) - length_of(form, p, best))
             for j in range(count):
