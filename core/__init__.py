@@ -8,7 +8,7 @@ from .analysis.geometry.scatter import covariances, scatter_matrices
 from .analysis.scores.silhouette import silhouette
 from .errors import InputError
 from .examples import EXAMPLES
-from .export.labelled import labelled_table
+from .export.labelled import labelled_lines, labelled_table
 from .export.notebook import notebook_html
 from .findings.choose_k import recommend_k
 from .findings.profiles import profiles
@@ -56,6 +56,7 @@ __all__ = [
     "hierarchical",
     "kmeans",
     "kmedoids",
+    "labelled_lines",
     "labelled_table",
     "load_model",
     "load_project",

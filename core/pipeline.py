@@ -15,6 +15,7 @@ from .metrics.space import check_magnitude
 from .prepare.data_matrix import Prepared
 from .prepare.distance_matrix import prepare_matrix
 from .prepare.fitting import prepare
+from .prepare.steps import StepKind
 from .result import Dataset, Result, Sample
 from .settings import Settings
 from .tables.table import Table
@@ -36,8 +37,10 @@ class Pipeline:
         """The table's rows, even where its columns are to be clustered."""
         if self.table.is_matrix:
             return self._prepared.get("matrix", lambda: prepare_matrix(self.table))
-        metric = settings.chosen_metric
-        key = (settings.preparation, metric.auto_scaling, metric.takes_categories)
+        metric, preparation = settings.chosen_metric, settings.preparation
+        if settings.cluster_columns:  # a column that is unlike the others is then a finding
+            preparation = preparation.undoing(StepKind.UNRELATED)
+        key = (preparation, metric.auto_scaling, metric.takes_categories)
         return self._prepared.get(key, lambda: prepare(self.table, *key))
 
     def dataset(self, settings: Settings) -> Dataset:
@@ -48,7 +51,7 @@ class Pipeline:
             prepared = self.prepared(settings)
             if settings.cluster_columns:
                 prepared = column_matrix(prepared, as_metric(settings.column_metric))
-            prepared = measurable(prepared, metric)
+            prepared = measurable(prepared, metric).measured(metric.is_on_globe, metric.skips_blanks)
             check_magnitude(prepared.X, 2)  # every result reports scatter, whatever its metric
             return Dataset(prepared.table, prepared, *embed_prepared(prepared, metric))
 

@@ -11,7 +11,9 @@ from .methods.method import Method
 from .methods.options import Option, plain_value
 from .methods.registry import METHODS, OPTIONS
 from .metrics import Metric, as_metric, minkowski
+from .prepare.fitting import is_place
 from .prepare.options import Preparation
+from .prepare.steps import StepKind
 from .tables.table import Table
 
 COLUMN_METRICS = ("abs_correlation", "correlation", "cosine", "euclidean", "manhattan", "chebyshev", "lance")
@@ -146,10 +148,26 @@ class Settings:
         ]
 
     def for_table(self, table: Table) -> Self:
-        """A matrix brings its own distances, and has no columns to prepare."""
+        """A matrix brings its own distances, and has no columns to prepare. Places lie on the globe."""
         if not table.is_matrix:
-            return self
+            return replace(self, metric="great_circle") if self._belongs_on_globe(table) else self
         return replace(self, metric="precomputed", cluster_columns=False, preparation=Preparation())
+
+    def with_chosen_metric(self, table: Table) -> Self:
+        """For a metric that the user asked for by name: even the default one then stays as it is."""
+        if table.is_matrix or not self._belongs_on_globe(table):
+            return self
+        return replace(self, preparation=self.preparation.undoing(StepKind.GLOBE))
+
+    def _belongs_on_globe(self, table: Table) -> bool:
+        chosen = self.preparation
+        is_default = self.metric == Settings.metric and chosen.scaling == "auto" and not self.cluster_columns
+        if not is_default or chosen.weights or chosen.logs or not chosen.allows(StepKind.GLOBE):
+            return False
+        try:
+            return is_place(table, chosen) and not replace(self, metric="great_circle").objection
+        except InputError:  # it is for the run to say what is wrong
+            return False
 
     def for_distances_alone(self) -> Self:
         """Where there are no coordinates, a method that needs them gives way to one that does not."""

@@ -106,7 +106,11 @@ def _unsuitable_metric(prepared: Prepared, space: Space) -> Iterator[Flag]:
 
 def _dominant(shares: dict[str, float], prepared: Prepared, space: Space) -> Iterator[Flag]:
     name = max(shares, key=shares.__getitem__)
-    if len(shares) < 2 or shares[name] <= {2: 0.85, 3: 0.7, 4: 0.7}.get(len(shares), 0.5):
+    if (
+        len(shares) < 2
+        or space.metric.is_on_globe
+        or shares[name] <= {2: 0.85, 3: 0.7, 4: 0.7}.get(len(shares), 0.5)
+    ):
         return
     text = f"“{name}” makes up {shares[name]:.0%} of the distance, so it decides the clusters almost alone."
     if prepared.preparation.weights:

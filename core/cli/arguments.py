@@ -9,7 +9,9 @@ from typing import Any
 from ..methods.options import Option
 from ..methods.registry import METHODS
 from ..metrics import METRICS
+from ..prepare.filters import Filter
 from ..prepare.options import BLANKS, COMPARISONS
+from ..prepare.reshaping.plan import SUMMARIES
 from ..prepare.scaling import SCALINGS
 from ..prepare.steps import StepKind
 from ..settings import COLUMN_METRICS, OPTIONS
@@ -25,8 +27,10 @@ examples:
   flockview
   flockview run customers.csv --out labelled.csv --report report.html --model model.json
   flockview run customers.csv --k 4 --columns Age Income --metric manhattan
+  flockview run orders.csv --per "Customer ID" --out customers.csv
   flockview assign model.json next-month.csv --out labelled.csv"""
 _TABLE_HELP = "a CSV, text, Excel, ods or Parquet file"
+_LINES_HELP = "after --per: write the file's own lines as CSV, each with its cluster"
 _OUT_HELP = "write the labelled table: .csv, or .xlsx for a workbook"
 
 
@@ -46,13 +50,21 @@ def parser() -> argparse.ArgumentParser:
 
     run = command("run", "FILE", "Cluster a file, exactly as the app does.")
     run.add_argument("file", type=Path, metavar="FILE", help=_TABLE_HELP)
-    for add in (_add_outputs, _add_clustering, _add_preparation, _add_method_options, _add_reading):
+    for add in (
+        _add_outputs,
+        _add_clustering,
+        _add_rows,
+        _add_preparation,
+        _add_method_options,
+        _add_reading,
+    ):
         add(run)
 
     assign = command("assign", "MODEL FILE", "Label a new file with a saved model.")
     assign.add_argument("model", type=Path, metavar="MODEL", help="from the app, or from run --model")
     assign.add_argument("file", type=Path, metavar="FILE", help=f"{_TABLE_HELP}, with the model's columns")
     assign.add_argument("--out", type=Path, metavar="PATH", help=_OUT_HELP)
+    assign.add_argument("--lines", type=Path, metavar="PATH", help=_LINES_HELP)
     _add_reading(assign)
     return top
 
@@ -64,6 +76,7 @@ def flag(name: str) -> str:
 def _add_outputs(run: argparse.ArgumentParser) -> None:
     add = run.add_argument_group("what to write").add_argument
     add("--out", type=Path, metavar="PATH", help=_OUT_HELP)
+    add("--lines", type=Path, metavar="PATH", help=_LINES_HELP)
     add("--report", type=Path, metavar="PATH", help="write the HTML report")
     add("--model", type=Path, metavar="PATH", help="write the model, as JSON, for the assign command")
     add("--include-rows", action="store_true", help="allow a model whose centres are rows of the table")
@@ -79,6 +92,28 @@ def _add_clustering(run: argparse.ArgumentParser) -> None:
     add("--seed", type=int, help="for random starts and samples (default: 0)")
     add("--cluster-columns", action="store_true", help="group the columns instead of the rows")
     add("--column-metric", metavar="NAME", help=_one_of(COLUMN_METRICS, "abs_correlation"))
+
+
+def _add_rows(run: argparse.ArgumentParser) -> None:
+    add = run.add_argument_group("rows").add_argument
+    add("--per", metavar="COLUMN", help="make one row for each of its values, such as each customer")
+    add(
+        "--build",
+        dest="summaries",
+        action="append",
+        type=_summary,
+        metavar="COLUMN=HOW",
+        help=f"with --per: {', '.join(SUMMARIES)}; may be repeated (default: worked out)",
+    )
+    add("--across", metavar="COLUMN", help="with --per: pivot, with a column for each of its values")
+    add("--swap", action="store_true", help="turn the columns into rows, and the rows into columns")
+    add(
+        "--keep",
+        action="append",
+        type=_filter,
+        metavar="COLUMN=WHICH",
+        help='only some rows: "Region=East|West", "Age=18..65" or "Date=2024-01-01.."; may be repeated',
+    )
 
 
 def _add_preparation(run: argparse.ArgumentParser) -> None:
@@ -153,6 +188,22 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
 def _one_of(names: Any, default: str | None) -> str:
     choices = ", ".join(names)
     return choices if default is None else f"{choices} (default: {default})"
+
+
+def _summary(text: str) -> tuple[str, str]:
+    name, _, how = text.rpartition("=")
+    if not name or how not in SUMMARIES:
+        raise argparse.ArgumentTypeError(f"write Sales=sum, with one of {', '.join(SUMMARIES)}; not {text!r}")
+    return name, how
+
+
+def _filter(text: str) -> Filter:
+    name, _, wanted = text.partition("=")
+    if not wanted:
+        raise argparse.ArgumentTypeError(f'write "Region=East|West" or "Age=18..65", not {text!r}')
+    if ends := re.fullmatch(r"([-0-9.e]*?)\.\.([-0-9.e]*)", wanted):
+        return name, ends[1] or None, ends[2] or None
+    return name, tuple(level.strip() for level in wanted.split("|"))
 
 
 def _order(text: str) -> tuple[str, tuple[str, ...]]:

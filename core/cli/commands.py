@@ -10,17 +10,19 @@ from pathlib import Path
 
 from ..compute import Progress
 from ..errors import InputError
-from ..export.labelled import labelled_csv
+from ..export.labelled import labelled_csv, labelled_lines
 from ..export.spreadsheet import FORMULA_NOTE, csv_bytes, guards_anything
 from ..files import write_whole
 from ..findings.choose_k import Sweep, recommend_k
 from ..findings.profiles import profiles
+from ..model.assignment import beside_lines
 from ..model.file import load_model, model_bytes
 from ..model.model import make_model
 from ..model.new_rows import label_new_rows
 from ..pipeline import Pipeline
 from ..prepare.data_matrix import Prepared
 from ..prepare.options import Preparation
+from ..prepare.reshaping.things import likely_things
 from ..result import Result
 from ..settings import Settings
 from ..tables.reading import read_table
@@ -30,7 +32,7 @@ from .terminal import progress_line, say, say_clusters
 
 
 def run(asked: argparse.Namespace) -> None:
-    _check_outputs([asked.out, asked.report, asked.model], [asked.file])
+    _check_outputs([asked.out, asked.lines, asked.report, asked.model], [asked.file])
     pipeline = Pipeline(_read(asked))
     settings, sweep = _settings(asked, pipeline.table), None
     with progress_line() as progress:
@@ -46,6 +48,7 @@ def run(asked: argparse.Namespace) -> None:
         # All are made before any is written, so that a refusal leaves no half of a set.
         files = {path: make() for path, make in _makers(asked, result, sweep, progress) if path}
     _write(files)
+    say(_advice_on_rows(pipeline.table, settings.preparation))
     say(pipeline.table.how_read, sweep.sentence if sweep else "", result.summary)
     columns = result.prepared.recipe.columns
     say(f"Columns: {', '.join(columns if len(columns) <= 30 else [*columns[:30], '…'])}")
@@ -59,6 +62,16 @@ def run(asked: argparse.Namespace) -> None:
     say(*result.prepared.table.notes, *result.prepared.omissions)
     say(make_model(result, asked.include_rows).rule if asked.model else "")
     _say_written(files, asked.out)
+
+
+def _advice_on_rows(table: Table, preparation: Preparation) -> str:
+    if preparation.per or preparation.swap or not (things := likely_things(table)):
+        return ""
+    name, count = things[0].column, things[0].count
+    return (
+        f"This file has many lines for each “{name}”, and each line was clustered by itself. "
+        f'To cluster the {count:,} of those instead, add --per "{name}".'
+    )
 
 
 def _say_steps(prepared: Prepared) -> None:
@@ -85,11 +98,16 @@ def _makers(
     def model() -> bytes:
         return model_bytes(make_model(result, asked.include_rows))
 
-    return [(asked.model, model), (asked.out, table), (asked.report, report)]
+    return [
+        (asked.model, model),
+        (asked.out, table),
+        (asked.lines, lambda: csv_bytes(labelled_lines(result))),
+        (asked.report, report),
+    ]
 
 
 def assign(asked: argparse.Namespace) -> None:
-    _check_outputs([asked.out], [asked.model, asked.file])
+    _check_outputs([asked.out, asked.lines], [asked.model, asked.file])
     model = load_model(asked.model)
     new, files = label_new_rows(model, _read(asked)), {}
     if asked.out and _is_workbook(asked.out):
@@ -99,6 +117,8 @@ def assign(asked: argparse.Namespace) -> None:
             files[asked.out] = new_rows_workbook(new, progress)
     elif asked.out:
         files[asked.out] = csv_bytes(new.labelled())
+    if asked.lines:
+        files[asked.lines] = csv_bytes(beside_lines(new.table, new.assignment))
     _write(files)
     say(new.table.how_read, model.rule, new.verdict)
     say_clusters(
@@ -124,16 +144,13 @@ def _settings(asked: argparse.Namespace, table: Table) -> Settings:
     options = {
         name.removeprefix(OPTION_PREFIX): given[name] for name in given if name.startswith(OPTION_PREFIX)
     }
-    settings = (
-        Settings(
-            **{field.name: given[field.name] for field in fields(Settings) if field.name in given},
-            preparation=Preparation(
-                **{field.name: given[field.name] for field in fields(Preparation) if field.name in given}
-            ),
-        )
-        .with_options(**options)
-        .for_table(table)
-    )
+    settings = Settings(
+        **{field.name: given[field.name] for field in fields(Settings) if field.name in given},
+        preparation=Preparation(
+            **{field.name: given[field.name] for field in fields(Preparation) if field.name in given}
+        ),
+    ).with_options(**options)
+    settings = (settings.with_chosen_metric(table) if asked.metric else settings).for_table(table)
     settings = settings if asked.method else settings.for_distances_alone()
     if idle := [name for name in options if name not in settings.method_options]:
         raise InputError(
@@ -157,6 +174,8 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
         taken.append(path.resolve())
     if outputs[0] and outputs[0].suffix.lower() not in (".csv", ".xlsx"):
         raise InputError(f"--out must end in .csv or .xlsx, and {outputs[0].name} does not.")
+    if outputs[1] and outputs[1].suffix.lower() != ".csv":
+        raise InputError(f"--lines must end in .csv, and {outputs[1].name} does not.")
 
 
 def _is_workbook(path: Path) -> bool:

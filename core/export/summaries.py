@@ -79,10 +79,13 @@ def settings_table(result: Result) -> pd.DataFrame:
         "Clustered": f"{(result.labels >= 0).sum():,} {settings.thing}s",
         "Columns": _listed(recipe.columns),
         "Scaling": prepared.scaling_label,
-        "Logarithms": _listed(preparation.logs),
+        "Logarithms": _listed([feature.column for feature in recipe.features if feature.log != "none"]),
         "Weights": _listed([f"{name} × {weight:g}" for name, weight in preparation.weights]),
         "Blanks": BLANKS[preparation.blanks],
         "Rows set aside": _listed([str(row + 1) for row in preparation.set_aside]),
+        "Automatic steps": "off"
+        if preparation.as_given
+        else _listed([step.title for step in prepared.steps]),
         "Ordered by": preparation.order_by or "none",
         "Known groups": preparation.known_groups or "none",
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from ..arrays import Bools, Floats, Ints
 from ..findings.centres import centres_of, distances_to
 from ..prepare.reasons import Reason
 from ..prepare.recipe import Recipe
+from ..prepare.reshaping.tables import Summarised
 from ..result import Result
 from ..tables.layout.headers import unique_names
 from ..tables.table import Table
@@ -25,7 +27,7 @@ class Assignment:
     """One for each cluster."""
     distances: Floats | None
     """To the cluster's centre, in the metric and after scaling. None where clusters have no centres."""
-    reasons: Mapping[str, Ints]
+    reasons: Mapping[Any, Ints]
     """The rows in no cluster, by why not."""
     memberships: Floats | None = None
     far: Bools | None = None
@@ -52,7 +54,7 @@ class Assignment:
             why[rows] = code
         return pd.DataFrame(columns | {"why_unclustered": _texts(tuple(self.reasons), why)}, copy=False)
 
-    def spread(self, places: Ints, count: int, reasons: Mapping[str, Ints]) -> "Assignment":
+    def spread(self, places: Ints, count: int, reasons: Mapping[Any, Ints]) -> "Assignment":
         """Within a frame of `count` rows, where these rows stand at `places` and `reasons` name the rest."""
         if len(places) == count:
             return self
@@ -75,6 +77,19 @@ class Assignment:
             None if self.far is None else widened(self.far, False),
             None if self.wild is None else widened(self.wild, None),
         )
+
+    def of_lines(self, things: Summarised) -> "Assignment":
+        """From the rows of a summarised table to the lines that they were made of."""
+        places = np.flatnonzero(things.owners >= 0)
+        owners = things.owners[places]
+
+        def each(values: np.ndarray | None) -> np.ndarray | None:
+            return None if values is None else values[owners]
+
+        reasons = {why: np.flatnonzero(np.isin(owners, rows)) for why, rows in self.reasons.items()}
+        facts = each(self.memberships), each(self.far), each(self.wild)
+        lines = Assignment(self.labels[owners], self.names, each(self.distances), reasons, *facts)
+        return lines.spread(places, len(things.owners), things.reasons)
 
 
 def assignment_of(result: Result) -> Assignment:
@@ -119,6 +134,13 @@ def beside_cells(table: Table, assignment: Assignment) -> pd.DataFrame:
         set_aside.setdefault(reason, []).append(row)
     reasons = {reason: np.array(rows) for reason, rows in set_aside.items()}
     return beside(cells, assignment.spread(frame_places(table), len(cells), reasons))
+
+
+def beside_lines(table: Table, assignment: Assignment) -> pd.DataFrame:
+    """Like beside_cells, but for a summarised table it gives the file's own lines."""
+    if isinstance(table, Summarised):
+        return beside_cells(table.source, assignment.of_lines(table))
+    return beside_cells(table, assignment)
 
 
 def frame_places(table: Table) -> Ints:

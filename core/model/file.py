@@ -17,6 +17,7 @@ from ..methods.registry import labellers
 from ..metrics import Space
 from ..metrics.prepared import coding_of
 from ..prepare.recipe import Recipe
+from ..prepare.reshaping.plan import Plan
 from ..settings import Settings
 from .model import Model
 
@@ -46,6 +47,7 @@ def model_bytes(model: Model) -> bytes:
         "agreement": model.agreement,
         "settings": model.settings.to_json(),
         "preparation": model.recipe.to_json(),
+        "reshaping": model.plan and model.plan.to_json(),
         "transform": _transform_entry(model.space),
         **(model.centres.entries() if model.centres else {"centres": None}),
         "parameters": None if model.labeller is model.centres else model.labeller.entries(),
@@ -114,6 +116,7 @@ def _model_of(content: dict[str, Any]) -> Model:
         sizes.astype(np.int64),
         far_beyond,
         agreement,
+        None if content.get("reshaping") is None else Plan.from_json(content["reshaping"]),
     )
 
 

@@ -15,12 +15,18 @@ from ..methods.prototypes import find_prototypes
 from ..metrics import Space
 from ..metrics.prepared import measured_values
 from ..metrics.transforms import undefined_reason, undefined_rows
+from ..prepare.filters import kept_rows
 from ..prepare.reasons import Reason
 from ..prepare.recipe import Recipe, without
+from ..prepare.reshaping.plan import Plan
+from ..prepare.reshaping.planning import shaped_again
+from ..prepare.reshaping.tables import Reshaped, Summarised
+from ..prepare.steps import StepKind
 from ..result import Result
 from ..settings import Settings
+from ..tables.table import Table, table_from_frame
 from ..words import plural, sentences
-from .assignment import Assignment, bare_names, beside
+from .assignment import Assignment, bare_names, beside, wild_columns
 
 LEAST_AGREEMENT = 0.9
 _LEAST_AGREEMENT_IN_A_CLUSTER = 0.5
@@ -49,6 +55,17 @@ class Model:
     agreement: float | None
     """The share of the clustered rows that the labeller labels as the method did; None if it is the method's
     own rule."""
+    plan: Plan | None = None
+    """How the original table's lines were made into rows, if they were."""
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that a new file needs."""
+        return (self.plan and self.plan.columns) or self.recipe.columns
+
+    def shaped(self, table: Table) -> Table:
+        """A new table, with one row for each thing as the original had."""
+        return shaped_again(table, self.plan, self.recipe.columns) if self.plan else table
 
     @property
     def rule(self) -> str:
@@ -61,10 +78,25 @@ class Model:
         )
 
     def assign(self, frame: pd.DataFrame) -> Assignment:
-        """`.labels` (from 0; -1 where a row cannot be measured), `.distances`, `.far` and `.reasons`."""
+        """`.labels` (from 0; -1 where a row cannot be measured), `.distances`, `.far` and `.reasons`.
+
+        For the lines of a log, each line gets what its customer gets.
+        """
         if not isinstance(frame, pd.DataFrame):
             raise InputError(f"A model labels a DataFrame with named columns, not a {type(frame).__name__}.")
+        if self.plan and self.plan.per is not None and not set(self.recipe.columns) <= set(frame.columns):
+            things = self.shaped(table_from_frame(frame))
+            assert isinstance(things, Summarised)
+            return self._assign_rows(things.frame).of_lines(things)
+        return self._assign_rows(frame)
+
+    def _assign_rows(self, frame: pd.DataFrame) -> Assignment:
         rows, metric = self.recipe.apply(frame), self.space.metric
+        done = self.plan.keep if self.plan else ()
+        if filters := [
+            each for each in self.settings.preparation.keep if each[0] in frame and each not in done
+        ]:
+            rows = without(rows, ~kept_rows(frame, filters)[rows.rows], Reason.FILTERED)
         rows = without(rows, undefined_rows(metric, measured_values(metric, rows)), undefined_reason(metric))
         with np.errstate(all="ignore"):
             points = np.ascontiguousarray(self.space.embed(measured_values(metric, rows)))
@@ -79,7 +111,8 @@ class Model:
             distances = self.space.as_distances(costs)
         memberships = None if placed.memberships is None else placed.memberships[~lost]
         far = placed.remoteness[~lost] > self.far_beyond[labels]
-        found = Assignment(labels, self.names, distances, {}, memberships, far)
+        wild = wild_columns(self.recipe, rows.observed)
+        found = Assignment(labels, self.names, distances, {}, memberships, far, wild)
         return found.spread(rows.rows, len(frame), rows.reasons)
 
     def label(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -124,9 +157,21 @@ def _first_that_agrees(result: Result) -> tuple[Model, int]:
         # A cluster of a few rows says little about its extent, so it is given at least the usual one.
         rims = [np.quantile(placed.remoteness[own], _NEAR_SHARE, method="higher") for own in result.members]
         far_beyond = np.maximum(rims, np.median(placed.remoteness[result.labels >= 0])) * _ROUNDING
-        fitted = (result.settings, data.prepared.recipe, data.space, labeller, centres)
-        return Model(*fitted, (), result.sizes, far_beyond, agreement), exposed
+        fitted = (result.settings, _ready_for_blanks(result), data.space, labeller, centres)
+        plan = data.table.plan if isinstance(data.table, Reshaped) else None
+        return Model(*fitted, (), result.sizes, far_beyond, agreement, plan), exposed
     raise InputError(f"There is no model for this result. {shortfall} K-means and k-medoids always give one.")
+
+
+def _ready_for_blanks(result: Result) -> Recipe:
+    """If the table had no blanks to learn from, a new row's are filled from the nearest cluster's average."""
+    prepared, recipe = result.prepared, result.prepared.recipe
+    if not prepared.preparation.allows(StepKind.BLANKS) or np.isnan(prepared.observed).any():
+        return recipe
+    large = [own for own in result.members if len(own) >= _LEAST_ROWS_AVERAGED]
+    if len(large) < result.k:
+        return recipe
+    return replace(recipe, typical=np.array([prepared.X[own].mean(axis=0) for own in large]))
 
 
 def _labellers(result: Result, centres: Centres | None) -> Iterator[tuple[Labeller, int]]:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Bools
 from ..errors import AmbiguousFile
-from ..prepare.recipe import level_names, match_columns
+from ..prepare.recipe import Feature, level_names, match_columns, read_features
 from ..tables.table import Table
 from .assignment import Assignment, beside_cells
 from .model import FAR_MEANS, Model
@@ -72,21 +74,24 @@ class NewRows:
         ]
         recipe, labelled = self.model.recipe, self.assignment.labels >= 0
         blank = np.zeros(len(labelled), dtype=bool)
+        by_column = {name: list(own) for name, own in groupby(recipe.features, lambda each: each.column)}
         for name, values in match_columns(recipe.columns, self.table.frame).items():
             missing = (values.isna() | values.isin([np.inf, -np.inf])).to_numpy()
             blank |= missing
-            levels = [f.level for f in recipe.features if f.column == name and f.kind == "level"]
-            if levels and (new := ~level_names(values).isin(levels).to_numpy() & ~missing).any():
+            worded = [f for f in by_column[name] if f.kind == "level" or f.levels]
+            if worded and (new := _unknown(worded, values) & ~missing).any():
                 example = level_names(values[new]).iloc[0]
                 notes.append(
                     f"“{name}” has values that the model never saw, such as “{example}”: {_rows(new.sum())}."
                 )
         if filled := (blank & labelled).sum():
-            notes.append(f"Blanks were filled with the original table's median: {_rows(filled)}.")
+            how = "with the original table's median" if recipe.typical is None else "from similar rows"
+            notes.append(f"Blanks were filled {how}: {_rows(filled)}.")
         return notes
 
 
 def label_new_rows(model: Model, table: Table) -> NewRows:
+    table = model.shaped(table)
     used = match_columns(model.recipe.columns, table.frame).values()
     if doubted := [values.name for values in used if values.name in table.doubtful_dates]:
         raise AmbiguousFile(
@@ -95,6 +100,11 @@ def label_new_rows(model: Model, table: Table) -> NewRows:
             {True: "The day comes first", False: "The month comes first"},
         )
     return NewRows(model, table, model.assign(table.frame))
+
+
+def _unknown(features: list[Feature], values: pd.Series) -> Bools:
+    read = read_features(features, {features[0].column: values})
+    return ~(read == 1).any(axis=0) if features[0].kind == "level" else np.isnan(read[0])
 
 
 def _rows(count: int) -> str:

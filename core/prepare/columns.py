@@ -1,31 +1,25 @@
 """Which columns are clustered, and what kind of thing each holds."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, sample_rows
-from ..memo import Memo
-from ..tables.roles import MOST_LEVELS
 from ..tables.table import Table
 from ..words import plural
 from . import relations
-from .answers import plain, ranked, yes_and_no
 from .headings import course_among, is_answer, is_background, place_among
-from .recipe import numbers_of
+from .reshaping.tables import Reshaped, Summarised
 from .steps import Step, StepKind, quoted
+from .survey import survey
 from .units import on_one_scale, sharing_a_unit
 
 if TYPE_CHECKING:
     from .options import Preparation
 
-_MOST_ROWS, _MOST_CELLS = 5_000, 4_000_000
 _LARGE_PART, _NEARLY_ALL = 1 / 3, 0.8
 _FEW_BESIDE_A_PLACE = 2
 _LEAST_AMID_NOISE, _MOST_VARYING = 10, 1_000
@@ -35,69 +29,6 @@ _LEAST_AMID_NOISE, _MOST_VARYING = 10, 1_000
 class Selection:
     features: tuple[str, ...]
     steps: tuple[Step, ...] = ()
-
-
-@dataclass(eq=False)
-class Survey:
-    """What is known of a table's columns, whatever the settings."""
-
-    frame: pd.DataFrame
-    selections: Memo[Selection] = field(default_factory=lambda: Memo(8))
-
-    @cached_property
-    def sample(self) -> pd.DataFrame:
-        count, width = self.frame.shape
-        most = int(np.clip(_MOST_CELLS // width, 200, _MOST_ROWS))
-        return self.frame if count <= most else self.frame.iloc[sample_rows(count, most)]
-
-    @cached_property
-    def kinds(self) -> dict[str, str]:
-        """NumPy's letter for each column's type."""
-        return {name: dtype.kind for name, dtype in zip(self.frame.columns, self.frame.dtypes, strict=True)}
-
-    @cached_property
-    def levels(self) -> dict[str, list[str]]:
-        """Of the columns of text that have few."""
-        texts = [name for name, kind in self.kinds.items() if kind not in "fM"]
-        few = (name for name in texts if self.sample[name].nunique() <= MOST_LEVELS)
-        return {name: sorted(self.frame[name].dropna().unique()) for name in few}
-
-    @cached_property
-    def flags(self) -> dict[str, tuple[str, str]]:
-        """The words for no and yes, for the columns that hold nothing else."""
-        return {name: words for name, levels in self.levels.items() if (words := yes_and_no(levels))}
-
-    @cached_property
-    def scales(self) -> dict[str, tuple[str, ...]]:
-        """Ordered answers, from low to high. Questions that share answers share all of their scale."""
-        asked = defaultdict(list)
-        for name, levels in self.levels.items():
-            if name not in self.flags:
-                asked[frozenset(map(plain, levels))].append(name)
-        families: list[tuple[tuple[str, ...], list[str]]] = []
-        for answers in sorted(asked, key=lambda answers: (-len(answers), sorted(answers))):
-            names = asked[answers]
-            own = self.levels[names[0]]
-            for place, (scale, members) in enumerate(families):
-                shared = len(answers & set(map(plain, scale)))
-                if 2 * shared >= len(answers) and (joint := ranked([*scale, *own])):
-                    families[place] = joint, members + names
-                    break
-            else:
-                if alone := ranked(own):
-                    families.append((alone, names))
-        return {name: scale for scale, names in families for name in names}
-
-    def numbers(self, names: Sequence[str], scales: Mapping[str, tuple[str, ...]]) -> Floats:
-        """The sample's values, a row for each name, with ordered answers as their ranks."""
-        return numbers_of(self.sample, names, scales)
-
-
-_SURVEYS = WeakKeyDictionary[Table, Survey]()
-
-
-def survey(table: Table) -> Survey:
-    return _SURVEYS.get(table) or _SURVEYS.setdefault(table, Survey(table.frame))
 
 
 def scales_of(table: Table, preparation: "Preparation") -> dict[str, tuple[str, ...]]:
@@ -110,8 +41,9 @@ def scales_of(table: Table, preparation: "Preparation") -> dict[str, tuple[str, 
 
 def select(table: Table, preparation: "Preparation", takes_categories: bool = True) -> Selection:
     if preparation.features is not None:
-        return Selection(preparation.features)
-    return survey(table).selections.get(
+        named = preparation.features
+        return Selection(table.built_from(named) if isinstance(table, Reshaped) else named)
+    return survey(table).choices.get(
         (preparation.choice_of_columns, takes_categories),
         lambda: _Chooser(table, preparation, takes_categories).choose(),
     )
@@ -134,8 +66,13 @@ class _Chooser:
         if not self.preparation.as_given:
             self.scales = scales_of(self.table, self.preparation)
             self.names = [name for name in self.names if name != self.preparation.known_groups]
-            if not self._keep_curves_or_places():
+            if isinstance(self.table, Reshaped):
+                self._drop(
+                    StepKind.BACKGROUND, self.table.background, "Used only to describe the clusters: {}."
+                )
+            if not self._keep_curves_or_places() and not isinstance(self.table, Summarised):
                 joined = self._join_categories()
+                self._drop_answers()
                 self._keep_one_questionnaire()
                 self._drop_unrelated()
                 if joined := [name for name in joined if name in self.names]:
@@ -152,7 +89,10 @@ class _Chooser:
 
     def _drop(self, kind: StepKind, names: Sequence[str], why: str) -> None:
         """`why` has a place for the names. A column that the user has given a setting stays."""
-        if self.preparation.allows(kind) and (names := [name for name in names if name not in self.wanted]):
+        held = set(self.names)
+        if self.preparation.allows(kind) and (
+            names := [n for n in names if n not in self.wanted and n in held]
+        ):
             gone = set(names)
             self.names = [name for name in self.names if name not in gone]
             self.steps.append(Step(kind, tuple(names), why.format(quoted(names))))
@@ -201,6 +141,12 @@ class _Chooser:
         others = others if is_large_part and self.preparation.allows(StepKind.CATEGORIES) else []
         self._add(questions + others)
         return others
+
+    def _drop_answers(self) -> None:
+        named = [name for name in self.names if is_answer(name)] if len(self.names) > 2 else []
+        flags = [name for name in named if self.survey.sample[name].nunique() == 2]
+        why = "Looks like an outcome, so it is used only to describe the clusters: {}."
+        self._drop(StepKind.BACKGROUND, flags, why)
 
     def _keep_one_questionnaire(self) -> None:
         """Where nearly all columns take the same answers, the others say who answered, or give the answer."""
@@ -256,7 +202,7 @@ class _Chooser:
             columns = np.log1p(columns)  # or the largest counts would pass for the most varied
         variances = np.nan_to_num(pd.DataFrame(columns.T).var().to_numpy())
         by_chance = np.median(variances) * (1 + 3 * np.sqrt(2 / columns.shape[1]))
-        count = np.count_nonzero(variances > by_chance)
+        count = int(np.count_nonzero(variances > by_chance))
         # As many pass by chance in a table of pure noise, and choosing those would invent a pattern.
         count = count if count > max(_LEAST_AMID_NOISE, len(self.names) / 100) else _MOST_VARYING
         least = np.sort(variances)[-min(count, _MOST_VARYING, len(variances))]

@@ -11,14 +11,15 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Ints
 from ..tables.roles import Role
 from ..tables.table import Table
-from ..words import plural
+from ..words import listed, plural
 from .answers import natural_order
+from .filters import in_words
 from .headings import Course
 from .options import Preparation
 from .reasons import Reason
 from .recipe import Encoded, Recipe, level_names, without
 from .scaling import CHOSEN_AUTOMATICALLY, SCALINGS
-from .steps import Step, StepKind
+from .steps import Step, StepKind, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,8 @@ class Prepared(Encoded):
                 f"{plural(cells, 'blank cell')} in {plural(rows, 'row')} "
                 f"{'were' if cells > 1 else 'was'} filled with the column's median."
             )
+        if Reason.FILTERED in self.reasons:
+            notes.append(f"Kept: rows where {listed([in_words(each) for each in self.preparation.keep])}.")
         if self.constants:
             notes.append(f"Left out because every row has the same value: {', '.join(self.constants[:8])}.")
         return tuple(notes)
@@ -142,6 +145,17 @@ class Prepared(Encoded):
     def pair_name(self, positions: ArrayLike) -> str:
         """Two rows of X, or one that is listed twice."""
         return " and ".join(self.row_names(pd.unique(np.asarray(positions))))
+
+    def measured(self, on_globe: bool, skipping_blanks: bool) -> Self:
+        """With the steps as they are under a distance that has these properties."""
+        steps = list(self.steps)
+        if skipping_blanks:
+            text = "Blank cells are left out of the distance, and filled from similar rows only to draw them."
+            steps = [replace(step, text=text) if step.kind == StepKind.BLANKS else step for step in steps]
+        if on_globe and self.is_place and self.preparation.allows(StepKind.GLOBE):
+            text = f"{quoted(self.features)} give a place, so distances are measured on the globe, in km."
+            steps.append(Step(StepKind.GLOBE, tuple(self.features), text))
+        return self if tuple(steps) == self.steps else replace(self, steps=tuple(steps))
 
     def without(self, mask: Bools, reason: Reason) -> Self:
         """With some rows of X left unclustered."""

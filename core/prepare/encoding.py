@@ -6,9 +6,10 @@ import pandas as pd
 from ..errors import InputError
 from ..tables.roles import MOST_LEVELS
 from ..tables.table import Table
-from .columns import scales_of, survey
+from .columns import scales_of
 from .options import Preparation
 from .recipe import Feature, coded, level_key
+from .survey import survey
 
 
 def unfitted_features(table: Table, names: list[str], preparation: Preparation) -> list[Feature]:

@@ -9,14 +9,18 @@ from ..errors import InputError
 from ..tables.table import Table
 from ..words import plural
 from . import blanks
-from .columns import select, survey
+from .columns import select
 from .data_matrix import Prepared
 from .encoding import unfitted_features
+from .filters import kept_rows
 from .headings import Course, course_among, place_among
 from .options import Preparation
 from .reasons import Reason
 from .recipe import Encoded, Feature, Recipe, read_features, rows_with_enough_values, shares_of_peak
+from .reshaping.planning import shaped
+from .reshaping.tables import Reshaped
 from .steps import Step, StepKind, quoted
+from .survey import survey
 from .values import fit_values
 
 _ORDERS_OF_MAGNITUDE = 20  # between the large curves and the small
@@ -26,6 +30,7 @@ def prepare(
     table: Table, preparation: Preparation, auto_scaling: str = "zscore", takes_categories: bool = True
 ) -> Prepared:
     """`auto_scaling` is the metric's wish, for when the preparation says "auto"."""
+    table = shaped(table, preparation)
     preparation.require_columns(table)
     selection = select(table, preparation, takes_categories)
     names, steps = list(selection.features), list(selection.steps)
@@ -41,9 +46,6 @@ def prepare(
     steps += _ranking_step(features, preparation)
     if course and _by_shape(observed, preparation, steps, course):
         course, observed = replace(course, by_shape=True), shares_of_peak(observed)
-    if place:
-        text = f"{quoted(place)} give a place, so distances are measured on the globe, in km."
-        steps += [Step(StepKind.GLOBE, place, text)] if auto_scaling == "none" else []
     fitted = fit_values(features, observed, preparation, auto_scaling, bool(course), bool(place))
     recipe = Recipe(tuple(fitted.features), most_blank_share, bool(course and course.by_shape))
     kept = fitted.places
@@ -72,6 +74,10 @@ def prepare(
 
 def is_place(table: Table, preparation: Preparation) -> bool:
     """Whether a latitude and a longitude are all that is clustered."""
+    if place_among(survey(table).sample, list(table.guesses)) is None:
+        return False
+    table = shaped(table, preparation)
+    preparation.require_columns(table)
     return _course_or_place(table, preparation.features_of(table), preparation)[1] is not None
 
 
@@ -82,7 +88,7 @@ def _course_or_place(
     if preparation.categories or preparation.orders or any(known.kinds[name] != "f" for name in names):
         return None, None
     if len(names) == 2:
-        return None, place_among(known.sample, names) if preparation.allows(StepKind.GLOBE) else None
+        return None, None if preparation.as_given else place_among(known.sample, names)
     course = course_among(names) if not preparation.as_given or preparation.compare != "auto" else None
     return course if course and len(course.labels) == len(names) else None, None
 
@@ -101,10 +107,17 @@ def _usable_rows(
     rows, reasons = rows_with_enough_values(features, values, most_blank_share)
     if not len(rows):
         raise InputError("No row has enough values in the chosen columns. Choose columns with fewer blanks.")
+    done = table.plan.keep if isinstance(table, Reshaped) else ()
+    if filters := [condition for condition in preparation.keep if condition not in done]:
+        kept = kept_rows(table.frame, filters)
+        reasons = {why: own[kept[own]] for why, own in reasons.items() if kept[own].any()}
+        rows = rows[kept[rows]]
+        if not kept.all():
+            reasons[Reason.FILTERED] = np.flatnonzero(~kept)
     if preparation.set_aside and (aside := np.isin(rows, preparation.set_aside)).any():
         rows, reasons = rows[~aside], reasons | {Reason.EXTREME: rows[aside]}
     if not len(rows):
-        raise InputError("Every row is set aside, so there is nothing to cluster.")
+        raise InputError("No row is left to cluster. Keep more of them.")
     return rows, reasons
 
 
@@ -148,7 +161,7 @@ def _with_typical_rows(
         f"{plural(int(blank.sum()), 'blank cell')} in {plural(int(blank.any(axis=1).sum()), 'row')}: filled "
         "from rows that are alike in the other columns, so that blanks do not make a group."
     )
-    columns = tuple(name for name, has in zip(places, blank.any(axis=0), strict=True) if has)
+    columns = tuple(name for name, own in zip(places, blank.T, strict=True) if own.any())
     steps.append(Step(StepKind.BLANKS, columns, text))
     return replace(recipe, typical=blanks.typical_rows(encoded.X, recipe.fills))
 

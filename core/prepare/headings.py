@@ -25,7 +25,11 @@ _LONGITUDE = re.compile(r"\b(?:lon|lng|long|longitude|longitud|längengrad)\b|�
 _ANSWER = re.compile(
     r"(?:^| )(?:class|classes|label|labels|target|cluster|segment|species|variety|cultivar|outcome|diagnosis|"
     r"churn|churned|exited|survived|attrition|response|result|party|true group|ground truth)$"
-    r"|^(?:y|group|type|category)$|类别|标签|分类|分组"
+    r"|^(?:group|type|category)$|类别|标签|分类|分组"
+)
+_TIME = re.compile(
+    r"(?:(?:fiscal|order|calendar) )?(?:year|yr|quarter|month|week|weekday|day|date|hour|time|t|period|wave|"
+    r"time period|jahr|monat|année|año)(?: (?:no|number|of \w+))?|年份?|月份?|日期"
 )
 _BACKGROUND = re.compile(r"\b(?:age|sex|gender|education|educ|income|year|region|weight)\b")
 
@@ -54,6 +58,11 @@ def is_answer(name: str) -> bool:
 def is_background(name: str) -> bool:
     """Whether a survey would ask this to describe who answered."""
     return bool(_BACKGROUND.search(words(name)))
+
+
+def is_time(name: str) -> bool:
+    """Whether a column of this name says when, and measures nothing."""
+    return bool(_TIME.fullmatch(words(name)))
 
 
 def place_among(frame: pd.DataFrame, names: Sequence[str]) -> tuple[str, str] | None:

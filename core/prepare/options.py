@@ -1,6 +1,5 @@
 """The user's choices about columns, blanks and scaling."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -9,12 +8,17 @@ from ..fields import CHOICE, COLUMNS, ONE_TABLE
 from ..tables.roles import ROLES, Role
 from ..tables.table import Table
 from .columns import select
+from .filters import Filter, is_filter
+from .reshaping.plan import SUMMARIES
+from .reshaping.planning import shaped
+from .reshaping.tables import Reshaped
 from .scaling import SCALINGS
 from .steps import StepKind
 
 BLANKS = {"fill": "Fill them in", "skip": "Leave the row unclustered"}
 COMPARISONS = {"auto": "Automatic", "shape": "By shape", "level": "By level"}
 WEIGHT_RANGE = (0.01, 100.0)
+_LISTS = "features roles weights logs set_aside undone categories orders keep summaries".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -44,19 +48,22 @@ class Preparation:
     """Columns of ordered answers, each with its answers from low to high."""
     compare: str = field(default="auto", metadata=CHOICE)
     """Curves, by "shape" or by "level"."""
+    keep: tuple[Filter, ...] = ()
+    """Only rows that pass all are clustered: (column, its levels) or (column, least, most)."""
+    per: str | None = field(default=None, metadata=COLUMNS)
+    """Make one row for each value of this column. The other choices then name the columns that are built."""
+    summaries: tuple[tuple[str, str], ...] = field(default=(), metadata=COLUMNS)
+    """What to build for each: (column, one of SUMMARIES). With none, and no `across`, it is worked out."""
+    across: str | None = field(default=None, metadata=COLUMNS)
+    """Pivot: each summary is built once for each value of this column."""
+    each_line: bool = False
+    """The user was asked for `per`, and wants the lines as they are."""
+    swap: bool = False
+    """Rows become columns, and columns rows."""
 
     def __post_init__(self) -> None:
         try:
-            for name in (
-                "features",
-                "roles",
-                "weights",
-                "logs",
-                "set_aside",
-                "undone",
-                "categories",
-                "orders",
-            ):
+            for name in _LISTS:
                 if (items := getattr(self, name)) is not None or name != "features":
                     items = (
                         [items]
@@ -81,8 +88,16 @@ class Preparation:
             return f"compare must be one of {', '.join(COMPARISONS)}, not {self.compare!r}"
         if unknown := [kind for kind in self.undone if kind not in tuple(StepKind)]:
             return f"the steps that can be undone are {', '.join(StepKind)}, not {unknown[0]!r}"
-        if not isinstance(self.as_given, bool):
-            return "as_given must be true or false"
+        if not all(isinstance(switch, bool) for switch in (self.as_given, self.each_line, self.swap)):
+            return "as_given, each_line and swap must be true or false"
+        if not all(map(is_filter, self.keep)):
+            return "rows are kept by a column and its levels, or by a column and two limits"
+        if unknown := [how for _, how in self.summaries if how not in SUMMARIES]:
+            return f"a summary must be one of {', '.join(SUMMARIES)}, not {unknown[0]!r}"
+        if self.per is None and (self.summaries or self.across):
+            return "summaries and across need per, the column to make one row for"
+        if self.per is not None and self.swap:
+            return "rows cannot be both grouped and swapped"
         if not all(_is_order(levels) for _, levels in self.orders):
             return "an order lists two or more different answers, as text"
         if not all(WEIGHT_RANGE[0] <= weight <= WEIGHT_RANGE[1] for _, weight in self.weights):
@@ -97,8 +112,12 @@ class Preparation:
 
     @property
     def named_columns(self) -> list[str]:
-        singles = [name for name in (self.known_groups, self.order_by) if name is not None]
-        paired = [name for name, _ in (*self.roles, *self.weights, *self.orders)]
+        singles = [
+            name for name in (self.known_groups, self.order_by, self.per, self.across) if name is not None
+        ]
+        paired = [
+            name for name, *_ in (*self.roles, *self.weights, *self.orders, *self.summaries, *self.keep)
+        ]
         return [*(self.features or ()), *paired, *self.logs, *self.categories, *singles]
 
     @property
@@ -114,34 +133,36 @@ class Preparation:
     def allows(self, kind: StepKind) -> bool:
         return not self.as_given and kind not in self.undone
 
+    def reshaping(self, **changes: Any) -> Self:
+        """With other rows and columns, to which the choices about the old ones no longer apply."""
+        kept = ("scaling", "blanks", "as_given", "undone", "per", "summaries", "across", "each_line", "swap")
+        return type(self)(**{name: getattr(self, name) for name in kept} | changes)
+
     def undoing(self, kind: StepKind) -> Self:
         return replace(self, undone=(*self.undone, kind.value))
 
     def redoing(self, kind: StepKind) -> Self:
         return replace(self, undone=tuple(other for other in self.undone if other != kind))
 
-    def renamed(self, rename: Callable[[str], str]) -> Self:
-        return replace(
-            self,
-            features=None if self.features is None else tuple(map(rename, self.features)),
-            roles=tuple((rename(name), role) for name, role in self.roles),
-            weights=tuple((rename(name), weight) for name, weight in self.weights),
-            logs=tuple(map(rename, self.logs)),
-            categories=tuple(map(rename, self.categories)),
-            orders=tuple((rename(name), levels) for name, levels in self.orders),
-            known_groups=self.known_groups and rename(self.known_groups),
-            order_by=self.order_by and rename(self.order_by),
-        )
-
     def require_columns(self, table: Table) -> None:
-        if unknown := [name for name in self.named_columns if name not in table.guesses]:
+        table = shaped(table, self)
+        known = {*table.guesses, *(table.source.guesses if isinstance(table, Reshaped) else ())}
+        built = set(self.named_columns) - {
+            self.per,
+            self.across,
+            *dict(self.summaries),
+            *(self.features or ()),
+        }
+        built -= {name for name, *_ in self.keep}
+        if unknown := [n for n in self.named_columns if n not in (table.guesses if n in built else known)]:
             raise InputError(f"The settings name a column “{unknown[0]}”, which {table.name} does not have.")
 
     def features_of(self, table: Table) -> list[str]:
-        return list(select(table, self).features)
+        return list(select(shaped(table, self), self).features)
 
     def roles_of(self, table: Table) -> dict[str, Role]:
         """Every column's role, with the user's choices applied."""
+        table = shaped(table, self)
         roles: dict[str, Role] = {
             name: "ignored" if guess.role == "feature" else guess.role
             for name, guess in table.guesses.items()

@@ -15,6 +15,7 @@ class Reason(StrEnum):
     FILTERED = "it is not among the rows that were kept"
     NO_OWNER = "it does not say what it belongs to"
     OUTSIDE_SAMPLE = "it is outside the sample"
+    NOT_SAVED = "it had no cluster when the project was saved"
     NOISE = "it is noise: it lies in no dense group"
     NO_DIRECTION = "all its values are zero, so it has no direction for the cosine to compare"
     NO_PATTERN = "all its values are equal, so it has no pattern for the correlation to compare"

@@ -243,7 +243,7 @@ def numbers_of(frame: pd.DataFrame, names: Sequence[str], scales: Mapping[str, t
     values = np.empty((len(names), len(frame)))
     is_ranked = np.array([name in scales for name in names], dtype=bool)
     values[~is_ranked] = _finite(frame[[name for name in names if name not in scales]].to_numpy(np.float64).T)
-    for place in np.flatnonzero(is_ranked):
+    for place in np.flatnonzero(is_ranked).tolist():
         values[place] = Feature(names[place], "rank", levels=scales[names[place]]).read(frame[names[place]])
     return values
 

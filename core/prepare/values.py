@@ -113,7 +113,10 @@ class _Fitter:
         if is_course:
             self.shared = plain
             return
-        names, sample = _names(plain), self.observed[np.ix_([c.place for c in plain], self.rows)]
+        names, sample = (
+            _names(plain),
+            self.observed[np.ix_(np.array([c.place for c in plain], int), self.rows)],
+        )
         bounded, shared = set(on_one_scale(names, sample)), set(sharing_a_unit(names, sample))
         scales = [column.feature.levels for column in plain if column.feature.kind == "rank"]
         if not shared and scales and scales.count(commonest := max(scales, key=scales.count)) > 1:
@@ -169,7 +172,7 @@ class _Fitter:
             if np.isinf(low) and np.isinf(high):
                 continue
             limited.append(column)
-            cells += np.count_nonzero((seen < low) | (seen > high))
+            cells += int(np.count_nonzero((seen < low) | (seen > high)))
             column.seen = seen.clip(low, high)
             raw = self.observed[column.place]
             raw = raw[~np.isnan(raw)]
@@ -209,7 +212,11 @@ class _Fitter:
             for column in shared:
                 column.feature = replace(column.feature, divisor=common)
         if shared and automatic:
-            which = f"All {len(shared):,} columns" if shared == self.numeric else quoted(_names(shared))
+            which = (
+                f"All {len(shared):,} columns"
+                if len(shared) == len(self.numeric) > 4
+                else quoted(_names(shared))
+            )
             text = f"{which} seem to be in one unit, so they share one scale and keep their proportions."
             self.steps.append(Step(StepKind.COMMON_SCALE, tuple(_names(shared)), text))
         if automatic and self.preparation.allows(StepKind.RARE):

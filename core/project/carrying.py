@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..fields import CHOICE, ONE_TABLE
 from ..model.assignment import frame_places
 from ..prepare.options import Preparation
+from ..prepare.reshaping.planning import shaped
 from ..settings import Settings
 from ..tables.table import ReadOptions, Table
 from ..words import plural, sentences
@@ -89,7 +90,7 @@ def read_again(earlier: Project, new: Project) -> Project:
 
 
 def _with_work(new: Project, earlier: Project) -> Project:
-    preparation = portable(earlier.settings.preparation, _lost_columns(earlier, new))
+    preparation = _carried_preparation(new, earlier)
     return replace(
         new,
         settings=replace(earlier.settings.for_another_table(), preparation=preparation),
@@ -97,6 +98,18 @@ def _with_work(new: Project, earlier: Project) -> Project:
         names=earlier.names.moved(_new_places(earlier, new.table)) if earlier.names else earlier.names,
         order_only=earlier.order_only if preparation.order_by else None,
     )
+
+
+def _carried_preparation(new: Project, earlier: Project) -> Preparation:
+    before, lost = earlier.settings.preparation, _lost_columns(earlier, new)
+    if before.per in lost:
+        return before.reshaping(per=None, summaries=(), across=None)
+    kept = portable(before, lost)
+    try:  # columns that were built go when the column, level or year that they were built from does
+        built = shaped(new.table, kept).guesses
+        return portable(kept, [name for name in earlier.shaped_table.guesses if name not in built])
+    except InputError:
+        return kept.reshaping(per=None, summaries=(), across=None, swap=False)
 
 
 def _lost_columns(earlier: Project, new: Project) -> list[str]:
@@ -160,7 +173,10 @@ def _shared_values(old: pd.Series, new: pd.Series) -> float:
 
 def _new_places(earlier: Project, new: Table) -> Ints:
     """For Grouping.moved. A row is known by its identifier, else by its values, else by its place."""
-    old, roles = earlier.table, earlier.settings.preparation.roles_of(earlier.table)
+    old = earlier.table
+    roles = {name: guess.role for name, guess in old.guesses.items()} | dict(
+        earlier.settings.preparation.roles
+    )
     # A column that was corrected throughout, as by a change of unit, tells nothing.
     steady = [
         column

@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..examples import EXAMPLES
 from ..fields import COLUMNS
 from ..prepare.options import Preparation
+from ..prepare.reshaping.planning import shaped
 from ..settings import Settings
 from ..tables.generators import Blueprint
 from ..tables.table import ReadOptions, Table
@@ -64,11 +65,13 @@ class Link:
             self.origin, sheet=next((s for s in sheets if _fingerprint(s) == self.origin.sheet), None)
         )
 
-    def for_columns(self, columns: Iterable[str]) -> "Link":
+    def for_table(self, table: Table) -> "Link":
         """A file's link, with the fingerprints of its columns turned back into their names."""
-        names = {_fingerprint(column): column for column in columns}
+        names, given = {_fingerprint(column): column for column in table.guesses}, self.settings.preparation
         try:
-            _renamed_columns(self.settings.preparation, names.__getitem__)
+            shape = _renamed_columns(given.reshaping(), names.__getitem__)
+            names |= {_fingerprint(column): column for column in shaped(table, shape).guesses}
+            _renamed_columns(given, names.__getitem__)
         except KeyError:
             raise InputError("The link's settings refer to columns that this file does not have.") from None
         return _renamed(self, lambda mark: names.get(mark, ""))

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..memo import Memo
 from ..pipeline import Pipeline
 from ..prepare.options import Preparation
+from ..prepare.reshaping.planning import shaped
 from ..result import Result
 from ..settings import Settings
 from ..tables.limits import check_file_size
@@ -71,6 +72,11 @@ class Project:
         return self.pipeline.table
 
     @property
+    def shaped_table(self) -> Table:
+        """The one whose rows are clustered: with one row for each customer, say."""
+        return shaped(self.table, self.settings.preparation)
+
+    @property
     def is_read(self) -> bool:
         return self._workings.pipeline is not None
 
@@ -109,7 +115,7 @@ class Project:
 
     def choosing(self, settings: Settings, also: Iterable[str] = ()) -> Self:
         """With settings that the user chose. `also` names CHOICES that they made without changing them."""
-        return replace(self.suggesting(settings), chosen=self.chosen | self.choices_in(settings) | set(also))
+        return replace(self, chosen=self.chosen | self.choices_in(settings) | set(also)).suggesting(settings)
 
     def choices_in(self, settings: Settings) -> set[str]:
         """The CHOICES that these settings make otherwise."""
@@ -117,7 +123,7 @@ class Project:
 
     def suggesting(self, settings: Settings) -> Self:
         """With other settings, which count as no choice of the user's."""
-        settings = self.in_step(settings).for_table(self.table).for_distances_alone()
+        settings = self.in_step(self._with_suited_metric(settings)).for_distances_alone()
         column = settings.preparation.order_by
         was_measured = column == self.order_only or self._is_feature(column, self.settings)
         is_order_only = (
@@ -141,19 +147,27 @@ class Project:
         """Its settings, with another method."""
         if method == self.settings.method:
             return self.settings
-        return self.ordered_by(self.settings.preparation.order_by, method)
+        return self._with_suited_metric(self.ordered_by(self.settings.preparation.order_by, method))
 
     def ordered_by(self, column: str | None, method: str) -> Settings:
         """A method that follows a column's order does not measure it too: that would even out the runs."""
         settings = replace(self.settings, method=method).with_preparation(order_by=column)
         before = features = settings.preparation.features_of(self.table)
         if self.order_only and self.order_only not in features:
-            features = [name for name in self.table.frame if name in (*features, self.order_only)]
+            features = [name for name in self.shaped_table.frame if name in (*features, self.order_only)]
         if settings.chosen_method.follows_order:
             features = [name for name in features if name != column] or features
         if set(features) == set(before):
             return settings
         return settings.without_given_starts().with_preparation(features=tuple(features))
+
+    def _with_suited_metric(self, settings: Settings) -> Settings:
+        """Unless the user chose the distance, places are measured on the globe, and nothing else is."""
+        if "metric" in self.chosen:
+            settings = settings.with_chosen_metric(self.table)
+        elif settings.chosen_metric.is_on_globe:
+            settings = replace(settings, metric=Settings.metric)
+        return settings.for_table(self.table)
 
     def _is_feature(self, column: str | None, settings: Settings) -> bool:
         return column is not None and column in settings.preparation.features_of(self.table)

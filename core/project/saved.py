@@ -9,6 +9,7 @@ from ..compute import Progress
 from ..errors import InputError
 from ..methods.method import Fit
 from ..pipeline import Pipeline
+from ..prepare.reasons import Reason
 from ..result import Dataset, Result
 from ..settings import Settings
 from ..words import plural
@@ -43,7 +44,7 @@ class Saved:
         if not np.array_equal(np.unique(labels[labels >= 0]), np.arange(self.grouping.labels.max() + 1)):
             raise InputError("The saved clusters do not fit this table. Change a setting to cluster it anew.")
         if not known.all():
-            prepared = data.prepared.without(~known, "it had no cluster when the project was saved")
+            prepared = data.prepared.without(~known, Reason.NOT_SAVED)
             data = Dataset(data.table, prepared, data.space, data.points[known])
         note = "These are the clusters saved in the project. This version of Flockview would find others."
         if lost := len(self.grouping.keys) - int(known.sum()):

@@ -137,13 +137,13 @@ def _open_for_link(file: File, link: Link) -> None:
         if sheet := link.reading(new.table.sheets).sheet:
             new = Project(replace(file, options=replace(reading, sheet=sheet)))
         if link.is_for(new.table):
-            _adopt(new, link.for_columns(new.table.frame.columns))
+            _adopt(new, link.for_table(new.table))
             visit().awaited = None
             return
     new = Project(file)
     activate(new)
     try:
-        link = link.for_columns(new.table.frame.columns)
+        link = link.for_table(new.table)
         _adopt(new, replace(link, settings=carrying.portable_settings(link.settings)))
         said = "This is not quite the file that the link was made for, so it has those settings that fit."
     except InputError as error:

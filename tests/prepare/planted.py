@@ -64,3 +64,32 @@ def found(result):
 
 def steps(result):
     return {step.kind for step in result.prepared.steps}
+
+
+def log(seed=0, orders=(3, 20, 8), amounts=(20, 60, 400), quiet_days=(200, 0, 40)):
+    """Customers first appear in order, so that their groups are GROUPS."""
+    rng = np.random.default_rng(seed)
+    who = np.concatenate([np.arange(N), rng.permutation(np.repeat(np.arange(N), np.array(orders)[GROUPS]))])
+    ago = np.array(quiet_days)[GROUPS[who]] + rng.integers(0, 60, len(who))
+    return pd.DataFrame(
+        {
+            "Customer": [f"C{number:03}" for number in who],
+            "Date": pd.Timestamp("2024-12-31") - pd.to_timedelta(ago, "D"),
+            "Aisle": rng.choice(["Food", "Toys", "Garden"], len(who)),
+            "Amount": (np.array(amounts)[GROUPS[who]] * rng.lognormal(0, 0.3, len(who))).round(2),
+            "Tier": np.array(["Gold", "Blue"])[who % 2],
+        }
+    )
+
+
+def long_curves(seed=0):
+    wide = curves(seed).set_axis(range(1990, 2014), axis=1).assign(Shop=[f"Shop {n}" for n in range(N)])
+    return wide.melt("Shop", var_name="Year", value_name="Takings").astype({"Year": int})
+
+
+def places(seed=0):
+    """The first group lies on both sides of the date line."""
+    spots = np.array([[-17, 180], [40, -74], [7, 134]])[GROUPS] + np.random.default_rng(seed).normal(
+        0, 2, (N, 2)
+    )
+    return pd.DataFrame({"Longitude": (spots[:, 1] + 180) % 360 - 180, "Latitude": spots[:, 0]})

@@ -1,11 +1,12 @@
 import contextlib
 import json
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import InputError
+from core import InputError, table_from_frame
 from core.examples import EXAMPLES
 from core.prepare.options import Preparation
 from core.project.links import Link, from_query, to_query
@@ -28,6 +29,10 @@ def test_a_link_restores_everything(origin, chosen):
     assert from_query(to_query(link)) == link
 
 
+def table_with(columns):
+    return table_from_frame(pd.DataFrame(dict.fromkeys(columns, (1.5, 2.5))))
+
+
 def test_an_untouched_example_has_a_short_link():
     assert to_query(Link("penguins", EXAMPLES["penguins"].settings)) == {"example": "penguins"}
     assert from_query({"utm_source": "mail"}) is None
@@ -40,9 +45,9 @@ def test_a_link_to_an_upload_names_nothing_in_it():
     assert not [word for word in ("Salary", "Age", "Notes", "Team", "Payroll", "Alice") if word in str(query)]
     link = from_query(query)
     assert link.reading(["Cover", "Payroll"]) == ReadOptions(sheet="Payroll", decimal=",")
-    assert link.for_columns(["Team", "Notes", "Age", "Salary"]).settings == FULL
+    assert link.for_table(table_with(["Team", "Notes", "Age", "Salary"])).settings == FULL
     with pytest.raises(InputError, match="does not have"):
-        link.for_columns(["Age"])
+        link.for_table(table_with(["Age"]))
 
 
 NAMES = [*Settings().to_json(), *vars(Preparation()), *vars(Blueprint()), *vars(ReadOptions()), *OPTIONS]
@@ -76,5 +81,5 @@ def test_a_field_that_declares_nothing_stays_out_of_a_link():
     )
     query = to_query(Link(ReadOptions(), chosen))
     assert not [word for word in ("Mood", "Glum", "Grade") if word in str(query)]
-    link = from_query(query).for_columns(["Mood", "Grade"])
+    link = from_query(query).for_table(table_with(["Mood", "Grade"]))
     assert link.is_partial and link.settings == chosen.with_preparation(orders=())

@@ -1,0 +1,77 @@
+"""How to make one row for each thing. A saved model keeps the plan, and so builds the same columns."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import pandas as pd
+
+from ...errors import InputError
+from ..filters import Filter, is_filter
+
+SUMMARIES = {
+    "count": "How many different",
+    "sum": "Total",
+    "average": "Average",
+    "spend": "Total of price × quantity",
+    "recency": "Days since the last",
+    "shares": "Share of each",
+}
+
+
+@dataclass(frozen=True)
+class Summary:
+    column: str
+    how: str
+    """A count of the column that names the things is the count of their lines."""
+    levels: tuple[str, ...] = ()
+    """For shares."""
+    times: str = ""
+    """For spend: the column of quantities."""
+    period: tuple[str, ...] = ()
+    """For recency: the first and last date of the original table."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    per: str | None
+    """None swaps rows and columns."""
+    summaries: tuple[Summary, ...] = ()
+    across: str | None = None
+    headings: tuple[str, ...] = ()
+    """The values of `across`, in order."""
+    keep: tuple[Filter, ...] = ()
+    """Applied to the lines."""
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that the lines must have."""
+        summarised = [name for summary in self.summaries for name in (summary.column, summary.times)]
+        return list(dict.fromkeys(filter(None, [self.per, self.across, *summarised])))
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: Any) -> Self:
+        try:
+            summaries = tuple(Summary(**_frozen(summary)) for summary in data["summaries"])
+            plan = cls(**_frozen(data) | {"summaries": summaries})
+            texts = [plan.per or "", plan.across or "", *plan.headings]
+            texts += [text for s in summaries for text in (s.column, s.times, *s.levels, *s.period)]
+            sound = (
+                all(isinstance(text, str) for text in texts)
+                and all(map(is_filter, plan.keep))
+                and all(s.how in SUMMARIES and bool(s.times) == (s.how == "spend") for s in summaries)
+                and all(len(pd.to_datetime(s.period).dropna()) == 2 for s in summaries if s.how == "recency")
+            )
+        except (TypeError, KeyError, ValueError, AttributeError):
+            sound = False
+        if not sound:
+            raise InputError("The saved way of making one row for each thing is damaged.")
+        return plan
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _frozen(item) for name, item in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,85 @@
+"""What is known of a table's columns, whatever the settings. It is worked out once, when first needed."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints, sample_rows
+from ..memo import Memo
+from ..tables.roles import MOST_LEVELS
+from ..tables.table import Table
+from .answers import plain, ranked, yes_and_no
+from .recipe import numbers_of
+
+_MOST_ROWS, _MOST_CELLS = 5_000, 4_000_000
+
+
+@dataclass(eq=False)
+class Survey:
+    frame: pd.DataFrame
+    choices: Memo[Any] = field(default_factory=lambda: Memo(12))
+    """What was decided about the table under recent settings."""
+    reshaped: Memo[Any] = field(default_factory=lambda: Memo(2))
+    _codes: Memo[tuple[Ints, pd.Index]] = field(default_factory=lambda: Memo(6))
+
+    @cached_property
+    def sample(self) -> pd.DataFrame:
+        count, width = self.frame.shape
+        most = int(np.clip(_MOST_CELLS // width, 200, _MOST_ROWS))
+        return self.frame if count <= most else self.frame.iloc[sample_rows(count, most)]
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """NumPy's letter for each column's type."""
+        return {name: dtype.kind for name, dtype in zip(self.frame.columns, self.frame.dtypes, strict=True)}
+
+    @cached_property
+    def levels(self) -> dict[str, list[str]]:
+        """Of the columns of text that have few."""
+        texts = [name for name, kind in self.kinds.items() if kind not in "fM"]
+        few = (name for name in texts if self.sample[name].nunique() <= MOST_LEVELS)
+        return {name: sorted(self.frame[name].dropna().unique()) for name in few}
+
+    @cached_property
+    def flags(self) -> dict[str, tuple[str, str]]:
+        """The words for no and yes, for the columns that hold nothing else."""
+        return {name: words for name, levels in self.levels.items() if (words := yes_and_no(levels))}
+
+    @cached_property
+    def scales(self) -> dict[str, tuple[str, ...]]:
+        """Ordered answers, from low to high. Questions that share answers share all of their scale."""
+        asked = defaultdict(list)
+        for name, levels in self.levels.items():
+            if name not in self.flags:
+                asked[frozenset(map(plain, levels))].append(name)
+        families: list[tuple[tuple[str, ...], list[str]]] = []
+        for answers in sorted(asked, key=lambda answers: (-len(answers), sorted(answers))):
+            names = asked[answers]
+            own = self.levels[names[0]]
+            for place, (scale, members) in enumerate(families):
+                shared = len(answers & set(map(plain, scale)))
+                if 2 * shared >= len(answers) and (joint := ranked([*scale, *own])):
+                    families[place] = joint, members + names
+                    break
+            else:
+                if alone := ranked(own):
+                    families.append((alone, names))
+        return {name: scale for scale, names in families for name in names}
+
+    def codes(self, name: str) -> tuple[Ints, pd.Index]:
+        """Each row's place among the column's values, in order of first appearance; -1 for a blank."""
+        return self._codes.get(name, lambda: pd.factorize(self.frame[name]))
+
+    def numbers(self, names: Sequence[str], scales: Mapping[str, tuple[str, ...]]) -> Floats:
+        """The sample's values, a row for each name, with ordered answers as their ranks."""
+        return numbers_of(self.sample, names, scales)
+
+
+def survey(table: Table) -> Survey:
+    """Kept on the table itself, as a cached property would be, so that it is freed with it."""
+    return vars(table).get("survey") or vars(table).setdefault("survey", Survey(table.frame))
