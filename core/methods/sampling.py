@@ -28,8 +28,8 @@ def run_at_any_size(method: Method, job: Job) -> Outcome:
     early, middle, late = (part_of(job.progress, third / 3, (third + 1) / 3) for third in range(3))
     summary = method.summarise(replace(job, progress=early), size) or _random_sample(job, size)
     rows, points = summary.rows, summary.points
-    seen = {"X": job.X[rows], "order": summary.order, "table_rows": None}
-    fit = method.run(replace(job, points=points, weights=summary.weights, progress=middle, **seen))
+    seen = replace(job, X=job.X[rows], points=points, weights=summary.weights, order=summary.order)
+    fit = method.run(replace(seen, table_rows=None, progress=middle))
     if summary.pieces is not None:
         return Outcome(fit, fit.labels[summary.pieces], rows, summary.note)
     if fit.labeller:
