@@ -45,7 +45,10 @@ def against_peers() -> Iterator[Line]:
 
 
 def _spanning_tree(work: str, X: Floats, least: float) -> Line:
-    ours, peer = best_time(lambda: core.spanning_tree(X), 3), best_time(lambda: quitefastmst.mst_euclid(X), 3, 1)
+    ours, peer = (
+        best_time(lambda: core.spanning_tree(X), 3),
+        best_time(lambda: quitefastmst.mst_euclid(X), 3, 1),
+    )
     agree = np.allclose(ours.value.lengths, np.sort(peer.value[0]))
     return versus(f"spanning tree, {work}", ours, "quitefastmst", peer, least, agree)
 
@@ -87,4 +90,6 @@ def ward_on_pieces(rows: int = 40_000, seeds: int = 2) -> Iterator[Line]:
                 scores[name] += [adjusted_rand_score(full.cut(k), labels) for k, labels in found]
         pieces, sample = (float(np.mean(found)) for found in scores.values())
         measured = f"mean ARI {pieces:.3f} on pieces, {sample:.3f} on a random 10,000"
-        yield Line(f"Ward, {kind} {rows:,} x {features}, k = 2 to 12", measured, "pieces lead", pieces > sample)
+        yield Line(
+            f"Ward, {kind} {rows:,} x {features}, k = 2 to 12", measured, "pieces lead", pieces > sample
+        )

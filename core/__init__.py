@@ -9,7 +9,6 @@ from .analysis.scores.silhouette import silhouette
 from .errors import InputError
 from .examples import EXAMPLES
 from .export.labelled import labelled_lines, labelled_table
-from .export.notebook import notebook_html
 from .findings.choose_k import recommend_k
 from .findings.profiles import profiles
 from .findings.verdict import verdict
@@ -77,7 +76,14 @@ __all__ = [
     "verdict",
 ]
 
-Result.as_html = notebook_html
+
+def _as_html(result: Result) -> str:
+    from .export.notebook import notebook_html  # it loads Plotly
+
+    return notebook_html(result)
+
+
+Result.as_html = _as_html
 
 
 def __getattr__(name: str) -> Any:

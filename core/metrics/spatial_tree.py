@@ -53,6 +53,8 @@ class Found:
 
 
 class SpatialTree:
+    """It serves one search at a time."""
+
     def __init__(self, space: Space, points: Floats) -> None:
         self.space, self.points = space, np.ascontiguousarray(points)
         count, features = points.shape
@@ -66,6 +68,7 @@ class SpatialTree:
         if self.has_boxes:
             self._sort_rows()
         self._tiles = space.tiles(self.points, self.order)
+        self._marks = empty_tiles(self.leaf_count, 2)
         self._boxes = np.empty((len(self._nodes), 2, features if self.has_boxes else 0))
         _fit_boxes(self._nodes, self._tiles, self._boxes)
 
@@ -163,7 +166,7 @@ class SpatialTree:
         progress: Progress = silent,
     ) -> Found:
         places, costs = np.empty((len(rows), count), dtype=np.int64), np.empty((len(rows), count))
-        marks, node_groups = empty_tiles(self.leaf_count, 2), np.empty(len(self._nodes))
+        marks, node_groups = self._marks, np.empty(len(self._nodes))
         _mark(groups, floors, self._nodes, marks, node_groups)
         queries = (source, rows, homes, own_groups, np.zeros(len(rows)) if least is None else least)
         tree = (self._nodes, self._cuts, self._boxes, self._tiles, marks, node_groups)
@@ -284,10 +287,14 @@ def _fit_boxes(nodes: Ints, tiles: Floats, boxes: Floats) -> None:
 @compiled
 def _mark(groups: Ints, floors: Floats, nodes: Ints, marks: Floats, node_groups: Floats) -> None:
     """Each place's group and floor, as tiles; and each node's group, or -1 if it holds several."""
-    for place in range(len(marks) * TILE):
-        t, j, real = np.uint64(place // TILE), np.uint64(place % TILE), np.uint64(min(place, len(groups) - 1))
-        marks[t, 0, j] = groups[real]
-        marks[t, 1, j] = np.inf if place >= len(groups) else floors[real] if len(floors) else 0.0
+    for t in range(len(marks)):
+        size = min(TILE, len(groups) - t * TILE)
+        for j in range(size):
+            marks[t, 0, j] = groups[np.uint64(t * TILE + j)]
+        for j in range(size):
+            marks[t, 1, j] = floors[np.uint64(t * TILE + j)] if len(floors) else 0.0
+        for j in range(size, TILE):
+            marks[t, 0, j], marks[t, 1, j] = marks[t, 0, 0], np.inf
     for node in range(len(nodes) - 1, -1, -1):
         right = nodes[node, _RIGHT]
         if right:

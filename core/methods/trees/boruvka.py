@@ -13,6 +13,7 @@ from .centroid_linkage import TASK
 from .tree import root_of
 
 _UNKNOWN, _LIST_USED_UP = -1, -2
+_COUNTED = 4_096  # rows, to see which group is largest
 
 
 def boruvka(tree: SpatialTree, near: Found, floors: Floats, progress: Progress) -> tuple[Ints, Floats]:
@@ -27,7 +28,7 @@ def boruvka(tree: SpatialTree, near: Found, floors: Floats, progress: Progress) 
         progress(done, TASK)
         _consult_lists(groups, near.places, near.costs, floors, partners, offers, least, limits)
         # The largest group would have the most to search, and the others will find it.
-        resting = int(np.bincount(groups).argmax())
+        resting = int(np.bincount(groups[:: 1 + count // _COUNTED]).argmax())
         limits[resting] = 0.0
         asking = np.flatnonzero(least < limits[groups])
         if len(asking):
@@ -84,8 +85,8 @@ def _join(
         best[group], parents[group] = np.inf, group
     for place in range(len(groups)):
         own = np.uint64(groups[place])
-        if offers[place] < best[own]:
-            best[own], chosen[own] = offers[place], place
+        held, offer = best[own], offers[place]
+        best[own], chosen[own] = min(held, offer), place if offer < held else chosen[own]
     made = len(groups) - left
     for group in range(left):
         if group != resting:
