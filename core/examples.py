@@ -65,6 +65,24 @@ EXAMPLES = {
             )
         ),
     ),
+    "survey": Example(
+        "A staff survey (made up)",
+        "staff-survey.csv",
+        "240 employees agree or disagree with eight statements. The words are ranked for you.",
+        Settings(),
+    ),
+    "orders": Example(
+        "A shop's orders (made up)",
+        "shop-orders.csv",
+        "Each point is a customer: a year of orders, summed up as how often, how much, how lately and what.",
+        Settings(preparation=Preparation(per="Customer")),
+    ),
+    "electricity": Example(
+        "Electricity through the day (made up)",
+        "electricity.csv",
+        "Each curve is a building. Large or small, which of them use power at the same hours?",
+        Settings(),
+    ),
     "football": Example(
         "Asian football teams",
         "asian-football.csv",

@@ -4,16 +4,20 @@ import streamlit as st
 
 from core import InputError
 from core.figures.shares import MOST_BARS, share_bars
-from pages.controls.column_editor import blanks_and_groups, column_editor
+from core.words import plural
+from pages.controls.column_editor import blanks_and_groups, column_editor, order_editor
 from pages.controls.reading import reading_controls
+from pages.controls.rows import row_controls
 from pages.controls.sidebar import data_check, heading, sidebar
+from pages.controls.steps import steps_panel
+from pages.controls.widgets import action
 from pages.panels.charts import chart
 from pages.panels.text import plain
 from pages.server import state
 
-MOST_ROWS_SHOWN = 1_000
+MOST_ROWS_SHOWN, MOST_COLUMNS_SHOWN = 1_000, 200
 
-sidebar(ask_k=False)
+sidebar(ask_k=False, ask_rows=False)
 table = state.table()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -25,6 +29,7 @@ try:
     prepared, check = state.dataset().prepared, data_check()
 except InputError as error:  # the table and its columns still show, since that is where to mend it
     st.error(plain(error), icon=":material/info:")
+    steps_panel(None)
 else:
     picture, advice = st.columns(2, gap="large")
     if check:
@@ -40,6 +45,8 @@ else:
     with advice if check else st.container():
         flags = check.flags if check else []
         if check:
+            steps_panel(prepared)
+        if flags or (check and not prepared.steps):
             st.subheader("Worth a look" if flags else "Nothing looks misleading", anchor=False)
         for flag in flags:
             with st.container(border=True, gap="xsmall"):
@@ -50,27 +57,41 @@ else:
                     on_click=state.apply,
                     args=(flag.mend(state.settings()),),
                 )
-        counted = f"{len(prepared.rows):,} {state.settings().thing}s"
-        st.markdown(f"{counted} will be clustered. {plain(' '.join(prepared.notes))}")
+        counted = plural(len(prepared.rows), state.settings().thing)
+        said = (*prepared.table.notes, *prepared.omissions)
+        st.markdown(f"{counted} will be clustered. {plain(' '.join(said))}")
         if (now := state.settings()).preparation.set_aside:
             st.button(
                 "Bring the extreme rows back",
                 on_click=state.apply,
                 args=(now.with_preparation(set_aside=()),),
             )
+        if now.preparation.drop_duplicates:
+            action("Bring the repeated rows back", state.apply, now.with_preparation(drop_duplicates=False))
         page, step = ("kmeans", "watch k-means run") if check else ("hierarchical", "watch them merge")
         st.page_link(f"pages/{page}.py", label=f"Next: {step}", icon=":material/arrow_forward:")
 
-table_tab, columns_tab = st.tabs(["The table", "What each column is for"], key="data_tab", on_change="rerun")
+table_tab, columns_tab, rows_tab = st.tabs(
+    ["The table", "What each column is for", "Which rows"], key="data_tab", on_change="rerun"
+)
 with table_tab:
     if table_tab.open:
-        shown = table.frame.head(min(MOST_ROWS_SHOWN, 100_000 // table.frame.shape[1]))
+        frame = state.project().shaped_table.frame
+        shown = frame.iloc[:, :MOST_COLUMNS_SHOWN]
+        shown = shown.head(min(MOST_ROWS_SHOWN, 100_000 // shown.shape[1]))
         st.dataframe(shown.set_axis(shown.index + 1), height=min(340, 35 * len(shown) + 38), placeholder="")
-        if len(shown) < len(table.frame):
-            st.caption(f"The first {len(shown):,} of {len(table.frame):,} rows.")
+        for part, whole, what in zip(shown.shape, frame.shape, ("rows", "columns"), strict=True):
+            if part < whole:
+                st.caption(f"The first {part:,} of {whole:,} {what}.")
 with columns_tab:
     if table.is_matrix:
         st.info("Each column of a matrix holds the distances to one thing, so there is nothing to choose.")
     elif columns_tab.open:
         column_editor()
         blanks_and_groups()
+        order_editor()
+with rows_tab:
+    if table.is_matrix:
+        st.info("Each row of a matrix is one thing, so there is nothing to choose.")
+    elif rows_tab.open:
+        row_controls()

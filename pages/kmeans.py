@@ -11,8 +11,10 @@ from core.project.sources import File
 from core.words import plural
 from pages.controls.kmeans import kmeans_controls
 from pages.controls.sidebar import data_check, method_result, show_notes
+from pages.controls.steps import steps_link
 from pages.panels.charts import axes_picker, play
 from pages.panels.progress import progress_bar
+from pages.panels.text import plain
 from pages.panels.working import show_working
 from pages.server import state
 
@@ -21,7 +23,11 @@ result = method_result("kmeans", kmeans_controls)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Watch k-means find {plural(result.k, 'cluster')}", anchor=False, width="content")
     origin = state.project().source
-    st.caption(EXAMPLES[origin].about if isinstance(origin, str) else "Each point is one row.")
+    per = result.settings.preparation.per
+    about = f"One row for each {plain(per)}." if per else "Each point is one row."
+    st.caption(EXAMPLES[origin].about if isinstance(origin, str) else about)
+    if isinstance(origin, File):
+        steps_link(result.prepared)
     if isinstance(origin, File) and (check := data_check()) and check.flags:
         st.page_link(
             "pages/data.py", label=f"Check the data: {len(check.flags)} to look at", icon=":material/warning:"

@@ -25,7 +25,7 @@ def with_order(now: Settings, column: str) -> Settings:
 
 
 def controls() -> None:
-    orders = {"": "As in the file"} | {name: name for name in state.table().frame.columns}
+    orders = {"": "As in the file"} | {name: name for name in state.project().shaped_table.frame.columns}
     column = state.settings().preparation.order_by or ""
     setting(
         st.selectbox,

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core import InputError
 from core.compute import Progress, part_of
-from core.export.labelled import labelled_csv
+from core.export.labelled import labelled_csv, labelled_lines
 from core.export.report import report_html
 from core.export.snippet import python_snippet
 from core.export.spreadsheet import FORMULA_NOTE
@@ -14,13 +14,14 @@ from core.export.workbook import workbook_bytes
 from core.findings.choose_k import USUAL_MOST_K, recommend_k
 from core.model.file import model_bytes
 from core.model.model import Model, make_model, rows_given_away
+from core.prepare.reshaping.tables import Summarised
 from core.project.sources import File
 from core.tables.drawing import Drawing
 from core.words import plural, sentences
 from pages.controls.keeping import project_download
 from pages.controls.sidebar import current_result, heading
 from pages.controls.widgets import choice
-from pages.panels.downloads import download, file_name
+from pages.panels.downloads import download, download_table, file_name
 from pages.panels.new_rows import Current, label_a_new_file
 from pages.panels.text import plain
 from pages.server import state
@@ -38,7 +39,10 @@ table_card, report_card, model_card, project_card = st.columns(4, border=True)
 
 with table_card:
     st.subheader("The table", anchor=False)
-    st.markdown(f"Every {thing} as you typed it, with its cluster and name.")
+    if isinstance(table, Summarised):
+        st.markdown(f"One row for each {plain(table.plan.per)}, with what was built, its cluster and name.")
+    else:
+        st.markdown(f"Every {thing} as you typed it, with its cluster and name.")
     with st.container(horizontal=True):
         download("CSV", file_name(table, "clusters.csv"), lambda _: labelled_csv(result), primary=True)
         download(
@@ -47,6 +51,9 @@ with table_card:
             lambda progress: workbook_bytes(result, progress),
             is_large,
         )
+    if isinstance(table, Summarised):
+        lines, tip = file_name(table, "lines.csv"), "Every line as you typed it, with its cluster, as CSV."
+        download_table("The original lines", lines, lambda: labelled_lines(result), help=tip)
     st.caption(f"The workbook adds centres, profiles, geometry and settings. {plain(FORMULA_NOTE)}")
 
 with report_card:

@@ -10,11 +10,16 @@ import numpy as np
 from ..arrays import Floats, sample_rows
 from ..metrics import STRAIGHT_LINE, Space, kernel
 from ..prepare.data_matrix import Prepared
-from ..prepare.steps import quoted
+from ..prepare.duplicates import suspect_rows
+from ..prepare.reshaping.tables import Reshaped
+from ..prepare.steps import StepKind, quoted
 from ..settings import Settings
+from ..words import plural
 from .distances.contributions import column_parts
 
 _MOST_ROWS, _MOST_CELLS = 5_000, 1_000_000
+_MOST_COMPARED = 200
+_TAMING = (StepKind.LOGS, StepKind.COMMON_SCALE)
 _HEAVY_SKEW = 2.0
 _NEAR_DUPLICATE = 0.98
 _EXTREME = 6.0  # times the typical row's distance from the middle
@@ -45,12 +50,17 @@ def check_data(prepared: Prepared, space: Space) -> Check:
     X = prepared.X[rows]
     shares = _shares(prepared, space, X)
     numeric = [place for place, feature in enumerate(prepared.recipe.features) if feature.kind == "number"]
+    # Neighbouring days, pixels and genes are meant to be alike, and must stay on their one scale.
+    is_pivoted = isinstance(prepared.table, Reshaped) and prepared.table.plan.across is not None
+    is_series = bool(prepared.course) or is_pivoted or len(numeric) > _MOST_COMPARED
+    is_tamed = is_series or prepared.is_place or any(step.kind in _TAMING for step in prepared.steps)
     flags = [
         *_unsuitable_metric(prepared, space),
         *_dominant(shares, prepared, space),
-        *_skewed(prepared, prepared.observed[rows], numeric),
+        *(() if is_tamed else _skewed(prepared, prepared.observed[rows], numeric)),
         *(_extreme_rows(prepared, X) if space.metric.auto_scaling == "zscore" else ()),
-        *(_near_duplicates(prepared, X, numeric) if space.metric.transform != "whiten" else ()),
+        *(() if is_series or space.metric.transform == "whiten" else _near_duplicates(prepared, X, numeric)),
+        *repeated_rows_flag(prepared),
     ]
     return Check(shares, flags, len(rows))
 
@@ -119,6 +129,22 @@ def _dominant(shares: dict[str, float], prepared: Prepared, space: Space) -> Ite
         yield Flag("dominant", text, "Put the columns on one scale", _preparing(scaling="zscore"))
     else:
         yield Flag("dominant", text, "Leave that column out", _without_columns(prepared, [name]))
+
+
+def repeated_rows_flag(prepared: Prepared) -> Iterator[Flag]:
+    if (
+        prepared.preparation.drop_duplicates
+        or isinstance(prepared.table, Reshaped)
+        or prepared.table.is_matrix
+    ):
+        return
+    if len(copies := np.flatnonzero(np.isin(prepared.rows, suspect_rows(prepared.table)))):
+        text = (
+            f"{plural(len(copies), 'row repeats', 'rows repeat')} an earlier one in everything but an "
+            f"identifier, and may be the same thing twice: {quoted(prepared.row_names(copies[:3]))}"
+        )
+        text += ", and others." if len(copies) > 3 else "."
+        yield Flag("repeated", text, "Leave the repeats out", _leaving_out(drop_duplicates=True))
 
 
 def _skewness(values: Floats) -> float:

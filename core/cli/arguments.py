@@ -106,6 +106,7 @@ def _add_rows(run: argparse.ArgumentParser) -> None:
         help=f"with --per: {', '.join(SUMMARIES)}; may be repeated (default: worked out)",
     )
     add("--across", metavar="COLUMN", help="with --per: pivot, with a column for each of its values")
+    add("--drop-duplicates", action="store_true", help="leave out rows that repeat another but for their ID")
     add("--swap", action="store_true", help="turn the columns into rows, and the rows into columns")
     add(
         "--keep",

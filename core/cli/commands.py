@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 
+from ..analysis.checks import repeated_rows_flag
 from ..compute import Progress
 from ..errors import InputError
 from ..export.labelled import labelled_csv, labelled_lines
@@ -60,6 +61,7 @@ def run(asked: argparse.Namespace) -> None:
         say(f"  Noise: {noise:,} rows.")
     _say_steps(result.prepared)
     say(*result.prepared.table.notes, *result.prepared.omissions)
+    say(*(f"{found.text} (--drop-duplicates)" for found in repeated_rows_flag(result.prepared)))
     say(make_model(result, asked.include_rows).rule if asked.model else "")
     _say_written(files, asked.out)
 

@@ -11,6 +11,7 @@ from ..words import plural
 from . import blanks
 from .columns import select
 from .data_matrix import Prepared
+from .duplicates import repeated_rows
 from .encoding import unfitted_features
 from .filters import kept_rows
 from .headings import Course, course_among, place_among
@@ -85,7 +86,8 @@ def _course_or_place(
     table: Table, names: list[str], preparation: Preparation
 ) -> tuple[Course | None, tuple[str, str] | None]:
     known = survey(table)
-    if preparation.categories or preparation.orders or any(known.kinds[name] != "f" for name in names):
+    worded = {*preparation.categories, *dict(preparation.orders)}
+    if any(known.kinds[name] != "f" or name in worded for name in names):
         return None, None
     if len(names) == 2:
         return None, None if preparation.as_given else place_among(known.sample, names)
@@ -114,6 +116,8 @@ def _usable_rows(
         rows = rows[kept[rows]]
         if not kept.all():
             reasons[Reason.FILTERED] = np.flatnonzero(~kept)
+    if preparation.drop_duplicates and (copies := np.isin(rows, repeated_rows(table))).any():
+        rows, reasons = rows[~copies], reasons | {Reason.DUPLICATE: rows[copies]}
     if preparation.set_aside and (aside := np.isin(rows, preparation.set_aside)).any():
         rows, reasons = rows[~aside], reasons | {Reason.EXTREME: rows[aside]}
     if not len(rows):

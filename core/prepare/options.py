@@ -1,5 +1,6 @@
 """The user's choices about columns, blanks and scaling."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -9,6 +10,7 @@ from ..tables.roles import ROLES, Role
 from ..tables.table import Table
 from .columns import select
 from .filters import Filter, is_filter
+from .headings import is_time
 from .reshaping.plan import SUMMARIES
 from .reshaping.planning import shaped
 from .reshaping.tables import Reshaped
@@ -50,6 +52,8 @@ class Preparation:
     """Curves, by "shape" or by "level"."""
     keep: tuple[Filter, ...] = ()
     """Only rows that pass all are clustered: (column, its levels) or (column, least, most)."""
+    drop_duplicates: bool = False
+    """Leave a row unclustered if it repeats an earlier one, apart from its identifier."""
     per: str | None = field(default=None, metadata=COLUMNS)
     """Make one row for each value of this column. The other choices then name the columns that are built."""
     summaries: tuple[tuple[str, str], ...] = field(default=(), metadata=COLUMNS)
@@ -88,8 +92,9 @@ class Preparation:
             return f"compare must be one of {', '.join(COMPARISONS)}, not {self.compare!r}"
         if unknown := [kind for kind in self.undone if kind not in tuple(StepKind)]:
             return f"the steps that can be undone are {', '.join(StepKind)}, not {unknown[0]!r}"
-        if not all(isinstance(switch, bool) for switch in (self.as_given, self.each_line, self.swap)):
-            return "as_given, each_line and swap must be true or false"
+        switches = (self.as_given, self.drop_duplicates, self.each_line, self.swap)
+        if not all(isinstance(switch, bool) for switch in switches):
+            return "as_given, drop_duplicates, each_line and swap must be true or false"
         if not all(map(is_filter, self.keep)):
             return "rows are kept by a column and its levels, or by a column and two limits"
         if unknown := [how for _, how in self.summaries if how not in SUMMARIES]:
@@ -138,6 +143,15 @@ class Preparation:
         kept = ("scaling", "blanks", "as_given", "undone", "per", "summaries", "across", "each_line", "swap")
         return type(self)(**{name: getattr(self, name) for name in kept} | changes)
 
+    def choosing(self, table: Table, features: Iterable[str]) -> Self:
+        """With these features. Codes that were judged a category stay one, unless they tell the time."""
+        table, before, features = shaped(table, self), self.roles_of(table), tuple(features)
+        added = (name for name in features if before[name] == "category" and not is_time(name))
+        codes = [
+            name for name in added if table.frame[name].dtype.kind == "f" and name not in dict(self.orders)
+        ]
+        return replace(self, features=features, categories=(*self.categories, *codes))
+
     def undoing(self, kind: StepKind) -> Self:
         return replace(self, undone=(*self.undone, kind.value))
 
@@ -157,8 +171,8 @@ class Preparation:
         if unknown := [n for n in self.named_columns if n not in (table.guesses if n in built else known)]:
             raise InputError(f"The settings name a column “{unknown[0]}”, which {table.name} does not have.")
 
-    def features_of(self, table: Table) -> list[str]:
-        return list(select(shaped(table, self), self).features)
+    def features_of(self, table: Table, takes_categories: bool = True) -> list[str]:
+        return list(select(shaped(table, self), self, takes_categories).features)
 
     def roles_of(self, table: Table) -> dict[str, Role]:
         """Every column's role, with the user's choices applied."""

@@ -12,6 +12,7 @@ class Reason(StrEnum):
     OUT_OF_RANGE = "a value is too large, or not positive where a logarithm is taken"
     TOO_LARGE = "a value is too large to measure"
     EXTREME = "it was set aside as extreme"
+    DUPLICATE = "it repeats an earlier row"
     FILTERED = "it is not among the rows that were kept"
     NO_OWNER = "it does not say what it belongs to"
     OUTSIDE_SAMPLE = "it is outside the sample"

@@ -24,6 +24,13 @@ class StepKind(StrEnum):
     BLANKS = "blanks"
 
 
+CHOOSE_COLUMNS = (
+    StepKind.CATEGORIES,
+    StepKind.RANKS,
+    StepKind.BACKGROUND,
+    StepKind.UNRELATED,
+    StepKind.QUIET,
+)
 TITLES = {
     StepKind.CATEGORIES: "Use the categories",
     StepKind.RANKS: "Rank ordered answers",

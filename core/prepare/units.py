@@ -9,6 +9,7 @@ from ..arrays import Floats
 from .headings import is_background, series_among
 
 WIDE, _LONG_SERIES = 50, 8
+_LONGEST_MAP = 8.0  # past this, the unit of one side has more likely been changed
 _ALIKE = 3.0  # the most by which the spreads of columns in one unit usually differ
 
 
@@ -62,6 +63,6 @@ def sharing_a_unit(names: Sequence[str], columns: Floats) -> list[str]:
     is_map = one_series and (len(names) == 2 or len(names[0]) == 1)  # which may well be long and narrow
     # A few columns called V1 to V5 may be anything.
     likely = is_map or len(names) >= (_LONG_SERIES if one_series else WIDE)
-    if likely and alike_in_size(columns, 2 * _ALIKE if is_map else _ALIKE):
+    if likely and alike_in_size(columns, _LONGEST_MAP if is_map else _ALIKE):
         return list(names)
     return scale

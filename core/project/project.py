@@ -13,6 +13,7 @@ from ..memo import Memo
 from ..pipeline import Pipeline
 from ..prepare.options import Preparation
 from ..prepare.reshaping.planning import shaped
+from ..prepare.reshaping.things import Thing, likely_things
 from ..result import Result
 from ..settings import Settings
 from ..tables.limits import check_file_size
@@ -75,6 +76,13 @@ class Project:
     def shaped_table(self) -> Table:
         """The one whose rows are clustered: with one row for each customer, say."""
         return shaped(self.table, self.settings.preparation)
+
+    @property
+    def open_question(self) -> list[Thing]:
+        """If only the user can say what a row should be, the likely answers. Ask before showing a result."""
+        now = self.settings.preparation
+        is_settled = now.per or now.swap or now.each_line or now.features or self.saved or self.names
+        return [] if is_settled or not isinstance(self.source, File) else likely_things(self.table)
 
     @property
     def is_read(self) -> bool:

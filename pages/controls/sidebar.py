@@ -15,37 +15,47 @@ from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.metric import MOST_P
 from core.metrics.prepared import is_offered
+from core.prepare.options import COMPARISONS
 from core.prepare.scaling import SCALINGS
 from core.project.project import is_cut
 from core.project.saved import SavedFit
+from core.project.sources import File
 from core.result import Result
 from core.settings import MOST_CLUSTERS, Settings
-from core.words import sentences
+from core.words import plural, sentences
 
 from ..panels.text import plain
 from ..server import state
 from .keeping import keeping_note
 from .matrix import columns_toggle, distance_source
 from .notices import ask_for_file, notices
+from .rows import MOST_COLUMNS_OFFERED, ask_what_a_row_is
 from .source import source_controls
 from .widgets import action, setting, worded
 
 _FIRST_METRICS = 4
 _MORE = "more"
+_MOST_COLUMNS_LISTED = 60
 
 
 def sidebar(
-    method: str | None = None, own_controls: Callable[[], None] | None = None, ask_k: bool = True
+    method: str | None = None,
+    own_controls: Callable[[], None] | None = None,
+    ask_k: bool = True,
+    ask_rows: bool = True,
 ) -> None:
     """Every page that works on the visitor's data starts with this, or with `method_result`."""
     with st.sidebar:
         source_controls()
-        if not state.visit().needs_file:
+        is_asking = ask_rows and not state.visit().needs_file and state.project().open_question
+        if not state.visit().needs_file and not is_asking:
             _run_controls(method, own_controls, ask_k)
         keeping_note()
     notices()
     if state.visit().needs_file:
         ask_for_file()
+    if is_asking:
+        ask_what_a_row_is()
 
 
 def _run_controls(method: str | None, own_controls: Callable[[], None] | None, ask_k: bool) -> None:
@@ -58,6 +68,7 @@ def _run_controls(method: str | None, own_controls: Callable[[], None] | None, a
         setting(
             st.number_input, label, "k", shown_k(method), Settings.with_k, method, help=tip("k"), **limits
         )
+    _curve_picker(method)
     if own_controls:
         own_controls()
     if not state.table().is_matrix:
@@ -213,29 +224,56 @@ def _metric_picker(method: str | None) -> None:
         st.caption("Some distances are not offered.", help=refused[0])
 
 
-def _columns_and_scaling(method: str | None) -> None:
-    table, preparation = state.table(), state.settings(method).preparation
-    chosen = preparation.features_of(table)
-    numeric = set(table.frame.select_dtypes("number").columns)
+def _curve_picker(method: str | None) -> None:
+    try:
+        course = state.pipeline().prepared(state.settings(method)).course
+    except InputError:  # the page itself says what is wrong
+        return
+    if course:
+        setting(
+            st.segmented_control,
+            "Compare the curves",
+            "compare",
+            "shape" if course.by_shape else "level",
+            lambda now, how: now.with_preparation(compare=how),
+            method,
+            required=True,
+            help="By shape, a small curve and a large one that rise and fall together are alike.",
+            **worded({how: COMPARISONS[how] for how in ("shape", "level")}),
+        )
 
-    def change_features(now: Settings, features: list[str]) -> Settings:
+
+def _column_picker(method: str | None) -> None:
+    table, now = state.project().shaped_table, state.settings(method)
+    chosen = now.preparation.features_of(table, now.chosen_metric.takes_categories)
+
+    def change(now: Settings, features: list[str]) -> Settings:
         kept = now.without_given_starts() if now.option("start") == "placed" else now
-        return kept.with_preparation(features=tuple(features))
+        return replace(kept, preparation=kept.preparation.choosing(table, features))
+
+    if len(chosen) > _MOST_COLUMNS_LISTED:
+        st.page_link("pages/data.py", label=f"{plural(len(chosen), 'column')}: choose on the Data page")
+    else:
+        categories = (name for name, guess in table.guesses.items() if guess.role == "category")
+        usable = {*table.frame.select_dtypes("number").columns, *categories}
+        others = [column for column in table.guesses if column in usable][:MOST_COLUMNS_OFFERED]
+        offered = list(dict.fromkeys([*others, *chosen]))
+        label = "Columns to cluster on"
+        setting(
+            st.multiselect, label, "features", chosen, change, method, options=offered, help=tip("feature")
+        )
+    if now.preparation.features is not None and isinstance(state.project().source, File):
+        automatic = now.without_given_starts().with_preparation(features=None)
+        action("Choose them for me", state.apply, automatic, type="tertiary", icon=":material/auto_fix_high:")
+
+
+def _columns_and_scaling(method: str | None) -> None:
+    preparation = state.settings(method).preparation
 
     def change_scaling(now: Settings, scaling: str) -> Settings:
         return now.with_preparation(scaling=scaling)
 
-    offered = [column for column in table.frame.columns if column in numeric or column in chosen]
-    setting(
-        st.multiselect,
-        "Columns to cluster on",
-        "features",
-        chosen,
-        change_features,
-        method,
-        options=offered,
-        help=tip("feature"),
-    )
+    _column_picker(method)
     labels = dict(SCALINGS)
     with suppress(InputError):  # the page itself says what is wrong
         labels[preparation.scaling] = state.pipeline().prepared(state.settings(method)).scaling_label

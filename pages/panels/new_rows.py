@@ -54,7 +54,7 @@ def label_a_new_file(current: Current | None) -> None:
             st.caption("The current result has no model, so add one that you saved earlier.")
             return
         if file is None:
-            st.caption(plain(f"The file needs these columns: {', '.join(model.recipe.columns[:30])}."))
+            st.caption(plain(f"The file needs these columns: {', '.join(model.columns[:30])}."))
             return
         with st.spinner("Reading the file…"):
             table = batch.table(file)
