@@ -59,6 +59,15 @@ def run() -> Iterator[Line]:
     lance = best_time(partial(core.diameters, large, labels, "lance"))
     yield versus("the same under Lance, with mixed signs", lance, "scikit-learn's fit", fit, 1, True)
 
+    levels = np.column_stack(
+        [np.eye(50)[np.random.default_rng(5).integers(50, size=100_000)], large[:100_000, 0]]
+    )
+    fit = best_time(partial(KMeans(4, random_state=0).fit, levels), 2)
+    ours = best_time(partial(core.diameters, levels, fit.value.labels_))
+    yield versus(
+        "diameters, 100,000 rows of 50 levels and a number", ours, "scikit-learn's fit", fit, None, True
+    )
+
     ours = best_time(partial(core.covariances, large, labels))
     peer = best_time(lambda: [np.cov(large[labels == cluster].T) for cluster in range(8)])
     yield versus("covariances, 1,000,000 x 8", ours, "NumPy", peer, None, np.allclose(ours.value, peer.value))

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose
 
 import core
 from core.analysis.geometry import diameter
-from core.analysis.geometry.boxes import LEAF, boxed
 from core.analysis.geometry.diameter import find_diameters
 from core.analysis.geometry.scatter import ellipses, scatter_traces
 from core.metrics import embed
@@ -33,11 +32,11 @@ def test_the_textbooks_covariance():
 
 
 @pytest.mark.parametrize("name", oracles.ALL_METRICS)
-@pytest.mark.parametrize("shape", ["clumps", "sphere", "ties"])
-@pytest.mark.parametrize("in_boxes", [False, True])
-def test_diameters_and_their_rows_match_brute_force(name, shape, in_boxes, monkeypatch):
-    if in_boxes:
-        monkeypatch.setattr(diameter, "_PAIRS_WORTH_BOXES", 0)
+@pytest.mark.parametrize("shape", ["clumps", "sphere", "ties", "levels", "levels and numbers"])
+@pytest.mark.parametrize("narrowed", [False, True])
+def test_diameters_and_their_rows_match_brute_force(name, shape, narrowed, monkeypatch):
+    if narrowed:
+        monkeypatch.setattr(diameter, "_MANY_PARTNERS", 2)
         monkeypatch.setattr(diameter, "_SCOUTS", 2)  # so that the search itself must find the pair
     rng = np.random.default_rng(1)
     X = oracles.clumps(3, 1400)
@@ -46,7 +45,14 @@ def test_diameters_and_their_rows_match_brute_force(name, shape, in_boxes, monke
         X /= np.linalg.norm(X, axis=1, keepdims=True)
     elif shape == "ties":
         X = rng.integers(0, 3, X.shape) + np.array([0, 3, 6, 9.0])
+    elif shape.startswith("levels"):
+        levels = [
+            np.eye(count)[rng.integers(count, size=len(X))] * size for count, size in ((9, 3), (3, 0.7))
+        ]
+        X = np.hstack([*levels, X[:, :2]] if shape.endswith("numbers") else levels) + 1
     labels = rng.choice([-1, 0, 1], len(X), p=[0.1, 0.8, 0.1])
+    if name in ("mahalanobis", "oblique") and shape.startswith("levels"):
+        pytest.skip("takes no categories")
     table = oracles.distances(name, X, X, X)
     found = find_diameters(*embed(X, oracles.ALL_METRICS[name]), labels, 2)
     assert_allclose(found.lengths, [table[np.ix_(labels == c, labels == c)].max() for c in (0, 1)])
@@ -54,15 +60,15 @@ def test_diameters_and_their_rows_match_brute_force(name, shape, in_boxes, monke
     assert labels[found.pairs].tolist() == [[0, 0], [1, 1]]
 
 
-@pytest.mark.parametrize("count", [1, 16, 17, 256, 257, 1000, 2048, 2500])
-def test_each_box_fits_its_rows(count):
-    points = np.random.default_rng(count).normal(size=(count, 3))
-    rows, boxes = boxed(points, np.arange(count))
-    assert sorted(rows) == list(range(count))
-    for first in range(1, -(-count // LEAF)):
-        for leaves in (size for size in (1, 2, 4, 8, 16, 32, 64, 128) if first % size == 0):
-            held = points[rows[first * LEAF : (first + leaves) * LEAF]]
-            assert (boxes[2 * first + leaves - 1] == [held.min(axis=0), held.max(axis=0)]).all()
+@pytest.mark.parametrize("numbers", [0, 1])
+def test_a_category_of_many_levels_does_not_cost_every_pair(numbers, monkeypatch):
+    rng, measured, measure = np.random.default_rng(0), [], diameter._Search._measure
+    X = np.hstack([np.eye(50)[np.sort(rng.integers(50, size=6000))], rng.random((6000, numbers)) ** 3 / 2])
+    monkeypatch.setattr(
+        diameter._Search, "_measure", lambda search, rows: measured.append(len(rows)) or measure(search, rows)
+    )
+    assert core.diameters(X, [0] * 6000)[0] == pytest.approx(np.sqrt(2 + 0.25 * numbers), abs=2e-3)
+    assert sum(measured) < 1000
 
 
 def test_diameters_of_a_given_matrix():
