@@ -28,6 +28,7 @@ from .metric import Metric, MetricLike, as_metric
 from .mixed import Coding, read_mixed
 
 MOST_PAIRWISE_ROWS = 30_000
+_MOST_TILED_CELLS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,10 @@ class Space:
         return self.metric.form.work(features)
 
     def _all_pairs(self, points: Floats, others: Floats, rooted: bool, progress: Progress) -> Floats:
+        step = max(TILE, _MOST_TILED_CELLS // others.shape[1])
+        if len(others) > step and len(points) < others.shape[1]:  # the tiles would outweigh the answer
+            stretches = (others[start : start + step] for start in range(0, len(others), step))
+            return np.hstack([self._all_pairs(points, stretch, rooted, silent) for stretch in stretches])
         points, tiles = np.ascontiguousarray(points), tiled(np.ascontiguousarray(others))
         table = np.empty((len(points), len(others)))
         (form, p), parts = self.formula, spans(len(points), others.size + 4 * len(others))

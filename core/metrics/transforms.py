@@ -1,5 +1,7 @@
 """Row transforms that reduce a metric to one of the kernel's base forms."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..arrays import Bools, Floats
@@ -8,6 +10,7 @@ from ..prepare.reasons import Reason
 from . import globe
 from .metric import Metric
 
+_CELLS_AT_ONCE = 100_000
 _NEGLIGIBLE_VARIANCE = 1e-12  # as a share of the largest; rounding in a covariance reaches about 1e-15
 
 
@@ -15,16 +18,25 @@ def linear_map(metric: Metric, X: Floats) -> tuple[Floats, Floats, Floats]:
     """The mean; the M for which the metric is Euclidean between rows of (X - mean) @ M; and the way back."""
     if len(X) < 2:
         raise InputError(f"{metric.label} needs at least two rows, to see how the columns vary together.")
-    centred = X.T.copy()  # NumPy is several times faster along a row than down a column
-    highs, lows, means = centred.max(axis=1), centred.min(axis=1), centred.mean(axis=1)
+    summaries = [(block.max(axis=1), block.min(axis=1), (block / len(X)).sum(axis=1)) for block in _turned(X)]
+    tops, bottoms, shares = zip(*summaries, strict=True)
+    highs, lows, means = np.max(tops, axis=0), np.min(bottoms, axis=0), np.sum(shares, axis=0)
     varies = highs > lows
     # Rank is judged on standardised columns, or one near 5e9 would erase one near 0.3.
     size = np.where(varies, np.maximum(highs - means, means - lows), np.inf)
-    centred -= means[:, None]
-    centred /= size[:, None]
-    deviation = np.where(varies, np.sqrt(np.einsum("ij,ij->i", centred, centred) / (len(X) - 1)), 1.0)
-    centred /= deviation[:, None] * np.sqrt(len(X) - 1)
-    variances, axes = _axes_of_correlation(centred, varies)
+    centred = ((block - means[:, None]) / size[:, None] for block in _turned(X))
+    if X.shape[1] > len(X) and varies.all():  # most variances are 0, and need not be found
+        columns = np.hstack(list(centred))
+        lengths = np.sqrt(np.einsum("ij,ij->i", columns, columns))
+        axes, widths, _ = np.linalg.svd(columns / lengths[:, None], full_matrices=False)
+        variances, axes = np.square(widths[::-1]), axes[:, ::-1]
+    else:
+        products = sum((block @ block.T for block in centred), np.zeros(1))
+        lengths = np.sqrt(np.where(varies, products.diagonal(), 1.0))
+        correlation = products / np.outer(lengths, lengths)
+        np.fill_diagonal(correlation, 1.0)
+        variances, axes = np.linalg.eigh(correlation)
+    deviation = lengths / np.sqrt(len(X) - 1)
     kept = variances > _NEGLIGIBLE_VARIANCE * variances[-1]
     variances, axes = variances[kept], axes[:, kept]
     widths, units = np.sqrt(variances), size * deviation
@@ -36,14 +48,10 @@ def linear_map(metric: Metric, X: Floats) -> tuple[Floats, Floats, Floats]:
     return means, axes * widths / X.shape[1], back / widths[:, None] * X.shape[1]
 
 
-def _axes_of_correlation(columns: Floats, varies: Bools) -> tuple[Floats, Floats]:
-    """Rising variances and their axes, from columns of length 1 that are given as rows."""
-    if len(columns) > columns.shape[1] and varies.all():  # most variances are 0, and need not be found
-        axes, widths, _ = np.linalg.svd(columns, full_matrices=False)
-        return np.square(widths[::-1]), axes[:, ::-1]
-    correlation = columns @ columns.T
-    np.fill_diagonal(correlation, 1.0)
-    return np.linalg.eigh(correlation)
+def _turned(X: Floats) -> Iterator[Floats]:
+    """Blocks of rows, transposed: NumPy is several times faster along a row than down a column."""
+    step = max(X.shape[1], _CELLS_AT_ONCE // X.shape[1])
+    return (X[start : start + step].T.copy() for start in range(0, len(X), step))
 
 
 def undefined_rows(metric: Metric, X: Floats) -> Bools:

@@ -8,15 +8,16 @@ from ...arrays import Floats, Ints
 from ...compute import Progress, silent
 from ...errors import InputError
 from ...metrics import METRICS, Metric, Space, fit_space, minkowski
-from ...metrics.prepared import is_offered, weighted_space
+from ...metrics.prepared import coding_of, is_offered, weighted_space
 from ...metrics.space import check_magnitude
 from ...metrics.transforms import undefined_reason, undefined_rows
 from ...prepare.data_matrix import Prepared
-from ...prepare.fitting import prepare
-from ...prepare.recipe import Encoded, Recipe
+from ...prepare.recipe import Encoded, Feature, Recipe
+from ...prepare.values import fit_values
 
 _CELLS_AT_ONCE = 1_000_000
 _MOST_FITTED_COLUMNS = 500  # fitting S or r takes time that grows with the cube of this
+_LEARNT = ("whiten", "oblique", "ranges")
 LEANING_ROWS = np.array([[2.0, 2], [-2, -2], [1, -1], [-1, 1]]) * 0.3**0.5
 """Two columns with variance 1 and correlation 0.6, for pictures where the data has none to offer."""
 
@@ -76,19 +77,35 @@ def fit_every_metric(prepared: Prepared, progress: Progress = silent) -> list[Fi
     ]
     fitted_metrics = {}
     wishes = list(dict.fromkeys(metric.auto_scaling for metric in metrics))
-    scaled = prepared
     for done, wish in enumerate(wishes):
         progress(done / len(wishes), "Scaling for each distance")
-        if prepared.preparation.scaling == "auto":
-            scaled = prepare(prepared.table, prepared.preparation, wish)
-        if scaled.features != prepared.features:  # its run would not be on these columns
-            continue
-        for metric in metrics:
-            if metric.auto_scaling == wish and not (metric.is_on_globe and scaled.is_scaled):
+        recipe, scaling = _recipe_for(prepared, wish)
+        rescaled = replace(prepared, recipe=recipe, scaling=scaling)  # its X is not rescaled
+        wanting = [metric for metric in metrics if metric.auto_scaling == wish]
+        # A table can be large, so it is scaled again only for metrics that learn from it.
+        if recipe != prepared.recipe and any(metric.transform in _LEARNT for metric in wanting):
+            encoded = recipe.filled(recipe.encode(prepared.observed.T, prepared.rows, {}))
+            rescaled = replace(rescaled, X=encoded.X, observed=encoded.observed, rows=encoded.rows)
+        for metric in wanting:
+            if not (metric.is_on_globe and rescaled.is_scaled):
                 fitted_metrics[metric] = FittedMetric(
-                    _fitted(metric, scaled), scaled.recipe, scaled.scaling_label
+                    _fitted(metric, rescaled), recipe, rescaled.scaling_label
                 )
     return [fitted_metrics[metric] for metric in metrics if metric in fitted_metrics]
+
+
+def _recipe_for(prepared: Prepared, wish: str) -> tuple[Recipe, str]:
+    """The same columns as a metric with this wish would scale them, and that scaling's name."""
+    own = prepared.recipe
+    bare = [Feature(f.column, f.kind, f.level, levels=f.levels, any_case=f.any_case) for f in own.features]
+    fitted = fit_values(
+        bare, prepared.observed.T, prepared.preparation, wish, bool(prepared.course), prepared.is_place
+    )
+    recipe = replace(own, features=tuple(fitted.features))
+    if recipe == own or len(recipe.features) < len(bare):  # a column may vary only in rows that were left out
+        return own, prepared.scaling
+    typical = None if own.typical is None else recipe.to_scaled(own.to_original(own.typical))
+    return replace(recipe, typical=typical), fitted.scaling
 
 
 def unfitted_metrics(features: int) -> list[FittedMetric]:
@@ -195,6 +212,8 @@ def ball(space: Space, centre: Floats, radius: float, reach: float, corners: int
 
 
 def _fitted(metric: Metric, prepared: Prepared) -> Space:
+    if metric.transform == "yes/no":
+        return Space(metric, coding=coding_of(metric, prepared.recipe, dict(prepared.preparation.weights)))
     if metric.skips_blanks:
         return weighted_space(prepared, metric)
     return fit_space(metric, prepared.X) if metric.transform in ("whiten", "oblique") else Space(metric)

@@ -1,4 +1,5 @@
 import re
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -94,6 +95,31 @@ def test_neighbours_are_those_of_a_run_with_each_metric(monkeypatch):
         expected = 1 - np.abs(1 - expected) if metric.name == "abs_correlation" else expected
         assert rows.tolist() == np.argsort(expected)[1:6].tolist()
         assert_allclose(lengths, expected[rows], atol=1e-12)
+
+
+@pytest.mark.parametrize("own", ["cosine", "lance"])
+def test_the_other_rules_read_the_same_whichever_is_chosen(own):
+    X = oracles.clumps(1, 200) * [1, 50, 1, 1]
+    X[:, 2] = np.exp(2 * X[:, 2])
+    pipeline = pipeline_of(X)
+
+    def distances(name):
+        fitted = fitted_metrics.fit_every_metric(pipeline.prepared(Settings(metric=name)))
+        return [fitted_metrics.measure(each, X[:2]).distance for each in fitted]
+
+    assert_allclose(distances(own), distances("euclidean"))
+
+
+def test_the_page_makes_no_copy_of_a_large_table(monkeypatch):
+    monkeypatch.setattr("core.metrics.space._MOST_TILED_CELLS", 10_000)
+    data = pipeline_of(oracles.clumps(0, 60_000, 40)).dataset(Settings().with_preparation(as_given=True))
+    first = data.space.distances(data.points[:1], data.points[:9])
+    tracemalloc.start()
+    fitted_metrics.fit_every_metric(data.prepared)
+    found = data.space.distances(data.points[:1], data.points)
+    peak, _ = tracemalloc.get_traced_memory()[1], tracemalloc.stop()
+    assert peak < data.points.nbytes / 2 and (found[:, :9] == first).all()
+    assert_allclose(found[0], np.linalg.norm(data.points - data.points[0], axis=1))
 
 
 def test_a_very_wide_table_leaves_out_what_is_slow_to_fit():
