@@ -13,7 +13,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 import core
-from core.tables.formats.delimited import split_text, to_utf8
+from core.tables.formats.delimited import split_text
+from core.tables.formats.text import to_utf8
 
 from .harness import Line, best_time, duration, versus
 

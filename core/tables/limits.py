@@ -23,13 +23,14 @@ def check_unpacked_size(size: int) -> None:
         )
 
 
-def check_shape(rows: int, columns: int) -> None:
-    for count, most, what in (
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (rows * columns, MOST_CELLS, "cells"),
+def check_shape(rows: int, columns: int, cells: int | None = None) -> None:
+    """`cells` is for a sheet that is held as its filled cells alone."""
+    for count, most, spare, what in (
+        (rows, MOST_ROWS, 100, "rows"),  # room for titles and a header
+        (columns, MOST_COLUMNS, 0, "columns"),
+        (rows * columns if cells is None else cells, MOST_CELLS, 0, "cells"),
     ):
-        if count > most + (what == "rows") * 100:  # room for titles and a header
+        if count > most + spare:
             raise InputError(
                 f"The table has {count:,} {what} or more, and the limit is {most:,}. Save a part of it."
             )

@@ -11,11 +11,11 @@ import pyarrow as pa
 from ..arrays import Floats
 from ..errors import AmbiguousFile, InputError
 from .formats.delimited import has_more_lines, split_text
+from .grid import Cells, Grid, end_to_end, text_cells
 from .layout.headers import unique_names
-from .layout.matrix import MOST_TITLES, Reading, Square, find_square, readings, why_no_square
+from .layout.matrix import MOST_TITLES, NoMatrix, Reading, Square, find_square, readings, why_no_square
 from .roles import Guess
 from .table import ReadOptions, Table
-from .values.numbers import Texts
 
 MOST_THINGS = 3_000
 MATRIX_KINDS = {
@@ -31,11 +31,11 @@ _MOST_LINES = 5_000  # a square with more is not even looked at
 _ROUNDING = 1e-9
 _PRINTED_ROUNDING = 0.002  # of the largest value: two halves that were rounded separately
 
-Grids = Iterable[tuple[list[Texts], str | None]]
-"""Ways to cut a file into cells, each with its separator; None for a sheet."""
+Cut = tuple[list[Cells], str | None]
+"""A way to cut a file into columns of cells, with its separator; None for a sheet."""
 
 
-def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts], str | None]]:
+def text_cuts(text: bytes, options: ReadOptions) -> Iterator[Cut]:
     """Only the cuts that could give a square, so that an ordinary table costs next to nothing."""
     asked = options.matrix not in (None, "no")
     if options.matrix == "no" or has_more_lines(text, _MOST_LINES + _SPARE_LINES):
@@ -48,40 +48,45 @@ def text_grids(text: bytes, options: ReadOptions) -> Iterator[tuple[list[Texts],
     ends = lines[:_SPARE_LINES] + lines[-_SPARE_LINES:]
     for separator in [options.separator] if options.separator else ("\t", ";", "|", ",", " ", "  "):
         gap = {"  ": rb"\s{2,}|\t", " ": rb"\s+"}.get(separator, re.escape(separator.encode()))
-        widths = [len(re.split(gap, line)) for line in ends]
+        widths = [len(re.split(gap, line[: 40 * _MOST_LINES])) for line in ends]
         square = any(width > 1 and abs(width - len(lines)) <= _SPARE_LINES for width in widths)
         if square or (asked and (max(widths, default=0) > 1 or separator == " ")):
             try:
-                yield split_text(text, separator), separator
+                yield [Cells(column) for column in split_text(text, separator)], separator
             except InputError:  # a wrong separator can make nonsense of quotes
                 continue
 
 
-def typed_grids(table: Table, options: ReadOptions) -> Iterator[tuple[list[Texts], None]]:
-    """The cells of a typed table under their headings, if it is square but for a column of names."""
-    rows, columns = table.frame.shape
-    if rows > _MOST_LINES or not (columns - rows in (0, 1) or options.matrix):
+def sheet_cuts(grid: Grid, options: ReadOptions) -> Iterator[Cut]:
+    if len(grid.columns) > _MOST_LINES:
         return
-    cells, numeric = table.cells(), table.frame.select_dtypes("number").columns
-    names_first = sorted(cells, key=lambda name: name != "index" and name in numeric)  # pandas puts them last
-    yield [pa.chunked_array([[name], pa.array(cells[name], pa.string())]) for name in names_first], None
+    if grid.names is None:
+        yield grid.columns, None
+    elif grid.height <= _MOST_LINES and (len(grid.columns) - grid.height in (0, 1) or options.matrix):
+        named = list(zip(grid.names, grid.columns, strict=True))
+        named.sort(
+            key=lambda pair: pair[0] != "index" and pair[1].stored is not None
+        )  # pandas puts names last
+        yield [end_to_end([text_cells([name]), cells]) for name, cells in named], None
 
 
-def read_matrix(grids: Grids, name: str, options: ReadOptions) -> Table | None:
+def read_matrix(cuts: Iterable[Cut], name: str, options: ReadOptions) -> Table | None:
     """Unless `options.matrix` asks for one, None for anything that is not plainly a matrix."""
     if options.matrix not in (None, *MATRIX_KINDS):
         raise InputError(
             f"The matrix option must be one of {', '.join(MATRIX_KINDS)}, not {options.matrix!r}."
         )
     asked, problems = options.matrix not in (None, "no"), list[tuple[float, InputError]]()
-    for grid, separator in grids if options.matrix != "no" else ():
+    for grid, separator in cuts if options.matrix != "no" else ():
         if not asked and (not grid or len(grid[0]) > 2 * len(grid) + _SPARE_LINES):
+            continue
+        if not asked and len(grid) > 4 * len(grid[0]) + _SPARE_LINES:
             continue
         for reading in readings(grid, separator not in (" ", "  ")):
             square, recognised = None, False
             try:
-                if (square := find_square(reading, options.decimal)) is None:
-                    raise InputError(why_no_square(reading))
+                if (square := find_square(reading, options.decimal, separator)) is None:
+                    raise why_no_square(reading)
                 if recognised := asked or _is_plainly_a_matrix(square) or _looks_meant(reading):
                     table = _as_table(square, name, options.matrix)
                     return replace(
@@ -90,7 +95,7 @@ def read_matrix(grids: Grids, name: str, options: ReadOptions) -> Table | None:
                     )
             except InputError as error:
                 if asked or recognised or _looks_meant(reading):
-                    fit = 2 if square else 0 if str(error).startswith("This is no") else 1
+                    fit = 2 if square else 0 if isinstance(error, NoMatrix) else 1
                     problems.append(
                         (fit + reading.headed_alike * 2 + reading.filled.sum() * 1e-9 * (not fit), error)
                     )
@@ -119,8 +124,9 @@ def _looks_meant(reading: Reading) -> bool:
     """Named alike down and across, with a diagonal of zeros or ones: a flaw is then worth pointing out."""
     if not reading.headed_alike or not 3 <= len(reading.filled) <= len(reading.body):
         return False
-    diagonal = {column[row].as_py().strip() for row, column in enumerate(reading.body[: len(reading.filled)])}
-    return any(all(re.fullmatch(rf"{digit}([.,]0*)?", cell) for cell in diagonal) for digit in "01")
+    columns = enumerate(reading.body[: len(reading.filled)])
+    diagonal = {(column.take(slice(row, row + 1)).texts[0].as_py() or "").strip() for row, column in columns}
+    return any(all(re.fullmatch(rf"{level}([.,]0*)?%?", cell) for cell in diagonal) for level in "01")
 
 
 def _agrees(values: Floats) -> bool:
@@ -163,7 +169,8 @@ def _as_table(square: Square, name: str, kind: str | None) -> Table:
     given, notes = _symmetric(values, names, kind == "averaged")
     kind = kind if kind not in (None, "yes") else _kind_of(given)
     distances, note = _as_distances(given, names, kind)
-    notes += [note] * bool(note)
+    if note:
+        notes.append(note)
     what = "distances" if kind in ("distance", "averaged") else "similarities"
     table = matrix_table(distances, names, name, tuple(notes), given)
     shape = square.shape if square.names else f"{square.shape}, no names"
@@ -184,7 +191,7 @@ def _symmetric(values: Floats, names: list[str], average: bool) -> tuple[Floats,
         )
     differs = gaps.max() > _ROUNDING * np.nanmax(np.abs(both))
     note = f"The two halves of the matrix differ by up to {2 * gaps.max():.3g}, and were averaged."
-    return np.where(gaps > 0, both / 2 + both.T / 2, both), [note] * int(differs)
+    return np.where(gaps > 0, both / 2 + both.T / 2, both), [note] if differs else []
 
 
 def _kind_of(given: Floats) -> str:

@@ -1,6 +1,6 @@
 """A table as it was read: parsed values, each cell's text, and what each column seems to be."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -11,6 +11,8 @@ from ..errors import InputError
 from ..fields import CHOICE, ONE_TABLE
 from .formats.delimited import SEPARATORS
 from .layout.headers import unique_names
+from .layout.reasons import LeftOut
+from .origin import Origin
 from .roles import Guess, Role, guess_roles
 
 
@@ -27,8 +29,20 @@ class ReadOptions:
     day_first: bool | None = None
     matrix: str | None = field(default=None, metadata=ONE_TABLE)
     """One of matrix.MATRIX_KINDS."""
+    missing_codes: bool | None = None
+    """False keeps numbers such as -999 that look like codes for a missing value."""
+    keep_lines: tuple[int, ...] | None = field(default=None, metadata=ONE_TABLE)
+    """Lines that are rows of data, whatever they look like. They count from 1."""
+    skip_lines: tuple[int, ...] | None = field(default=None, metadata=ONE_TABLE)
 
     def __post_init__(self) -> None:
+        for name in ("keep_lines", "skip_lines"):
+            if not isinstance(given := getattr(self, name), Iterable | None):
+                raise InputError(f"{name} is a list of line numbers, not {given!r}.")
+            lines = {as_count(line, "A line's number") for line in (() if given is None else given)}
+            object.__setattr__(self, name, tuple(sorted(lines)) or None)
+        if both := {*(self.keep_lines or ())} & {*(self.skip_lines or ())}:
+            raise InputError(f"Line {min(both):,} cannot be both kept and left out.")
         if self.separator not in (None, *SEPARATORS):
             raise InputError(
                 f"The separator must be a comma, semicolon, tab, bar or space, not {self.separator!r}."
@@ -49,7 +63,7 @@ class Table:
     guesses: Mapping[str, Guess]
     cells: Callable[[], pd.DataFrame] = field(repr=False)
     """Gives every cell as it was typed, under the same names. It includes the rows set aside."""
-    set_aside: Mapping[int, str] = field(default_factory=dict)
+    set_aside: Mapping[int, LeftOut] = field(default_factory=dict)
     """Rows of `cells()` that are not in `frame`, such as a totals row, and why."""
     how_read: str = ""
     notes: tuple[str, ...] = ()
@@ -61,6 +75,8 @@ class Table:
     """Columns in which nothing tells the day from the month. They cannot be used until the user says."""
     is_matrix: bool = False
     """The frame is a column of names, then the distances between the things named."""
+    origin: Origin | None = field(default=None, repr=False)
+    """For a table that was read from a file's rows."""
 
     @property
     def features(self) -> list[str]:

@@ -5,8 +5,9 @@ from typing import Any
 import streamlit as st
 
 from core.project.sources import File
-from core.tables.formats.delimited import ENCODINGS, SEPARATORS
-from core.tables.values.columns import DECIMALS
+from core.tables.formats.delimited import SEPARATORS
+from core.tables.formats.text import ENCODINGS
+from core.tables.values.decimal_mark import DECIMALS
 
 from ..server import opening, state
 from .matrix import matrix_kind_picker

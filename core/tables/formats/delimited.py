@@ -1,4 +1,4 @@
-"""Text into a grid of cells: the encoding, the separator, and the parse."""
+"""Text into a grid of cells: the separator, and the parse."""
 
 import csv
 import io
@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, zip_longest
 
-import chardet
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from ...errors import InputError
+from ..grid import Cells, Grid, Texts
 from ..limits import MOST_CELLS, MOST_ROWS, check_shape
-from ..values.numbers import Texts, is_number, matches, tidy_cell
+from ..values.numbers import is_number, matches, tidy_cell
 
-ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
 SEPARATORS = {
     "\t": "tabs",
     ";": "semicolons",
@@ -27,33 +27,22 @@ SEPARATORS = {
     "\x1f": "nothing (one column)",
 }
 _ONE_COLUMN, _WIDE_GAPS = "\x1f", "  "
-_CANDIDATES = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
-_HEAD_CHARACTERS, _HEAD_ROWS, _HEAD_CELLS = 400_000, 100, 6_000
+_HEAD_CHARACTERS, _HEAD_ROWS, _HEAD_COLUMNS, _HEAD_CELLS = 400_000, 100, 300, 6_000
 _EDGE_LINES = 30
 _BATCH_CELLS = 200_000
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8, and the encoding that it was in."""
-    detected = encoding is None
-    encoding = (
-        encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_CANDIDATES)["encoding"]
-    )
-    if encoding is None:
-        raise InputError("This file is not text or a spreadsheet. Save the table as CSV or xlsx.")
-    if detected and encoding in ("ascii", "utf-8"):  # needs no copy; the parse checks it
-        return data, encoding
-    try:
-        return data.decode(encoding).removeprefix("\ufeff").encode(), encoding
-    except (UnicodeError, LookupError) as error:
-        raise InputError(
-            f"The file cannot be read as {encoding} text ({error}). Save it as UTF-8 CSV."
-        ) from None
+def _head(text: bytes) -> bytes:
+    """The start of the text, with several lines however wide they are."""
+    size = _HEAD_CHARACTERS
+    while size < min(len(text), 20 * _HEAD_CHARACTERS) and _count_lines(text[:size]) < 6:
+        size *= 2
+    return text[:size]
 
 
 def find_separator(text: bytes) -> str:
     """The one that cuts the most whole numbers out of rows of even length."""
-    head = text[:_HEAD_CHARACTERS].decode(errors="ignore")
+    head = _head(text).decode(errors="ignore")
     rows = {separator: _head_rows(head, separator) for separator in SEPARATORS if separator in head}
     scores = {separator: _score(found) for separator, found in rows.items()}
     usual = {mark: score for mark, score in scores.items() if mark.strip(" ") and score}
@@ -71,17 +60,27 @@ def find_separator(text: bytes) -> str:
     for mark in (" ", _WIDE_GAPS):
         if scores.get(mark) and _has_header(rows[mark]):
             scores[mark] *= 1.01
-        if (
-            best and scores[best] < 1 and scores.get(mark, 0) < 3 * len(rows[best])
-        ):  # words, with a digit or two
-            scores[mark] = 0
+        if best and mark in rows:
+            only_words = scores[best] < 1 and scores[mark] < 3 * len(rows[best])  # with a digit or two
+            if only_words or _is_padding(rows[mark], best):
+                scores[mark] = 0
     found = max(scores, key=scores.__getitem__, default=_ONE_COLUMN)
     return found if scores.get(found) else _ONE_COLUMN
 
 
+def delimited_grid(text: bytes, separator: str, encoding: str) -> Grid:
+    columns = [Cells(column) for column in split_text(text, separator)]
+    only_separators = rb'[\r\n](?:(?:"")?%b)+(?:"")?[\r\n]' % re.escape(separator.encode())
+    has_empty_rows = bool(columns and pc.any(pc.equal(columns[0].written, "")).as_py())
+    has_empty_rows = has_empty_rows and bool(re.search(only_separators, text[: 50 * _HEAD_CHARACTERS]))
+    return Grid(
+        columns, f"{encoding} text separated by {SEPARATORS[separator]}", has_empty_rows=has_empty_rows
+    )
+
+
 def split_text(text: bytes, separator: str) -> list[Texts]:
     """Every line's cells as they were typed, by column. A line that ends early is padded with nulls."""
-    head = text[:_HEAD_CHARACTERS].decode(errors="ignore")
+    head = _head(text).decode(errors="ignore")
     rows = _head_rows(head, separator)
     width, widest = _usual_width(rows), max(map(len, rows), default=1)
     likely_lines = _count_lines(head.encode()) * len(text) / len(head or " ")
@@ -92,7 +91,7 @@ def split_text(text: bytes, separator: str) -> list[Texts]:
 
     def split_slowly(part: bytes) -> list[Texts]:
         lines = io.TextIOWrapper(io.BytesIO(part), "utf-8", newline="")
-        return _split_any_lines(_rows(lines, separator, padded_quotes), widest)
+        return columns_of(_rows(lines, separator, padded_quotes), widest)
 
     if separator.strip(" ") and not padded_quotes:
         start, stop = _even_stretch(text, separator, width)
@@ -114,16 +113,12 @@ def _quotes_may_span_lines(text: bytes, separator: str) -> bool:
     """Many programs quote only the header, and Arrow is much slower if it must allow for more."""
     gap = re.escape(separator[0].encode())
     cell = rb'(?:"[^"\r\n]*+"|[^"\r\n%b]*+)' % gap
-    header = re.match(rb"%b(?:%b%b)*+[\r\n]" % (cell, gap, cell), text[:_HEAD_CHARACTERS])
+    header = re.match(rb"%b(?:%b%b)*+[\r\n]" % (cell, gap, cell), _head(text))
     return text.find(b'"', header.end() if header else 0) >= 0
 
 
 def _count_lines(text: bytes) -> int:
     return max(text.count(b"\n"), text.count(b"\r") if b"\r" in text else 0)
-
-
-def grid_of(rows: Iterator[list[str]]) -> list[Texts]:
-    return _split_any_lines(rows, 50)
 
 
 def _even_stretch(text: bytes, separator: str, width: int) -> tuple[int, int]:
@@ -135,8 +130,9 @@ def _even_stretch(text: bytes, separator: str, width: int) -> tuple[int, int]:
         uneven = b"".join(lines[:count])
         return len(uneven) if uneven.count(b'"') % 2 == 0 else 0  # never cut inside a quoted cell
 
-    start = reach(text[:_HEAD_CHARACTERS].splitlines(keepends=True)[:-1][:_EDGE_LINES])
-    tail = text[max(start, len(text) - _HEAD_CHARACTERS) :].splitlines(keepends=True)
+    head = _head(text)
+    start = reach(head.splitlines(keepends=True)[:-1][:_EDGE_LINES])
+    tail = text[max(start, len(text) - len(head)) :].splitlines(keepends=True)
     return start, len(text) - reach(tail[:0:-1][:_EDGE_LINES])
 
 
@@ -152,7 +148,7 @@ def _split_even_lines(text: memoryview, separator: str, width: int, may_span_lin
     ).columns
 
 
-def _split_any_lines(rows: Iterator[list[str]], likely_width: int) -> list[Texts]:
+def columns_of(rows: Iterator[list[str]], likely_width: int) -> list[Texts]:
     parts, count, width = [], 0, 1
     while batch := list(islice(rows, _BATCH_CELLS // likely_width + 1)):
         count, width = count + len(batch), max(width, *map(len, batch))
@@ -205,9 +201,8 @@ def _head_rows(head: str, separator: str) -> list[list[str]]:
             cells += len(row)
             if len(found) >= _HEAD_ROWS or (cells > _HEAD_CELLS and len(found) > 10):
                 return found
-    return (
-        found[:-1] if len(head) > 0.3 * _HEAD_CHARACTERS and len(found) > 1 else found
-    )  # it may be cut short
+    may_be_cut_short = len(head) > 0.3 * _HEAD_CHARACTERS and len(found) > 1
+    return found[:-1] if may_be_cut_short else found
 
 
 def _usual_width(rows: list[list[str]], least: int = 2) -> int:
@@ -224,18 +219,24 @@ def _score(rows: list[list[str]], least_width: int = 2) -> float:
         len(cell)
         for row in rows
         if len(row) >= least_width
-        for cell in map(tidy_cell, row)
+        for cell in map(tidy_cell, row[:_HEAD_COLUMNS])
         if is_number(cell)
     )
     # Text alone counts for a little, but only where nearly every line is cut alike.
     return (digits + 0.5 * (even > 0.8 * len(rows))) * (even / max(split, even)) ** 0.5
 
 
+def _is_padding(rows: list[list[str]], separator: str) -> bool:
+    """Whether the spaces that cut these rows only stand beside another separator, as in "21 b,35 ,40"."""
+    cells = [cell for row in rows for cell in row[:_HEAD_COLUMNS]]
+    return sum(separator in (cell[:1], cell[-1:]) for cell in cells) > len(cells) / 4
+
+
 def _has_header(rows: list[list[str]]) -> bool:
     """Whether a line of words stands above the numbers, with as many cells as they have (or one fewer)."""
     width = _usual_width(rows)
     for row in rows[:30]:
-        numbers = sum(is_number(tidy_cell(cell)) for cell in row)
+        numbers = sum(is_number(tidy_cell(cell)) for cell in row[:_HEAD_COLUMNS])
         if len(row) >= max(2, width - 1):
             if not numbers:
                 return True

@@ -1,7 +1,7 @@
 """Finding a matrix in a grid: full or triangular, with or without names or a diagonal."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -9,11 +9,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Bools, Floats, Ints
-from ...errors import AmbiguousFile, InputError
-from ..values.numbers import BLANKS, Texts, is_number, read_numbers, tidied, tidy_cell
+from ...errors import InputError
+from ...words import plural
+from ..grid import Cells, end_to_end, picking
+from ..values.decimal_mark import settle_decimal
+from ..values.numbers import BLANKS, is_number, read_numbers, tidied, tidy_cell
 
 MOST_TITLES = 3
 _NO_VALUE = [*BLANKS, "x", "×", "\\"]
+
+
+class NoMatrix(InputError):
+    """The cells are nowhere near a square or a triangle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +41,7 @@ class Reading:
     header: list[str] | None
     names: list[str] | None
     has_corner: bool
-    body: list[Texts]
+    body: list[Cells]
     filled: Bools
     lines: Ints
 
@@ -45,9 +52,9 @@ class Reading:
         return len({*self.header} & {*self.names}) >= max(2, len(self.names) - 1)
 
 
-def readings(grid: list[Texts], aligned: bool) -> Iterator[Reading]:
+def readings(cells: list[Cells], aligned: bool) -> Iterator[Reading]:
     """The likeliest first. In an `aligned` grid, empty cells keep their places."""
-    grid = [pc.fill_null(column, "") for column in grid]
+    grid = [pc.fill_null(column.texts, "") for column in cells]
     if not grid:
         return
     tidy = pc.utf8_lower(
@@ -80,7 +87,7 @@ def readings(grid: list[Texts], aligned: bool) -> Iterator[Reading]:
             if not len(rows) or len(grid) <= named or (names and not all(names)):
                 continue
             corner = headed and named and aligned and written[lines[skip], 0] and written[lines[skip], -1]
-            body = [column.take(rows) for column in grid[named:]]
+            body = [cells[column].take(picking(rows)) for column in columns[named:]]
             reading = Reading(
                 top if headed else None, names, bool(corner), body, filled[rows, named:], rows + 1
             )
@@ -129,7 +136,7 @@ def _are_labels(labels: list[str]) -> bool:
     return len(numbers) > 1 and _counts(numbers, 0, 1, 2)
 
 
-def find_square(reading: Reading, decimal: str | None) -> Square | None:
+def find_square(reading: Reading, decimal: str | None, separator: str | None) -> Square | None:
     """None if the count of values on each line suits no matrix."""
     counts, rows = reading.filled.sum(axis=1), len(reading.filled)
     steps, size = np.arange(rows), rows
@@ -149,7 +156,7 @@ def find_square(reading: Reading, decimal: str | None) -> Square | None:
     values, names, header = np.full((rows, rows), np.nan), reading.names, reading.header
     if header and not rows - 1 <= len(header) <= rows + 2:
         return None
-    values[masks[shape]] = _numbers(reading, decimal)
+    values[masks[shape]] = _numbers(reading, decimal, separator)
     if shape.endswith("triangle") and not _has_diagonal(values, reading):
         lower, size, shape = shape.startswith("lower"), rows + 1, f"{shape} with no diagonal"
         values = np.pad(values, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), constant_values=np.nan)
@@ -188,28 +195,21 @@ def _has_diagonal(values: Floats, reading: Reading) -> bool:
     return not diagonal.any() or bool((diagonal == np.nanmax(values)).all() and diagonal[0] in (1, 100))
 
 
-def _numbers(reading: Reading, decimal: str | None) -> Floats:
+def _numbers(reading: Reading, decimal: str | None, separator: str | None) -> Floats:
     """The values, line by line."""
     rows, columns = np.nonzero(reading.filled)
-    every = pa.chunked_array([chunk for column in reading.body for chunk in column.chunks], pa.string())
-    cells = pc.utf8_trim_whitespace(every.take(columns * len(reading.filled) + rows))
-    numbers = read_numbers(cells, cells[:400])
-    mark = decimal or numbers.evidence
-    if mark is None and numbers.doubtful and "," in numbers.doubtful:
-        message = (
-            f"In the matrix, the comma in {numbers.doubtful} could mark decimals or thousands. Say which."
-        )
-        raise AmbiguousFile(message, "decimal", {",": "It marks decimals", ".": "It marks thousands"})
-    values = numbers.by_decimal[mark or "."]
+    cells = end_to_end(reading.body).take(columns * len(reading.filled) + rows)
+    numbers = read_numbers(replace(cells, written=pc.utf8_trim_whitespace(cells.written)))
+    values = numbers.by_decimal[decimal or settle_decimal(numbers, (), separator, "the matrix")]
     if len(wrong := np.flatnonzero(~np.isfinite(values))):
-        cell = cells[int(wrong[0])].as_py()[:30]
+        cell = cells.take(wrong[:1]).texts[0].as_py().strip()[:30]
         raise InputError(
             f"“{cell}” on line {reading.lines[rows[wrong[0]]]:,} is not a finite number. Correct it."
         )
     return values
 
 
-def why_no_square(reading: Reading) -> str:
+def why_no_square(reading: Reading) -> InputError:
     """Names the first line that strays from the nearest shape."""
     counts, rows = reading.filled.sum(axis=1), len(reading.filled)
     steps = np.arange(rows)
@@ -217,12 +217,12 @@ def why_no_square(reading: Reading) -> str:
     nearest = min(shapes, key=lambda shape: np.count_nonzero(shape != counts))
     strays = np.flatnonzero(nearest != counts)
     if not 0 < len(strays) <= max(1, rows // 2):
-        return (
-            f"This is no matrix of distances: it has {rows:,} line{'s' * (rows > 1)} with up to "
+        return NoMatrix(
+            f"This is no matrix of distances: it has {plural(rows, 'line')} with up to "
             f"{counts.max():,} values each. A matrix is a square or a triangle, with a line for each thing."
         )
     line, found = reading.lines[strays[0]], int(counts[strays[0]])
-    return (
-        f"Line {line:,} of the matrix has {found:,} value{'s' * (found != 1)}, and should have "
+    return InputError(
+        f"Line {line:,} of the matrix has {plural(found, 'value')}, and should have "
         f"{nearest[strays[0]]:,}. Every pair needs a value: check that line for a missing or an extra one."
     )

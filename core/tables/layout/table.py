@@ -1,8 +1,7 @@
-"""Finding the table in a grid: under titles, above footnotes, among empty rows, totals and side notes."""
+"""Finding the table in a grid: under titles, above footnotes and other tables, and among headings."""
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -10,22 +9,24 @@ import pyarrow.compute as pc
 
 from ...arrays import Ints
 from ...errors import InputError
-from ..values.dates import is_date
-from ..values.numbers import Texts, is_blank, is_number, tidy_cell
+from ..grid import Cells, Grid
+from ..roles import Role
+from .header import Header, below_comments, find_header, is_title, joined_names, main_line, whole_line
 from .headers import unique_names
+from .lines import (
+    NOTE,
+    Line,
+    filled_rows,
+    numbers_are_labels,
+    numeric_columns,
+    read_lines,
+    rows_without_numbers,
+)
+from .reasons import LeftOut
+from .total_words import NAMES_A_TOTAL
 
-_MOST_ROWS_READ, _MOST_CELLS_READ = 80, 20_000
-_TOTAL = re.compile(
-    r"(?i)^(?:(?:grand |sub-? ?)?totals?(?: général| general| geral)?|totale|totaal|"
-    r"sum|summe|(?:ins)?gesamt|average|mean|median|min(?:imum)?|max(?:imum)?|std|"
-    r"[合总小共] *计|合計|总和|平均值?) *:?$"
-)
-_SUBTOTALS = ["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "小计"]
-_NOTE = re.compile(
-    r"(?i)^(?:[*#†©]|\(\d+ rows?|(?:notes?|sources?|quelle|fuente|fonte|data from|last updated|"
-    r"generated|exported|printed|end of|(?:total |number of )?(?:rows|records)|page \d)\b|"
-    r"注|备注|说明|数据来源|资料来源)|:(?: |$|[^\x00-\x7f])"
-)
+_MOST_ROWS_READ, _MOST_CELLS_READ, _MOST_COLUMNS_READ = 80, 20_000, 200
+_MOST_ODD_CELLS, _MOST_TABLES = 200_000, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,242 +34,305 @@ class Layout:
     names: list[str]
     columns: list[int]
     rows: Ints
-    """The grid's rows that belong to the table, those set aside included."""
-    header_row: int
-    """Counting from 1; 0 if there is none."""
-    titles: int
-    footnotes: int
-    set_aside: dict[int, str] = field(default_factory=dict)
-    """By the grid's row number."""
+    """The grid's rows that hold data, as far as their shape can tell."""
+    header_row: int | None
+    """Where the header starts, counting from 1; 0 if there is none, and None if the format has its own."""
+    left_out: dict[int, LeftOut] = field(default_factory=dict)
+    """By the grid's row."""
+    header_lines: list[list[str]] = field(default_factory=list)
+    """Of a header of several lines, each line's own names."""
+    descriptions: dict[int, str] = field(default_factory=dict)
+    roles: dict[int, Role] = field(default_factory=dict)
+    other_header: int | None = None
+    """The line of another table's header, counting from 1."""
 
 
-@dataclass(frozen=True)
-class _Line:
-    number: int
-    cells: list[str]
-    """Tidied, so "" where empty."""
-    length: int
-    """How many cells the line itself had."""
-    kinds: str
-    """A letter a cell: n for a number, t for text or a date, and a space for a blank."""
+@dataclass(frozen=True, eq=False)
+class _Found:
+    header: Header
+    body: Ints
+    top: list[Line]
+    numeric: list[int]
+    odd: list[Line]
+    """The body's lines with no number in them."""
+    next_header: int | None
 
     @property
-    def filled(self) -> int:
-        return sum(map(bool, self.cells))
-
-    @property
-    def first(self) -> str:
-        return next(filter(None, self.cells), "")
-
-    def count(self, kind: str, columns: list[int]) -> int:
-        return sum(self.kinds[column] == kind for column in columns)
+    def width(self) -> float:
+        return median(line.filled for line in self.top)
 
 
-def find_layout(grid: list[Texts], header_row: int | None) -> Layout:
-    rows = np.delete(np.arange(len(grid[0]) if grid else 0), _empty_rows(grid))
+def find_layout(grid: Grid, header_row: int | None, data_rows: frozenset[int]) -> Layout:
+    """`data_rows` are never taken into the column names."""
+    if grid.names is not None:
+        if not grid.height:
+            raise InputError("The table has no rows or no columns.")
+        places = list(range(len(grid.names)))
+        return Layout(unique_names(grid.names), places, np.arange(grid.height), None)
+    # The ends of a very wide table show its layout as well as the whole.
+    wide = len(grid.columns) > _MOST_COLUMNS_READ
+    view = grid.columns[: _MOST_COLUMNS_READ - 10] + grid.columns[-10:] if wide else grid.columns
+    rows = filled_rows(grid.columns)
     if not len(rows):
         raise InputError("The file is empty. Choose one with a header and at least one row.")
-    read = max(16, min(_MOST_ROWS_READ, _MOST_CELLS_READ // len(grid)))
-    head = _lines(grid, rows[rows >= (header_row or 1) - 1][:read])
-    if not head:
+    if header_row and header_row > rows[-1] + 1:
         raise InputError(f"The header cannot be on line {header_row}: the table ends on line {rows[-1] + 1}.")
-    head = head if header_row is not None else _below_comments(head)
-    numeric = _numeric_columns(head)
-    header = _find_header(head, numeric) if header_row is None else head[0] if header_row else None
-    if header is None:
-        least = 0 if header_row == 0 else min(2, median(line.filled for line in head))
-        start = next(
-            (line for line in head if line.filled >= least and not _is_title(line, numeric)), head[0]
-        ).number
-    else:
-        start = header.number + 1
-    body = rows[rows >= start]
-    if not len(body):
-        raise InputError("The file has a header but no rows below it. Choose one with data in it.")
-    top, tail = [line for line in head if line.number >= start], _lines(grid, body[-read:])
-    end = _table_end(tail, top, numeric)
-    tail, body = tail[:end], body[: len(body) - len(tail) + end]
-    names = _names(grid, header, [line for line in top if line.number <= body[-1]])
-    columns = [
-        place for place, name in enumerate(names) if name.strip() or _holds_anything(grid[place], body)
-    ]
-    set_aside = _rows_to_set_aside(grid, body, header, top, tail, numeric)
-    if len(set_aside) == len(body):
+    tables = [found := _first_table(grid, view, rows[rows >= (header_row or 1) - 1], header_row, data_rows)]
+    while header_row is None and tables[-1].next_header is not None and len(tables) < _MOST_TABLES:
+        try:
+            tables.append(_first_table(grid, view, rows[rows > tables[-1].body[-1]], None, data_rows))
+        except InputError:
+            break
+        found = tables[-1] if _outweighs(tables[-1], found) else found
+    header, body = found.header, found.body
+    left_out = dict.fromkeys(rows[rows < body[0]].tolist(), LeftOut.TITLE)
+    below = LeftOut.FOOTNOTE if found.next_header is None else LeftOut.OTHER_TABLE
+    left_out |= dict.fromkeys(rows[rows > body[-1]].tolist(), below)
+    left_out |= {line.number: LeftOut.IN_NAMES for line in header.lines}
+    if header.lines:
+        del left_out[max(header.lines, key=lambda line: bool(line.cells[0])).number]
+    inside = (
+        _headings(found, grid)
+        | _repeats(view, found)
+        | {line.number: LeftOut.SUBHEADER for line in header.remarks}
+    )
+    data = body[~np.isin(body, list(inside))] if inside else body
+    if not len(data):
         raise InputError("The file has a header but no rows of data below it. Choose one with data in it.")
+    lines = [(line.number, whole_line(grid, line.number)) for line in header.lines]
+    names = _over_their_columns(joined_names(lines, grid.spans), found) if lines else [""] * len(grid.columns)
+    columns = [
+        place for place, name in enumerate(names) if name or not grid.columns[place].is_empty[body].all()
+    ]
+    wording = whole_line(grid, header.remarks[0].number) if header.remarks else []
+    other = next(
+        (table.header.lines[0].number for table in tables if table is not found and table.header.lines), None
+    )
+    other = found.next_header if other is None else other
     return Layout(
         unique_names(names[place] for place in columns),
         columns,
-        body,
-        header.number + 1 if header else 0,
-        int((rows < start).sum()) - bool(header),
-        int((rows > body[-1]).sum()),
-        set_aside,
+        data,
+        header.lines[0].number + 1 if header.lines else 0,
+        left_out | inside,
+        [unique_names(cells[place] for place in columns) for _, cells in lines if len(lines) > 1],
+        {place: text for place, text in enumerate(wording) if text and not text.startswith("{")},
+        {} if wide else header.roles,
+        None if other is None else other + 1,
     )
 
 
-def _is_empty(cells: Texts) -> np.ndarray:
-    return np.asarray(pc.fill_null(pc.or_(pc.equal(cells, ""), pc.utf8_is_space(cells)), True))
+def _outweighs(later: _Found, first: _Found) -> bool:
+    """The first table is the one, unless it is a mere preamble: a few settings, or a summary."""
+    ratio = len(later.body) * later.width / (len(first.body) * first.width)
+    slight = len(first.body) <= 3 or not first.header.lines or first.width <= 2 < later.width
+    return ratio > (1 if slight else 8)
 
 
-def _empty_rows(grid: list[Texts]) -> Ints:
-    empty = np.flatnonzero(_is_empty(grid[0])) if grid else np.zeros(0, dtype=np.int64)
-    for column in grid[1:]:
-        if len(empty):
-            empty = empty[_is_empty(column.take(empty))]
-    return empty
+def _first_table(
+    grid: Grid, view: list[Cells], rows: Ints, header_row: int | None, data_rows: frozenset[int]
+) -> _Found:
+    read = max(16, min(_MOST_ROWS_READ, _MOST_CELLS_READ // len(view)))
+    head = read_lines(view, rows[:read])
+    head = head if header_row is not None else below_comments(head)
+    if (next_header := _next_header(head, [])) is not None:
+        head, rows = [line for line in head if line.number < next_header], rows[rows < next_header]
+    numeric = numeric_columns(head)
+    main = main_line(head, numeric) if header_row is None else 0 if header_row else None
+    if main is None:
+        least = 0 if header_row == 0 else min(2, median(line.filled for line in head))
+        first = next((line for line in head if line.filled >= least and not is_title(line, numeric)), head[0])
+        header, start = Header(), first.number
+    else:
+        header = find_header(head, main, grid.spans, data_rows)
+        start = header.end
+    body, top = rows[rows >= start], [line for line in head if line.number >= start]
+    if not len(body):
+        raise InputError("The file has a header but no rows below it. Choose one with data in it.")
+    top = [line for line in top if line not in header.remarks] or read_lines(view, body[:read])
+    numeric = numeric_columns(top)
+    without = rows_without_numbers([view[place] for place in numeric], body) if numeric else body[:0]
+    odd = read_lines(view, without[: _MOST_ODD_CELLS // len(view)])
+    if (further := _header_further_down(view, body, top, odd, header, numeric)) is not None:
+        next_header, body = further, body[body < further]
+    tail = read_lines(view, body[-read:])
+    body = body[: len(body) - len(tail) + _table_end(tail, top, numeric, next_header is not None)]
+    top, odd = ([line for line in lines if line.number <= body[-1]] for lines in (top, odd))
+    return _Found(header, body, top or tail[:1], numeric, odd, next_header)
 
 
-def _holds_anything(column: Texts, rows: Ints) -> bool:
-    return not _is_empty(column)[rows].all()
+def _next_header(lines: list[Line], own: list[Line]) -> int | None:
+    """The row of a line that heads another table, below some rows of data. `own` are this table's labels."""
+    own, data = own.copy(), list[Line]()
+    for place, line in enumerate(lines):
+        if len(data) >= 2 and _heads_a_table(line, data[-1], lines[place + 1 : place + 9], own):
+            return line.number
+        if "n" in line.kinds and not (line.reads_as_a_note and line.filled <= 2):
+            if not data and numbers_are_labels(line, lines[place + 1 : place + 9], line.places("n")):
+                own.append(line)
+            else:
+                data.append(line)
+        elif not data:
+            own.append(line)
+    return None
 
 
-def _lines(grid: list[Texts], numbers: Ints) -> list[_Line]:
-    if not len(numbers):
-        return []
-    first, span = int(numbers[0]), int(numbers[-1] - numbers[0]) + 1
-    columns = [column.slice(first, span).take(numbers - first).to_pylist() for column in grid]
-    lines = []
-    for number, raw in zip(numbers.tolist(), zip(*columns, strict=True), strict=True):
-        cells = [tidy_cell(cell or "") for cell in raw]
-        kinds = "".join(" " if is_blank(cell) else "n" if is_number(cell) else "t" for cell in cells)
-        lines.append(_Line(number, cells, len(raw) - raw.count(None), kinds))
-    return lines
-
-
-def _below_comments(head: list[_Line]) -> list[_Line]:
-    """Programs put lines that start with # % or @ on top. The last of them may be the header."""
-    count = next((place for place, line in enumerate(head) if line.first[:1] not in ("#", "%", "@")), 0)
-    if not count or any(line.first[:1] in ("#", "%", "@") for line in head[count : count + 5]):
-        return head
-    last = head[count - 1]
-    return head[count - (last.filled >= head[count].filled and head[count].kinds.count("n") > 0) :]
-
-
-def _numeric_columns(head: list[_Line]) -> list[int]:
-    """Judged on the lines that hold numbers, so that titles and footnotes have no say."""
-    counts = [line.kinds.count("n") for line in head]
-    body = [line for line, count in zip(head, counts, strict=True) if count] or head
-    columns = ("".join(kinds) for kinds in zip(*(line.kinds for line in body), strict=True))
-    return [place for place, kinds in enumerate(columns) if kinds.count("n") > max(kinds.count("t") - 1, 0)]
-
-
-def _find_header(head: list[_Line], numeric: list[int]) -> _Line | None:
-    """The fullest line of labels above the numbers; of equals, the first after the last gap."""
-    best: _Line | None = None
-    data: list[_Line] = []
-    least = 0.4 * median(line.filled for line in head[len(head) // 2 :])
-    for place, line in enumerate(head):
-        words, numbers = line.count("t", numeric), line.count("n", numeric)
-        if not numeric or words > numbers or _numbers_are_labels(line, head[place + 1 : place + 9], numeric):
-            after_gap = bool(numeric) and place > 0 and head[place - 1].number < line.number - 1
-            outranks = (
-                best is None or line.filled + (after_gap or bool(_NOTE.search(best.first))) > best.filled
-            )
-            if outranks and line.filled >= least and all(row.filled < line.filled for row in data):
-                best, data = line, []
-        elif numbers and not _is_title(line, numeric):
-            data.append(line)
-            if len(data) > 3:
-                break
-    if best and best.filled == 1 and len(numeric) > 1 + (not best.cells[0]):
-        return None  # a title over a table with no header
-    return best
-
-
-def _is_title(line: _Line, numeric: list[int]) -> bool:
-    return bool(_NOTE.search(line.first)) and line.count("n", numeric) < len(numeric) / 2
-
-
-def _numbers_are_labels(line: _Line, below: list[_Line], numeric: list[int]) -> bool:
-    """Years, or an even count such as 0, 1, 2, above values of another sort."""
-    columns = [column for column in numeric if line.kinds[column] == "n"]
-    labels = _plain_values([line], columns)
-    if not below or not labels or len(labels) < len(columns):
+def _heads_a_table(line: Line, above: Line, below: list[Line], own: list[Line]) -> bool:
+    after_gap = line.number > above.number + 1
+    if line.filled < 2 or (not after_gap and "n" in line.kinds):
         return False
-    values, steps = _plain_values(below, columns), {round(b - a, 6) for a, b in pairwise(labels)}
-    named = line.kinds[0] != "n"
-    years = all(label % 1 == 0 and 1800 <= label <= 2100 for label in labels)
-    if years and named and not any(200 < value < 20_000 for value in values):
-        return True
-    low, high = min(labels) - 30, max(labels) + 30
-    alike = sum(value % 1 == 0 and low <= value <= high for value in values)
-    if not steps or alike > 0.5 * len(values):
-        return line.count("t", numeric) > 0 and len(columns) > 2 and steps == {1}
-    if years and (all(0 < step <= 25 for step in steps) or all(-25 <= step < 0 for step in steps)):
-        return True
-    even = len(steps) == 1 and min(steps) > 0
-    return even and (len(labels) + named > 4 or labels[:3] == [0, 1, 2] or not line.cells[0])
+    data = next((row for row in below[:4] if "n" in row.kinds), None)
+    if data is None or any(_says_the_same(line, known, above.places("n")) for known in own):
+        return False
+    numeric, labels = data.places("n"), [cell for cell in line.cells if cell]
+    words = line.count("t", numeric)
+    if "n" in line.kinds:
+        unbroken = below[0].number == line.number + 1 and line.kinds[0] != "n" and len(numeric) > 1
+        years = all(1800 <= float(cell) <= 2100 for cell in labels if cell.isdecimal() and cell.isascii())
+        return (
+            unbroken and years and numbers_are_labels(line, below, numeric) and line.count("n", numeric) > 1
+        )
+    if words <= len(numeric) / 2 or len(set(labels)) < 0.8 * len(labels):
+        return False
+    # A row such as "Bob, absent, ill" must not cut a table in two.
+    same_shape = data.kinds.rstrip() == above.kinds.rstrip() or (
+        {*numeric} <= {*above.places("n")} | {*above.places(" ")} and not after_gap
+    )
+    if after_gap and below[0].number == line.number + 1:
+        return words > 1 or not same_shape or line.filled >= data.filled
+    return words == len(numeric) and words >= (3 if same_shape else 2)
 
 
-def _plain_values(lines: list[_Line], columns: list[int]) -> list[float]:
-    cells = (line.cells[column] for line in lines for column in columns)
-    return [float(cell) for cell in cells if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", cell)]
+def _says_the_same(line: Line, label_line: Line, numeric: list[int]) -> bool:
+    places = [place for place in numeric if label_line.cells[place]]
+    return bool(places) and all(line.cells[place] == label_line.cells[place] for place in places)
 
 
-def _table_end(tail: list[_Line], top: list[_Line], numeric: list[int]) -> int:
+def _header_further_down(
+    view: list[Cells], body: Ints, top: list[Line], odd: list[Line], header: Header, numeric: list[int]
+) -> int | None:
+    """Past the first lines, only those after a gap or with words among the numbers are looked at."""
+    wordy = np.searchsorted(
+        body, [line.number for line in odd if line.count("t", numeric) and line.filled > 1]
+    )
+    gaps = np.flatnonzero(np.diff(body) > 1) + 1
+    places = np.union1d(wordy, gaps if len(gaps) < len(body) / 4 else []).astype(np.int64)
+    for place in places[body[places] > top[-1].number - 8][:60].tolist():
+        around = read_lines(view, body[max(place - 6, 0) : place + 10])
+        if (found := _next_header(around, header.lines + header.remarks)) is not None and found > top[
+            0
+        ].number:
+            return found
+    return None
+
+
+def _table_end(tail: list[Line], top: list[Line], numeric: list[int], another_follows: bool) -> int:
     """How many of the last lines belong to the table. Footnotes begin at the first sure sign of one."""
-    usual = median(line.filled for line in top or tail)
-    wordy = sum(bool(_NOTE.search(line.first)) or len(line.first) > 50 for line in top) > len(top) / 2
+    usual = median(line.filled for line in top)
+    wordy = sum(line.reads_as_a_note or len(line.first) > 50 for line in top) > len(top) / 2
     end = len(tail)
     for place in range(len(tail) - 1, 0, -1):
-        line = tail[place]
-        numbers = line.count("n", numeric)
-        noted = not wordy and (bool(_NOTE.search(line.first)) or len(line.first) > 50)
-        if (
-            _TOTAL.match(line.first)
-            or (numbers and not (noted and line.filled < usual))
-            or (not numeric and line.filled >= usual)
-        ):
+        line, short = tail[place], tail[place].filled < usual
+        gap = tail[place - 1].number < line.number - 1
+        if numbers := line.count("n", numeric):
+            # A title with a colon in it is data. "Rows: 12" is not.
+            labelled = NOTE.search(line.first) or line.first.endswith(":") or (gap and line.reads_as_a_note)
+            if (
+                wordy
+                or not short
+                or not labelled
+                or numbers > 1
+                or re.search(NAMES_A_TOTAL, line.first.strip(": "))
+            ):
+                break
+        elif not short and (not numeric or not gap) and not line.count("t", numeric):
             break
-        after_gap = tail[place - 1].number < line.number - 1 and line.filled < usual
+        noted = (
+            not wordy and (line.reads_as_a_note or len(line.first) > 50) and line.filled <= max(2, usual / 2)
+        )
         cut_short = line.length == 1 < usual
         beside = line.filled == 1 and not line.cells[0] and line.kinds.count("t") == 1 < usual
-        if noted or after_gap or cut_short or beside or (line.filled < usual and line.count("t", numeric)):
+        in_words = line.count("t", numeric) and (short or gap)
+        if (
+            numbers
+            or noted
+            or (gap and short)
+            or cut_short
+            or beside
+            or in_words
+            or (another_follows and line.filled == 1)
+        ):
             end = place
     return end
 
 
-def _names(grid: list[Texts], header: _Line | None, top: list[_Line]) -> list[str]:
-    if header is None:
-        return [""] * len(grid)
-    names = [column[header.number].as_py() or "" for column in grid]
-    # R leaves out the header's first cell, above the row names.
-    last = header.length
-    one_short = last < len(grid) and top and all(line.length > last and line.cells[last] for line in top)
-    if (
-        one_short
-        and len({line.cells[0] for line in top}) == len(top)
-        and not re.search(r"[0-9][.,][0-9]", top[0].cells[0])
-    ):
-        return ["", *names[:-1]]
+def _over_their_columns(names: list[str], found: _Found) -> list[str]:
+    """R leaves out the header's first cell, above the row names."""
+    last, top = found.header.lines[-1].length, found.top
+    one_short = last < len(top[0].cells) and all(line.length > last and line.cells[last] for line in top)
+    if one_short and len({line.cells[0] for line in top}) == len(top):
+        rising = [line.cells[0] for line in top] == sorted(line.cells[0] for line in top) and len(top) > 3
+        if rising or not re.search(r"[0-9][.,][0-9]", top[0].cells[0]):
+            return ["", *names[:-1]]
     return names
 
 
-def _rows_to_set_aside(
-    grid: list[Texts],
-    body: Ints,
-    header: _Line | None,
-    top: list[_Line],
-    tail: list[_Line],
-    numeric: list[int],
-) -> dict[int, str]:
-    found = {}
-    for line in top[:3] if header and numeric and len(body) > 3 else []:
-        wordy = line.count("t", numeric) > len(numeric) / 2 and not line.count("n", numeric)
-        if not (wordy or line.kinds.isspace()) or any(map(is_date, line.cells)):
-            break
-        found[line.number] = "it holds units or sub-headings, not values"
-    firsts = [line.first for line in tail]
-    for line in reversed(tail[1:][-8:]):
-        if not _TOTAL.match(line.first) or firsts.count(line.first) > 1:
-            break
-        found[line.number] = f"it is a summary row ({line.first})"
-    for row in np.flatnonzero(np.asarray(pc.is_in(grid[0], pc.cast(_SUBTOTALS, "string")))).tolist():
-        found[row] = "it is a subtotal"
-    if header and header.count("t", numeric):  # files joined end to end repeat their header
-        column = grid[next(place for place in numeric if header.kinds[place] == "t")]
-        for row in np.flatnonzero(
-            np.asarray(pc.fill_null(pc.equal(column, column[header.number]), False))
-        ).tolist():
-            found[row] = "it repeats the header"
-    return {row: reason for row, reason in found.items() if body[0] <= row <= body[-1]}
+def _repeats(view: list[Cells], found: _Found) -> dict[int, LeftOut]:
+    """Files joined end to end, and printed pages, repeat their header."""
+    repeats: dict[int, LeftOut] = {}
+    for line in found.header.lines + found.header.remarks:
+        places = [place for place in found.numeric if line.kinds[place] == "t"]
+        if places:
+            rows = np.array(
+                [other.number for other in found.odd if _says_the_same(other, line, found.numeric)], int
+            )
+            if len(found.odd) < _MOST_ODD_CELLS // len(view) and "n" not in line.kinds:
+                repeats |= dict.fromkeys(rows.tolist(), LeftOut.REPEATED_HEADER)
+                continue
+        rows, places = found.body, places or [place for place, cell in enumerate(line.cells) if cell]
+        for place in places if len(places) > 1 or found.numeric else ():
+            if len(rows):
+                cells = pc.utf8_trim_whitespace(view[place].take(rows).texts)
+                rows = rows[np.asarray(pc.fill_null(pc.equal(cells, line.cells[place]), False))]
+        if len(rows) < len(found.body):
+            repeats |= dict.fromkeys(rows.tolist(), LeftOut.REPEATED_HEADER)
+    return repeats
+
+
+def _headings(found: _Found, grid: Grid) -> dict[int, LeftOut]:
+    """A line with one cell is a heading, or a row whose values are blank. Its look and its place tell
+    which."""
+    lone = [
+        line
+        for line in found.odd
+        if line.filled == 1 and line.kinds.strip() and line not in found.header.remarks
+    ]
+    data = [line for line in found.top if line.count("n", found.numeric)]
+    if not lone or not data or found.width < 2:
+        return {}
+    body, merged = found.body, {span.top for span in grid.spans if span.right > span.left}
+    gaps = set(body[1:][np.diff(body) > 1].tolist())
+
+    def stands_out(line: Line) -> bool:
+        place = line.cells.index(line.first)
+        labels = [row.cells[place] for row in data if row.kinds[place] == "t"]
+        return (
+            line.number in merged
+            or (line.number in gaps and len(gaps) < len(body) / 3)
+            or line.first.endswith(":")
+            or (len(labels) < len(data) / 2 and (len(found.numeric) > 1 or place not in found.numeric))
+            or (
+                line.first.isupper()
+                and len(line.first) > 3
+                and sum(map(str.isupper, labels)) < len(labels) / 2
+            )
+        )
+
+    marked = [line for line in lone if stands_out(line)]
+    places = np.searchsorted(body, [line.number for line in lone])
+    runs = np.diff(places, append=len(body)) - 1
+    opens_every_run = (
+        len(lone) > 1 and lone[0].number < data[0].number and runs[-1] > 0 and np.median(runs) >= 2
+    )
+    headings = lone if opens_every_run or len(marked) > len(lone) / 2 else marked
+    return {line.number: LeftOut.HEADING for line in headings}

@@ -1,7 +1,9 @@
-"""Columns of text into numbers, dates and words."""
+"""Columns of cells into numbers, durations, dates and words."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,24 +12,27 @@ import pyarrow.compute as pc
 
 from ...arrays import Ints
 from ...compute import in_parallel
-from ...errors import AmbiguousFile
-from ..table import ReadOptions
-from .dates import COMPACT, Dates, is_date, read_dates, read_serial_dates
+from ..grid import Cells, Texts, end_to_end
+from .dates import COMPACT, is_date, read_dates
+from .decimal_mark import settle_decimal
+from .durations import Timing, counts_hours, is_timing, read_durations, timing_of
 from .numbers import (
     TEXT_BLANKS,
     Numbers,
-    Texts,
+    are_blank,
     is_blank,
+    is_limit,
     is_number,
     matches,
     read_numbers,
     tidied,
     tidy_cell,
 )
+from .stored import Meaning, as_moments
 
-DECIMALS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
 _MOST_SAMPLED, _MOST_CELLS_SAMPLED = 200, 40_000
 _LEAST_READABLE = 0.8
+_WIDE, _CELLS_IN_A_BLOCK = 100, 200_000
 _DATE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:date|datum|dob|birthday|joined|created)(?![a-z])|^day$|(?-i:Date$)|日期"
 )
@@ -35,136 +40,217 @@ _UNIT = re.compile(
     r"[0-9] ?([cmk]?m[23]?|[mk]?g|t|lbs?|oz|ft|in|mi|[mcd]?[lL]|ha|km/h|mph|°[CF]?|m?s|min|h|days|years|"
     r"k?Wh?|k?cal|[KMG]B|岁|人|个|次|天|吨|米)$"
 )
+_WORD_BLANKS = {form for blank in TEXT_BLANKS for form in (blank, blank.upper(), blank.title())} | {"NaN"}
 
 
-@dataclass(eq=False)
-class Columns:
-    values: dict[str, pd.Series] = field(default_factory=dict)
+class Kind(Enum):
+    NUMBERS = auto()
+    DURATIONS = auto()
+    DATES = auto()
+    TIMES_OF_DAY = auto()
+    WORDS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """The values, how they were read, and what was noticed on the way."""
+
+    kind: Kind
+    values: Any = None
+    """Floats, moments, or pandas' strings."""
     decimal: str = "."
-    coded: set[str] = field(default_factory=set)
+    unit: str = ""
+    """Written after every number."""
+    in_hours: bool = False
+    day_first: bool | None = None
+    in_doubt: bool = False
+    """Of dates, whether the day comes first; of durations, whether they are times of day."""
+    coded: bool = False
     """Numbers that are written as codes are."""
-    unreadable: dict[str, Ints] = field(default_factory=dict)
-    doubtful_dates: list[str] = field(default_factory=list)
+    numbers: Numbers | None = None
+    unreadable: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
+    stray_word: str | None = None
+    """In a column of mostly numbers that has too many others to be trusted, one of those."""
 
 
-def read_columns(texts: dict[str, Texts], options: ReadOptions) -> Columns:
+def read_columns(
+    cells: dict[str, Cells], separator: str | None, decimal: str | None, day_first: bool | None
+) -> dict[str, Column]:
     """Each column is read by the evidence in it, and failing that by the evidence in its file."""
-    names, sampled = list(texts), max(20, min(_MOST_SAMPLED, _MOST_CELLS_SAMPLED // len(texts)))
-    samples = {name: _sample(texts[name], sampled) for name in names}
-    read = in_parallel(
-        lambda task: _read(names[task], texts[names[task]], samples[names[task]], options), len(names)
+    columns = _read_blocks(cells, decimal) if len(cells) > _WIDE else {}
+    names = [name for name in cells if name not in columns]
+    most = max(20, min(_MOST_SAMPLED, _MOST_CELLS_SAMPLED // len(cells)))
+    samples = [_sample(cells[name], most) for name in names]
+    dated = any(is_date(tidy_cell(sample[0].as_py() or "")) for sample in samples[:_WIDE])
+
+    def read(task: int) -> Column:
+        return _read(names[task], cells[names[task]], samples[task], day_first, dated)
+
+    # Threads gain nothing on short columns, where the time goes to Python.
+    is_long = names and len(cells[names[0]]) > 5_000
+    columns |= zip(
+        names, in_parallel(read, len(names)) if is_long else map(read, range(len(names))), strict=True
     )
-    numbers = {name: column for name, column in zip(names, read, strict=True) if isinstance(column, Numbers)}
-    shown = {column.evidence for column in numbers.values() if column.evidence}
-    result = Columns(decimal=options.decimal or ("," if "," in shown else "."))
-    for name, column in zip(names, read, strict=True):
-        if isinstance(column, Numbers):
-            mark = (
-                options.decimal
-                or column.evidence
-                or _decimal_from_file(name, column, shown, options.separator)
-            )
-            result.values[name] = pd.Series(column.by_decimal[mark], copy=False)
-            if column.unreadable is not None and column.unreadable.any():
-                result.unreadable[name] = np.flatnonzero(column.unreadable)
-            if _is_coded(samples[name]):
-                result.coded.add(name)
-        elif isinstance(column, Dates):
-            result.values[name] = column.values
-            result.doubtful_dates += [name] * column.in_doubt
-        else:
-            result.values[name] = column
-    return result
+    shown = [(name, column.numbers.evidence) for name, column in columns.items() if column.numbers]
+    showing = {mark: [name for name, found in shown if found == mark][:2] for mark in ".,"}
+    for name in names:
+        if numbers := columns[name].numbers:
+            elsewhere = [mark for mark, holders in showing.items() if holders not in ([], [name])]
+            mark = decimal or settle_decimal(numbers, elsewhere, separator, f"the column “{name}”")
+            columns[name] = _settled(columns[name], numbers, mark)
+    return {name: columns[name] for name in cells}
 
 
-def read_words(texts: Texts) -> pd.Series:
+def _settled(column: Column, numbers: Numbers, mark: str) -> Column:
+    return replace(
+        column, values=numbers.by_decimal[mark], decimal=mark, numbers=replace(numbers, by_decimal={})
+    )
+
+
+def read_words(cells: Cells) -> Column:
     """Trimmed, with blanks as NaN. Among two-letter codes, NA is Namibia."""
-    words = pc.utf8_trim_whitespace(texts)
-    blanks = {form for blank in TEXT_BLANKS for form in (blank, blank.upper(), blank.title())} | {"NaN"}
-    if (
-        matches(words[:1000], "^([A-Z]{2,5}|)$").all()
-        and matches(words[:1000], "^([A-MO-Z][A-Z]|N[B-Z])$").any()
-    ):
-        blanks.discard("NA")
-    return as_series(pc.if_else(pc.is_in(words, pa.array(blanks)), None, words))
+    words = pc.utf8_trim_whitespace(cells.texts)
+    blank = pc.is_in(words, pa.array(_WORD_BLANKS))
+    if pc.any(blank).as_py():
+        first = words[:1000]
+        if matches(first, "^([A-Z]{2,5}|)$").all() and matches(first, "^([A-MO-Z][A-Z]|N[B-Z])$").any():
+            blank = pc.and_(blank, pc.not_equal(words, "NA"))
+        words = pc.if_else(blank, None, words)
+    return Column(Kind.WORDS, pd.array(words, dtype="str"))
 
 
-def as_series(texts: Texts) -> pd.Series:
-    return pd.Series(pd.array(texts, dtype="str"), copy=False)
+def without_unit(cells: Cells, unit: str) -> Cells:
+    return (
+        replace(cells, written=pc.replace_substring_regex(tidied(cells.written), f" ?{unit}$", ""))
+        if unit
+        else cells
+    )
 
 
-def _sample(texts: Texts, most: int) -> Texts:
+def _read_blocks(cells: dict[str, Cells], decimal: str | None) -> dict[str, Column]:
+    """Runs of plainly numeric columns, each parsed as one: a call for each of 60,000 would take a minute."""
+    names = [
+        name for name, column in cells.items() if _starts_plainly(column) and not _DATE_NAME.search(name)
+    ]
+    size = max(_CELLS_IN_A_BLOCK // len(next(iter(cells.values()))), 1)
+    waiting, columns = [names[start : start + size] for start in range(0, len(names), size)], {}
+    while waiting:
+        if len(block := waiting.pop()) < 4:
+            continue
+        joined = end_to_end([cells[name] for name in block])
+        joined = replace(joined, written=pa.chunked_array([joined.written.combine_chunks()]))
+        numbers = read_numbers(joined)
+        marks = [mark for mark, votes in numbers.votes.items() if votes]
+        slips = numbers.unreadable is not None and numbers.unreadable.any()
+        if slips or numbers.limit or numbers.in_percent or len(marks) > 1:
+            step = len(block) // 4
+            waiting += [block[start : start + step] for start in range(0, len(block), step)]
+            continue
+        mark = decimal or (marks[0] if marks else None if numbers.doubtful else ".")
+        if mark is not None:
+            values, found = numbers.by_decimal[mark].reshape(len(block), -1), replace(numbers, by_decimal={})
+            none = np.zeros(0, dtype=np.int64)
+            for name, row in zip(block, values, strict=True):
+                columns[name] = Column(Kind.NUMBERS, row, mark, numbers=found, unreadable=none)
+    return columns
+
+
+def _starts_plainly(cells: Cells) -> bool:
+    if cells.stored is not None and abs(cells.stored[0]) < 1e10:
+        return cells.styles is None or not cells.formats[cells.styles[0]].startswith("000")
+    first = (cells.written[0].as_py() or "").strip()
+    return is_blank(first) or (is_number(first) and not re.fullmatch(r"[+']\d+|0\d+|\d{5,}", first))
+
+
+def _sample(cells: Cells, most: int) -> Texts:
     """Filled cells from all along the column."""
-    if len(texts) <= most:
-        return texts
-    starts = np.linspace(0, len(texts) - most // 10, 10).astype(int).tolist()
-    sample = pa.concat_arrays([chunk for start in starts for chunk in texts.slice(start, most // 10).chunks])
-    if sum(not is_blank(cell.strip()) for cell in sample.to_pylist()) >= most // 10:
+    if len(cells) <= most:
+        return cells.texts
+    starts = np.linspace(0, len(cells) - most // 10, 10).astype(int).tolist()
+    sample = end_to_end([cells.take(slice(start, start + most // 10)) for start in starts]).texts
+    if sum(not is_blank((cell or "").strip()) for cell in sample.to_pylist()) >= most // 10:
         return sample
-    return pa.concat_arrays([sample, pc.unique(texts)[:most]])
+    return pa.chunked_array([*sample.chunks, pc.unique(cells.texts)[:most]])
 
 
-def _read(name: str, texts: Texts, sample: Texts, options: ReadOptions) -> Numbers | Dates | pd.Series:
-    cells = [cell for cell in map(tidy_cell, sample.to_pylist()) if not is_blank(cell)]
-    if cells and _DATE_NAME.search(name):
-        if all(re.match(COMPACT, cell) for cell in cells):
-            return read_dates(texts, options.day_first)
-        if all(re.fullmatch(r"[2-5][0-9]{4}(\.[0-9]+)?", cell) for cell in cells):
-            return read_serial_dates(read_numbers(texts, sample).by_decimal["."])
-    # A unit that every cell shares is dropped. Mixed units are never guessed at.
-    units = {found[1] if (found := _UNIT.search(cell)) else None for cell in cells}
-    if (
-        len(units) == 1
-        and (unit := units.pop())
-        and all(is_number(cell.removesuffix(unit).strip()) for cell in cells)
-    ):
-        cells = [cell.removesuffix(unit).strip() for cell in cells]
-        texts, sample = (
-            pc.replace_substring_regex(tidied(part), f" ?{unit}$", "") for part in (texts, sample)
-        )
-    others = [cell for cell in cells if not is_number(cell)]
-    codes = {cell for cell in others if re.search("[0-9]", cell)}  # many of these are no slips: "PC 17599"
-    if _mostly(len(cells) - len(others), len(cells), 0.6) and len(codes) <= max(2, 0.1 * len(cells)):
-        numbers = read_numbers(texts, sample)
-        wrong = 0 if numbers.unreadable is None else int(numbers.unreadable.sum())
-        right = len(texts) - int(np.isnan(numbers.by_decimal["."]).sum())
-        if _mostly(right, right + wrong, _LEAST_READABLE):
-            return numbers
-    elif _mostly(sum(map(is_date, cells)), len(cells), _LEAST_READABLE):
-        dates = read_dates(texts, options.day_first)
-        if dates.values.notna().any():
+def _read(name: str, cells: Cells, sample: Texts, day_first: bool | None, beside_dates: bool) -> Column:
+    typed = [cell for cell in sample.to_pylist() if cell]
+    filled = [cell for cell in map(tidy_cell, typed) if not is_blank(cell)]
+    if filled and _DATE_NAME.search(name):
+        if all(re.match(COMPACT, cell) for cell in filled):
+            return read_as_dates(cells, day_first)
+        if all(re.fullmatch(r"[2-5][0-9]{4}(\.[0-9]+)?", cell) for cell in filled):  # they lost their format
+            return Column(Kind.DATES, as_moments(read_numbers(cells, sample).by_decimal["."]))
+    if unit := _shared_unit(filled):
+        filled = [cell.removesuffix(unit).strip() for cell in filled]
+    others = [cell for cell in filled if not is_number(cell)]
+    limits = sum(map(is_limit, filled))
+    are_bands = limits and len({cell for cell in filled if is_number(cell) and not is_limit(cell)}) < 2
+    if len(others) <= 0.6 * len(filled) and not are_bands:  # as "<3" and ">=3" are
+        numbers = read_numbers(without_unit(cells, unit), None if unit else sample)
+        column = Column(Kind.NUMBERS, unit=unit, coded=_is_coded(typed), numbers=numbers)
+        if numbers.unreadable is None or not len(wrong := np.flatnonzero(numbers.unreadable)):
+            return column
+        right = int(np.count_nonzero(~np.isnan(numbers.by_decimal["."])))
+        codes = {
+            cell for cell in others if re.search("[0-9]", cell)
+        }  # many of these are no slips: "PC 17599"
+        if _mostly(right, right + len(wrong)) and len(codes) <= max(2, 0.1 * len(filled)):
+            return replace(column, unreadable=wrong)
+        if right > len(wrong):
+            return replace(
+                column, unreadable=wrong, stray_word=cells.take(wrong[:1]).texts[0].as_py().strip()
+            )
+    if filled and _mostly(sum(map(is_date, filled)), len(filled)):
+        dates = read_as_dates(cells, day_first)
+        if not np.isnat(dates.values).all():
             return dates
-    return read_words(texts)
+    elif filled and _mostly(sum(map(is_timing, filled)), len(filled), 0.6):
+        return _read_timings(name, cells, filled, beside_dates)
+    return read_words(cells)
 
 
-def _mostly(count: int, total: int, share: float) -> bool:
+def _shared_unit(cells: list[str]) -> str:
+    """A unit that every cell has is dropped. Mixed units are never guessed at."""
+    if not cells or not (found := _UNIT.search(cells[0])):
+        return ""
+    unit = found[1]
+    shared = all(cell.endswith(unit) and is_number(cell.removesuffix(unit).strip()) for cell in cells)
+    return unit if shared else ""
+
+
+def _mostly(count: int, total: int, share: float = _LEAST_READABLE) -> bool:
     """One slip is forgiven even in a short column."""
     return count >= share * total or (count >= 2 and count == total - 1)
 
 
-def _decimal_from_file(name: str, column: Numbers, shown: set[str], separator: str | None) -> str:
-    if column.doubtful is None or column.in_dollars:
-        return "."
-    if len(shown) == 1:
-        return next(iter(shown))
-    # With no other sign, a point is a decimal point and a comma-separated file groups with commas.
-    # Semicolons are how files with decimal commas are saved, so there nothing can be assumed.
-    if not shown and separator != ";":
-        small = (np.abs(column.by_decimal["."]) < 1000).any()
-        if "." in column.doubtful or separator in (",", None) or small:
-            return "."
-    place = int(np.flatnonzero(np.abs(column.by_decimal["."] - column.by_decimal[","]) > 0)[0])
-    readings = {mark: f"{column.by_decimal[mark][place]:.12g}" for mark in DECIMALS}
-    raise AmbiguousFile(
-        f"In the column “{name}”, {column.doubtful} could mean {readings['.']} or {readings[',']}, "
-        "and nothing in the file settles it. Say whether the decimal mark is a point or a comma.",
-        "decimal",
-        {mark: f"It means {reading}" for mark, reading in readings.items()},
+def read_as_dates(cells: Cells, day_first: bool | None) -> Column:
+    moments = as_moments(cells.values(Meaning.DATE))
+    others = np.flatnonzero(np.isnat(moments))
+    if not len(others):
+        return Column(Kind.DATES, moments)
+    dates = read_dates(cells.texts if cells.stored is None else cells.take(others).texts, day_first)
+    moments[others] = dates.values
+    return Column(Kind.DATES, moments, day_first=dates.day_first, in_doubt=dates.in_doubt)
+
+
+def _read_timings(name: str, cells: Cells, filled: list[str], beside_dates: bool) -> Column:
+    timing = (
+        Timing.DURATION if cells.storing(Meaning.DURATION).any() else timing_of(name, filled, beside_dates)
+    )
+    if timing is Timing.TIME_OF_DAY:
+        return replace(read_words(cells), kind=Kind.TIMES_OF_DAY)
+    in_hours = counts_hours(name, filled)
+    minutes = read_durations(cells, in_hours)
+    unread = np.flatnonzero(np.isnan(minutes))
+    wrong = unread[~are_blank(tidied(cells.take(unread).texts.fill_null("")))] if len(unread) else unread
+    return Column(
+        Kind.DURATIONS, minutes, in_hours=in_hours, in_doubt=timing is Timing.UNCLEAR, unreadable=wrong
     )
 
 
-def _is_coded(sample: Texts) -> bool:
-    cells = [cell for cell in map(str.strip, sample.to_pylist()) if not is_blank(cell)]
+def _is_coded(sample: list[str]) -> bool:
+    cells = [cell for cell in map(str.strip, sample) if not is_blank(cell)]
     if not cells or not all(re.fullmatch(r"'?\+?[0-9]+", cell) for cell in cells):
         return False
     long_and_even = len(cells[0]) >= 16 and len(set(map(len, cells))) == 1

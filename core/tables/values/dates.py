@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ...arrays import Floats
-from .numbers import Texts, tidied
+from ..grid import Texts
+from .numbers import tidied
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = "(?P<month>(?:" + "|".join(_MONTHS) + r")(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?)\.?"
@@ -34,6 +35,7 @@ _COMPILED = [re.compile(spelling) for spelling in _SPELLINGS]
 @dataclass(frozen=True, eq=False)
 class Dates:
     values: pd.Series
+    day_first: bool | None
     in_doubt: bool
     """Whether nothing in the column tells day from month."""
 
@@ -43,7 +45,7 @@ def is_date(tidy: str) -> bool:
 
 
 def read_dates(texts: Texts, day_first: bool | None) -> Dates:
-    encoded = pc.dictionary_encode(texts.combine_chunks())
+    encoded = pc.dictionary_encode(texts.combine_chunks().fill_null(""))
     cells = pc.utf8_lower(tidied(encoded.dictionary))
     moments, in_doubt = np.full(len(cells), np.datetime64("NaT", "ms")), False
     for spelling in (*_SPELLINGS, COMPACT):
@@ -58,16 +60,11 @@ def read_dates(texts: Texts, day_first: bool | None) -> Dates:
             dotted = "." in cells[int(waiting[matched][0])].as_py()[:3]
             shown = _day_comes_first(parts["day"], parts["month"], dotted)
             in_doubt = shown is None and day_first is None
-            if not (shown if day_first is None else day_first):
+            day_first = shown if day_first is None else day_first
+            if not day_first:
                 parts["day"], parts["month"] = parts["month"], parts["day"]
         moments[waiting[matched]] = _assemble(parts)
-    return Dates(pd.Series(moments[encoded.indices.to_numpy()]), in_doubt)
-
-
-def read_serial_dates(days: Floats) -> Dates:
-    """Days as a spreadsheet counts them, when the date format has been lost."""
-    plausible = np.where(np.abs(days) < 1e5, days, np.nan)
-    return Dates(pd.Series(pd.to_datetime(plausible, unit="D", origin="1899-12-30")), False)
+    return Dates(pd.Series(moments[encoded.indices.to_numpy()]), day_first, in_doubt)
 
 
 def _part(name: str, texts: Texts) -> Floats:
@@ -87,13 +84,9 @@ def _day_comes_first(first: Floats, second: Floats, dotted: bool) -> bool | None
     if dotted or (first == second).all():
         return True
     # Monthly figures are dated the first.
-    return (
-        True
-        if (first == 1).all() and second.max() > 6
-        else False
-        if (second == 1).all() and first.max() > 6
-        else None
-    )
+    if (first == 1).all() and second.max() > 6:
+        return True
+    return False if (second == 1).all() and first.max() > 6 else None
 
 
 def _assemble(parts: dict[str, Floats]) -> np.ndarray:

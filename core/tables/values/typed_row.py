@@ -3,10 +3,10 @@
 import re
 
 import numpy as np
-import pyarrow as pa
 
 from ...arrays import Floats
 from ...errors import InputError
+from ..grid import text_cells
 from .numbers import read_numbers, tidy_cell
 
 MOST_VALUES = 200
@@ -23,8 +23,7 @@ def read_row(text: str, name: str) -> Floats:
             f"In {name}, “{odd[:30]}” could be one number or two. "
             "Put a space after each comma, and write decimals with a point."
         )
-    texts = pa.chunked_array([cells], pa.string())
-    values = read_numbers(texts, texts).by_decimal["," if any("," in cell for cell in cells) else "."]
+    values = read_numbers(text_cells(cells)).by_decimal["," if any("," in cell for cell in cells) else "."]
     if len(wrong := np.flatnonzero(~(np.abs(values) < 1e150))):
         raise InputError(f"In {name}, “{cells[wrong[0]][:30]}” is not a number that can be measured.")
     return np.array(values)
