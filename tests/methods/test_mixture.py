@@ -109,3 +109,9 @@ def test_a_sample_chooses_the_shape_that_has_the_lowest_bic_on_every_row(own_sha
     X = np.vstack([rng.normal(size=(15_000, 6)) @ slant + rng.normal(0, 30, 6) for slant in slants])
     bics = {shape: core.gaussian_mixture(X, 4, shape).bic for shape in ("full", "tied", "diag")}
     assert core.gaussian_mixture(X, 4).shape == min(bics, key=bics.get) == ("full" if own_shapes else "tied")
+
+
+def test_a_sample_of_a_wide_cloud_does_not_earn_each_gaussian_its_own_shape():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(100_000, 24)) @ rng.normal(size=(24, 24))
+    assert core.gaussian_mixture(X, 4).shape == "tied"

@@ -42,7 +42,7 @@ def sweep(
 
     def pull(task: int) -> tuple[Floats, ...]:
         sums = np.zeros(k), np.zeros((k, features)), np.zeros(factors.shape)
-        room = empty_tiles(batch, features), empty_tiles(batch, k), empty_tiles(batch, 1)
+        room = empty_tiles(batch, features), empty_tiles(batch, k), empty_tiles(batch, 2)
         given = (X, np.ascontiguousarray(means), factors, upright, log_peaks, *parts[task])
         return _sweep(*given, np.empty(TILE, np.int64), *room, *sums, probabilities), *sums
 
@@ -114,13 +114,19 @@ def _gaps(tiles: Floats, b: int, means: Floats, c: int, f: int) -> Lanes:
 def _squared_deviations(
     tiles: Floats, b: int, means: Floats, c: int, factors: Floats, upright: bool
 ) -> Lanes:
-    total = spread(0.0)
-    for f in range(means.shape[1]):
-        line = 0 if upright else f
-        white = _gaps(tiles, b, means, c, f) * factors[np.uint64(c), np.uint64(line), f]
-        for g in range(line):
-            white = white + _gaps(tiles, b, means, c, g) * factors[np.uint64(c), np.uint64(line), g]
-        total = total + white * white
+    total, features, own = spread(0.0), means.shape[1], np.uint64(c)
+    if upright:
+        for f in range(features):
+            white = _gaps(tiles, b, means, c, f) * factors[own, 0, f]
+            total = total + white * white
+        return total
+    for f in range(features - 1, -1, -2):  # two lines at a time share each gap, and never wait for each other
+        lower, upper = np.uint64(f), np.uint64(max(f - 1, 0))
+        first, second = _gaps(tiles, b, means, c, f) * factors[own, lower, lower], spread(0.0)
+        for g in range(f):
+            gaps = _gaps(tiles, b, means, c, g)
+            first, second = first + gaps * factors[own, lower, g], second + gaps * factors[own, upper, g]
+        total = total + first * first + second * second
     return total
 
 
@@ -144,11 +150,18 @@ def _add_pull(
             gaps = _gaps(tiles, b, means, c, f)
             weighted = gaps * load(shares, (b * k + c) * TILE)
             pull, squares = pull + weighted, squares + weighted * gaps
-            store(scratch, b * TILE, weighted)
+            store(scratch, (2 * b + f % 2) * TILE, weighted)
         gap_sums[c, f] += sum_of(pull)
         products[c, line, f] += sum_of(squares)
-        for g in range(line):
-            product = spread(0.0)
+        if upright or (f % 2 == 0 and f + 1 < features):
+            continue
+        even = f - f % 2  # its partner, as lines go in twos here too
+        for g in range(f):
+            first, second = spread(0.0), spread(0.0)
             for b in range(batch):
-                product = product + load(scratch, b * TILE) * _gaps(tiles, b, means, c, g)
-            products[c, line, g] += sum_of(product)
+                gaps = _gaps(tiles, b, means, c, g)
+                first = first + load(scratch, 2 * b * TILE) * gaps
+                second = second + load(scratch, (2 * b + f % 2) * TILE) * gaps
+            products[c, f, g] += sum_of(second)
+            if g < even < f:
+                products[c, even, g] += sum_of(first)

@@ -27,8 +27,10 @@ SHAPES = {
 MOST_ROWS = 1_000_000
 MOST_SLANTED_FEATURES = 100
 _MOST_ROUNDS = 300
-_SETTLED = 1e-4  # gain in log-likelihood per row
+_SETTLED, _ROUGHLY_SETTLED = 1e-4, 1e-3  # gains in log-likelihood per row
+_SLOW_ROUND = 5e8  # rows x parameters, past which the last slow drift is not waited for
 _ROUNDS_A_TURN, _MOST_TRIAL_TURNS = 12, 8
+_FEW_FEATURES = 12
 _SEARCH_ROWS, _MOST_VIEWED_ROWS = 2_000, 100_000
 
 
@@ -121,6 +123,7 @@ def _best_start(
             if len(X) >= k * _rows_needed("full", features):
                 shapes.append("full")
     sample, widths = X[rows], least_widths(X)
+    unseen = X[np.delete(np.arange(len(X)), rows)[sample_rows(len(X) - len(rows), 2 * len(rows), seed)]]
     starts = [(X, fit_kmeans(space, points, k, seed=seed, progress=part_of(progress, 0, 0.5)).labels)]
     viewed = X[sample_rows(len(X), _MOST_VIEWED_ROWS, seed)]
     starts += [(viewed, labels) for labels in _slanted_starts(viewed, k, seed)]
@@ -136,7 +139,9 @@ def _best_start(
             progress(0.5 + (done + 0.5) / len(shapes) / 2, "Trying shapes and starts")
             best.advance(_ROUNDS_A_TURN)
         finalists.append(best)
-    winner = min(finalists, key=lambda trial: trial.rank(len(X)))
+    winner = min(
+        finalists, key=lambda trial: trial.rank(len(X), unseen if features > _FEW_FEATURES else None)
+    )
     return winner.model, winner.history[0]
 
 
@@ -144,6 +149,8 @@ class _Run:
     def __init__(self, model: GaussianModel, start: Gaussians, X: Floats) -> None:
         self.model, self.history, self.settled = model, [start], False
         self._X, self._likelihood = X, -np.inf
+        is_slow = len(X) * model.parameters(len(start.weights)) > _SLOW_ROUND
+        self._least_gain = len(X) * (_ROUGHLY_SETTLED if is_slow else _SETTLED)
 
     def advance(self, most_rounds: int) -> None:
         for _ in range(most_rounds):
@@ -151,10 +158,10 @@ class _Run:
                 return
             likelihood, gaussians = self.model.improve(self.history[-1], self._X)
             self.history.append(gaussians)
-            self.settled = abs(likelihood - self._likelihood) < _SETTLED * len(self._X)
+            self.settled = abs(likelihood - self._likelihood) < self._least_gain
             self._likelihood = likelihood
 
-    def rank(self, rows: int) -> tuple[int, float]:
+    def rank(self, rows: int, unseen: Floats | None = None) -> tuple[int, float]:
         """Lowest first: runs with enough rows in every cluster, then by the BIC for a table of `rows`."""
         likelihood, memberships = self.model.judge(self.history[-1], self._X)
         (count, features), k = self._X.shape, memberships.shape[1]
@@ -162,7 +169,11 @@ class _Run:
         faults = int(smallest == 0) + int(smallest < _rows_needed(self.model.shape, features))
         # Each parameter gains half a unit by fitting chance, however many rows there are.
         chance = self.model.parameters(k) / 2
-        return faults, round(self.model.bic((likelihood - chance) * rows / count + chance, rows, k), 1)
+        each = (likelihood - chance) / count
+        if unseen is not None and len(unseen) >= count:
+            # Very many parameters gain more. What they gain on their own rows, they lose on others.
+            each = (likelihood / count + self.model.judge(self.history[-1], unseen)[0] / len(unseen)) / 2
+        return faults, round(self.model.bic(each * rows + chance, rows, k), 1)
 
 
 def _rows_needed(shape: str, features: int) -> int:
