@@ -30,12 +30,13 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @contextmanager
 def serving(
-    *flags, command=(sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")), path="", **popen
+    *flags, command=(sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")), path="", port=0, **popen
 ):
     """Yields the address of a new server, and its process."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     arguments = [*command, f"--server.port={port}", "--server.headless=true", *flags]
     process, address = (
         subprocess.Popen(arguments, stdout=subprocess.DEVNULL, **popen),
@@ -101,8 +102,10 @@ def upload(page, path):
     sidebar = page.get_by_test_id("stSidebar")
     if not sidebar.locator("input[type=file]").count():
         sidebar.get_by_role("radio", name="Upload").click()
-    sidebar.locator("input[type=file]").set_input_files(path)
-    page.get_by_text("Using ").or_(page.get_by_test_id("stAlert")).first.wait_for()
+        settle(page)
+    field = sidebar.locator("input[type=file]").element_handle()
+    field.set_input_files(path)
+    page.wait_for_function("field => !field.isConnected", arg=field)  # the uploader has handed the file over
     settle(page)
 
 
