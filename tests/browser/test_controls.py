@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from .driver import go_to, select, settle, type_number, upload, visit
-from .work import customers_file, workbook_file
+from .work import customers_file, literal, workbook_file
 
 
 def peek(page, fold):
@@ -21,12 +21,12 @@ def test_a_closed_popover_forces_nothing_on_the_next_table(page, server, tmp_pat
         peek(page, "Change how it is read")
         select(page, "Sheet", "People")
         rerun(page)
-        expect(page.get_by_text("Using book.xlsx: 45 rows")).to_be_visible()
+        expect(page.get_by_text(literal("Using book.xlsx: 45 rows"))).to_be_visible()
         select(page, "Sheet", "Titled")
         peek(page, "Change how it is read")
         upload(page, customers_file(tmp_path))
         rerun(page)
-        expect(page.get_by_text("Using customers.csv: 60 rows")).to_be_visible()
+        expect(page.get_by_text(literal("Using customers.csv: 60 rows"))).to_be_visible()
 
 
 def rerun(page):

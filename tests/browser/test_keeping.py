@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from .driver import go_to, serving, settle, upload, visit
-from .work import customers_file, downloaded, first_name, labelled_download, upload_and_name
+from .work import customers_file, downloaded, first_name, labelled_download, literal, upload_and_name
 
 STORED = """() => new Promise((done) => {
   indexedDB.open("flockview").onsuccess = ({ target }) => {
@@ -57,13 +57,13 @@ def test_work_outlasts_a_reload_and_a_link_but_reaches_no_other_tab(page, server
     visit(other, page.url)
     expect(other.get_by_role("heading", name="This link needs its file")).to_be_visible()
     visit(other, server)
-    expect(other.get_by_text("customers.csv")).to_have_count(0)
+    expect(other.get_by_text(literal("customers.csv"))).to_have_count(0)
     other.close()
 
     page.reload()
     expect(first_name(page)).to_have_value("Regulars")
     visit(page, f"{server}/clusters?example=iris")
-    expect(page.get_by_text("iris.csv")).to_be_visible()
+    expect(page.get_by_text(literal("iris.csv"))).to_be_visible()
     page.get_by_role("radio", name="Upload").click()
     assert_work_is_there(page)
 
@@ -111,12 +111,11 @@ def test_a_file_of_over_20_mb_is_kept(page, server, tmp_path):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(2_000, 2)), columns=["a", "b"])
     frame.assign(remark=[f"{row} " + "word " * 2_200 for row in range(2_000)]).to_csv(tmp_path / "big.csv")
     assert (tmp_path / "big.csv").stat().st_size > 21_000_000
-    visit(page, f"{server}/glossary")
-    go_to(page, "Results", "How many?")
+    visit(page, f"{server}/clusters")
     upload(page, tmp_path / "big.csv")
     expect(page.locator("html")).to_have_attribute("data-kept", "yes")
     page.reload()
-    expect(page.get_by_text("Using big.csv: 2,000 rows")).to_be_visible()
+    expect(page.get_by_text(literal("Using big.csv: 2,000 rows"))).to_be_visible()
 
 
 def test_a_drawing_outlasts_a_reload(page, server):
@@ -137,7 +136,7 @@ def test_a_project_file_carries_the_work_to_another_tab(page, server, tmp_path):
     upload_and_name(page, customers_file(tmp_path))
     go_to(page, "Results", "Take them away")
     expect(page.get_by_text("It holds your whole file")).to_be_visible()
-    name, content = downloaded(page, "download Project")
+    name, content = downloaded(page, "Project")
     (tmp_path / name).write_bytes(content)
     other = page.context.new_page()
     visit(other, server)

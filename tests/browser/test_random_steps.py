@@ -15,7 +15,7 @@ from core.metrics import METRICS
 from core.project.links import from_query
 
 from .driver import go_to, select, settle, type_number, upload, visit
-from .work import labelled_download
+from .work import labelled_download, literal
 
 SEEDS = [int(seed) for seed in os.environ.get("RANDOM_STEPS_SEEDS", "1").split()]
 STEPS = 24
@@ -98,7 +98,7 @@ class Visitor:
             box = sidebar.get_by_role("combobox", name="Sheet")
             sheet = re.search("North|South", f"{box.input_value()} {box.get_attribute('aria-label')}")[0]
         table = read_table(self.folder / self.file, sheet=sheet)
-        expect(sidebar).to_contain_text(f"Using {self.file}: {len(table.frame)} rows")
+        expect(sidebar).to_contain_text(literal(f"Using {self.file}: {len(table.frame)} rows"))
         link = from_query(dict(parse_qsl(urlsplit(page.url).query))).for_columns(table.frame.columns)
         settings = link.settings
         found = {"sheet": sheet, "k": settings.k, "metric": settings.metric}
@@ -106,7 +106,9 @@ class Visitor:
         self.expected = found  # until a step changes it
         expect(sidebar.get_by_role("radio", name=METRICS[settings.metric].label)).to_be_checked()
         if self.place == ("Data",):
-            expect(page.get_by_test_id("stMain")).to_contain_text(f"{len(table.frame)} rows will be clustered")
+            expect(page.get_by_test_id("stMain")).to_contain_text(
+                f"{len(table.frame)} rows will be clustered"
+            )
             return
         expect(sidebar.get_by_role("spinbutton", name="Number of clusters")).to_have_value(str(settings.k))
         result = run(table, settings)
@@ -114,7 +116,9 @@ class Visitor:
             expect(page.get_by_role("heading", level=1)).to_contain_text(f"find {settings.k} clusters")
             slider = page.get_by_role("slider", name="Step")
             slider.press("End")
-            expect(page.locator(".fv-chart").first).to_have_attribute("data-frame", slider.get_attribute("max"))
+            expect(page.locator(".fv-chart").first).to_have_attribute(
+                "data-frame", slider.get_attribute("max")
+            )
             page.wait_for_timeout(700)  # a glide that was under way has then had its say
             assert page.evaluate(DRAWN_SIZES, len(table.frame)) == sorted(result.sizes, reverse=True)
         else:

@@ -1,6 +1,7 @@
 """Files to work on, and the steps of some work."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,11 @@ def workbook_file(folder):
     return folder / "book.xlsx"
 
 
+def literal(text):
+    """Finds users' text, which is shown with word joiners around its punctuation."""
+    return re.compile("\u2060?".join(map(re.escape, text)))
+
+
 def first_name(page):
     return page.get_by_role("textbox", name="Name of cluster 1")
 
@@ -42,7 +48,7 @@ def upload_and_name(page, path):
 
 def downloaded(page, button):
     with page.expect_download() as started:
-        page.get_by_role("button", name=button).click()
+        page.get_by_role("button", name=button).last.click()
     return started.value.suggested_filename, started.value.path().read_bytes()
 
 
