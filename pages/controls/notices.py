@@ -27,7 +27,7 @@ def notices() -> None:
             st.warning(plain(f"{file.name}: {question}"), icon=":material/help:")
             with st.container(horizontal=True):
                 for value, words in question.choices.items():
-                    action(words, opening.open_file, file.read_with(**{question.option: value}))
+                    action(words, state.begin, opening.open_file, file.read_with(**{question.option: value}))
                 action("Cancel", state.dismiss, type="tertiary")
 
 
@@ -48,6 +48,8 @@ def ask_for_file() -> None:
         )
     with st.container(horizontal=True):
         if (kept := visit.projects.get("upload")) and isinstance(kept.source, File) and visit.awaited:
-            action(f"Use {plain(kept.source.name)}", opening.open_file, kept.source, type="primary")
+            action(
+                f"Use {plain(kept.source.name)}", state.begin, opening.open_file, kept.source, type="primary"
+            )
         action("Go on without it", opening.stop_waiting)
     st.stop()

@@ -1,6 +1,7 @@
 """Where the data comes from: an example, the user's file, or a generator."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -51,8 +52,7 @@ def source_controls() -> None:
 
 def _uploader() -> None:
     def paste() -> None:
-        cells, st.session_state["pasted"] = st.session_state["pasted"], ""
-        opening.open_file(File("Pasted cells", cells.encode()))
+        state.begin(opening.open_file, File("Pasted cells", st.session_state["pasted"].encode()))
 
     uploader("Your table", "file", opening.open_file, label_visibility="collapsed")
     is_open = state.visit().active == "upload"
@@ -60,14 +60,18 @@ def _uploader() -> None:
         table = state.table()
         st.caption(f"Using {plain(table.name)}: {plural(len(table.frame), 'row')}.")
         if len(table.sheets) > 1:
-            bound(st.selectbox, "Sheet", "sheet", table.found.sheet, opening.open_sheet, options=table.sheets)
+            pick = partial(state.begin, opening.open_sheet)
+            bound(st.selectbox, "Sheet", "sheet", table.found.sheet, pick, options=table.sheets)
     else:
         st.caption("A CSV or spreadsheet with one row for each thing to group, or a saved project or model.")
     with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
-        with st.popover("Or paste cells", type="tertiary"), st.form("paste", border=False):
+        with (
+            st.popover("Or paste cells", type="tertiary"),
+            st.form("paste", border=False, clear_on_submit=True),
+        ):
             label = "Copy the cells in your spreadsheet, header and all, and paste them here"
             st.text_area(label, key="pasted", height=160)
-            st.form_submit_button("Use these cells", on_click=state.attempt, args=(paste,))
+            st.form_submit_button("Use these cells", on_click=paste)
         if is_open:
             action("Remove", opening.close_file, key="remove_file", type="tertiary", icon=":material/close:")
 

@@ -51,9 +51,9 @@ def uploader(label: str, key: str, take: Callable[[File], None], **more: Any) ->
 
     def hand_over() -> None:
         if file := held[own_key]:
+            state.begin(take, File(file.name, file.getvalue()))
             held[f"{key} taken"] = held.get(f"{key} taken", 0) + 1
             drop_upload(file.file_id)
-            state.attempt(take, File(file.name, file.getvalue()))
 
     st.file_uploader(label, key=own_key, on_change=hand_over, **more)
 

@@ -22,13 +22,15 @@ def show(page: st.Page) -> None:
     st.html(_ASSETS / "style.css")
     is_new, visit, tab = not state.has_begun(), state.visit(), this_tab()
     try:
-        if visit.page != page.title:
-            visit.page, visit.notice = page.title, None
+        if visit.page not in ("", page.title):
+            visit.notice = None
+        visit.page = page.title
         if is_new:
             follow_link(tab.first_query)
         take_back()
+        state.finish()
         if next_page := visit.next_page:
-            visit.next_page = None
+            visit.next_page, visit.page = None, ""  # the visitor has yet to read the notice
             st.switch_page(f"pages/{next_page}.py")
         query = current_query()
         if not is_new:  # the first address is a link to what is shown, and may be needed again

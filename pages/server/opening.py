@@ -140,7 +140,10 @@ def _open_for_link(file: File, link: Link) -> None:
             _adopt(new, link.for_table(new.table))
             visit().awaited = None
             return
-    new = Project(file)
+    new, earlier = Project(file), visit().projects.get("upload")
+    if _work_on(file) or (earlier and carrying.is_copy(earlier.table, new.table)):
+        _open_table(file)  # the visitor has gone on with a table of their own
+        return
     activate(new)
     try:
         link = link.for_table(new.table)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -77,6 +78,8 @@ class Visit:
     """A file that the browser could not keep. The work on it waits on the shelf."""
     question: tuple[File, AmbiguousFile] | None = None
     """A file that waits for the visitor to say how it is meant."""
+    unfinished: Callable[[], None] | None = None
+    """Slow work that was asked for, such as reading a file."""
     notice: Notice | None = None
     presenting: bool = False
     page: str = ""
@@ -169,6 +172,18 @@ def attempt(change: Callable[..., None], *arguments: Any) -> None:
         visit().notice = Notice(f"{error} Your data and settings have not changed.", is_refusal=True)
     except Exception:
         visit().notice = Notice(apology(), is_refusal=True)
+
+
+def begin(change: Callable[..., None], *arguments: Any) -> None:
+    """Like `attempt`, for a slow change. A click meanwhile would end the callback, and lose the change."""
+    visit().unfinished = partial(change, *arguments)
+
+
+def finish() -> None:
+    """Each run tries, until one gets through."""
+    if change := visit().unfinished:
+        attempt(change)
+        visit().unfinished = None
 
 
 def dismiss() -> None:

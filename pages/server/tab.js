@@ -53,7 +53,7 @@ class Tab {
 
     // Streamlit comes back from a lost connection in silence, and may then have a session that knows nothing.
     const app = document.querySelector("[data-testid=stApp]");
-    const onConnection = () => app.dataset.testConnectionState === "CONNECTED" && this.nudge();
+    const onConnection = () => app.dataset.testConnectionState === "CONNECTED" && this.reconnect();
     if (app) new MutationObserver(onConnection).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
     // Streamlit adds to the history for each new query, though Back cannot bring an earlier one back.
@@ -76,8 +76,14 @@ class Tab {
     return this.guarded(() => JSON.parse(sessionStorage.getItem(RECORD)));
   }
 
+  reconnect() {
+    if (!this.isHandingBack || this.data.hasAnswered) return this.nudge();
+    this.token = null; // it was cut short, so begin again
+    this.show(this.data, this.nudge);
+  }
+
   show(data, nudge) {
-    this.nudge = nudge;
+    Object.assign(this, { data, nudge });
     const url = (name) => `flockview-tab/${data.token}/${name}`, oldest = Date.now() - data.hours * 3600e3;
     if (data.token !== this.token) {
       const kept = this.read(), earlier = kept?.at >= oldest ? kept : null;
@@ -87,9 +93,9 @@ class Tab {
       this.queue(() => sweep(oldest));
     }
     if (this.isHandingBack && !data.hasAnswered) return; // what the server has is not yet the visitor's
-    const { owner, secret } = this, { record, parts } = (this.latest = data);
+    const { owner, secret } = this, { record, parts } = data;
     this.guarded(() => sessionStorage.setItem(RECORD, JSON.stringify({ owner, secret, record, parts, at: Date.now() })));
-    this.queue(() => this.latest === data && this.store(parts, url));
+    this.queue(() => this.data === data && this.store(parts, url));
   }
 
   queue(job) {

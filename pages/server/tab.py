@@ -54,16 +54,19 @@ def take_back() -> None:
     parts = tab.hatch.incoming
     if tab.has_answered or _RECORD not in parts:
         return
-    tab.has_answered = True
-    tab.hatch.close()
+    record, visit = None, state.visit()
     try:
         with checking("The work that this tab kept cannot be brought back."):
             if record := json.loads(parts[_RECORD]):
-                vars(state.visit()).update(vars(_visit_from(record, parts)))
-                if tab.first_query and tab.first_query != record["address"]:
-                    follow_link(tab.first_query)
+                visit = _visit_from(record, parts)
     except InputError as error:
-        state.visit().notice = state.Notice(str(error), is_refusal=True)
+        record, visit.notice = None, state.Notice(str(error), is_refusal=True)
+    # A click while the file was being read ends this run here, and the next one starts over.
+    vars(state.visit()).update(vars(visit))
+    tab.has_answered = True
+    tab.hatch.close()
+    if record and tab.first_query and tab.first_query != record.get("address"):
+        follow_link(tab.first_query)
 
 
 def keep(query: dict[str, str]) -> None:

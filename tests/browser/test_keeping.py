@@ -38,7 +38,7 @@ def test_work_outlasts_the_server(page, tmp_path):
         token = page.evaluate("flockviewTab.token")
     with serving(port=int(address.rsplit(":", 1)[1])):
         page.wait_for_function(
-            "old => flockviewTab.token !== old && flockviewTab.latest.token !== old", arg=token
+            "old => flockviewTab.token !== old && flockviewTab.data.hasAnswered", arg=token
         )
         settle(page)
         assert labelled_download(page)[0] == "customers-clusters.csv"  # with no click before it

@@ -99,7 +99,7 @@ class Visitor:
             sheet = re.search("North|South", f"{box.input_value()} {box.get_attribute('aria-label')}")[0]
         table = read_table(self.folder / self.file, sheet=sheet)
         expect(sidebar).to_contain_text(literal(f"Using {self.file}: {len(table.frame)} rows"))
-        link = from_query(dict(parse_qsl(urlsplit(page.url).query))).for_columns(table.frame.columns)
+        link = from_query(dict(parse_qsl(urlsplit(page.url).query))).for_table(table)
         settings = link.settings
         found = {"sheet": sheet, "k": settings.k, "metric": settings.metric}
         assert found | self.expected == found
