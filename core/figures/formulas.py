@@ -9,6 +9,7 @@ from ..analysis.distances.fitted_metrics import Reading
 from ..arrays import Floats, Ints
 from ..metrics import forms
 from ..metrics.mixed import Coding
+from ..prepare.recipe import Feature
 
 MOST_TERMS = 4
 
@@ -18,7 +19,7 @@ def filled_formula(reading: Reading) -> str:
     space, (x, y), answer = reading.fitted_metric.space, reading.pair, _number(reading.distance)
     metric, features = space.metric, len(x)
     if space.coding is not None:
-        return f"{_weighted_mean(space.coding, reading.pair)} = {answer}"
+        return f"{_weighted_mean(space.coding, reading)} = {answer}"
     if metric.is_on_globe:
         return rf"{_haversine(reading.pair)} = {answer}\text{{ km}}"
     p, is_oblique = metric.p, metric.transform == "oblique"
@@ -58,9 +59,9 @@ def filled_formula(reading: Reading) -> str:
     return f"{powers if metric.name == 'minkowski' else sums.get(metric.form, powers)} = {answer}"
 
 
-def _weighted_mean(coding: Coding, pair: Floats) -> str:
-    """Only the columns that count are listed. A number shows its gap over its range."""
-    points = coding.embed(pair)
+def _weighted_mean(coding: Coding, reading: Reading) -> str:
+    """Only the columns that count are listed. A number shows its gap over its range, in its own units."""
+    points, recipe = coding.embed(reading.pair), reading.fitted_metric.recipe
     (gaps,), (weights,) = weighted_terms(coding, points[:1], points[1:])
     if coding.is_yes_no:
         shared, either = _number(weights @ (1 - gaps)), _number(weights.sum())
@@ -75,11 +76,20 @@ def _weighted_mean(coding: Coding, pair: Floats) -> str:
     terms = []
     for value in counted[_shown(len(counted))]:
         column = np.searchsorted(coding.owners, value)
-        (a, b), term = pair[:, column], _number(gaps[value])
-        if not coding.is_category[value] and gaps[value] < 1:
-            term = rf"\frac{{|{_number(a)} - {_term(b)}|}}{{{_number(coding.unit[column])}}}"
+        term, feature = _number(gaps[value]), recipe.features[column] if recipe else None
+        if feature and feature.kind in ("number", "date", "rank") and gaps[value] < 1:
+            a, b = (
+                _tidy(side * feature.divisor + feature.shift, feature) for side in reading.pair[:, column]
+            )
+            reach = _number(coding.unit[column] * feature.divisor)
+            term = rf"\frac{{|{_number(a)} - {_term(b)}|}}{{{reach}}}"
         terms.append(term if weights[value] == 1 else rf"{_number(weights[value])} \cdot {term}")
     return rf"\frac1{{{_number(weights.sum())}}}\left({' + '.join(_with_dots(terms, len(counted)))}\right)"
+
+
+def _tidy(value: float, feature: Feature) -> float:
+    """Undoing a scaling turns an exact 0 into 1e-17."""
+    return 0.0 if abs(value) < 1e-12 * abs(feature.shift) else value
 
 
 def _haversine(pair: Floats) -> str:

@@ -253,6 +253,18 @@ def test_the_distances_page_shows_the_runs_own_number(name):
         assert "nan" not in formula and formula.count("{") == formula.count("}")
 
 
+def test_gowers_formula_is_in_the_tables_own_units():
+    frame = pd.DataFrame(
+        {"age": [20.0, 30, 60, 41], "cars": [0.0, 1, 2, 4], "town": list("abab"), "pet": [None, *"xyx"]}
+    )
+    prepared = run(frame, "gower", k=2).prepared
+    (fitted,) = [
+        each for each in fitted_metrics.fit_every_metric(prepared) if each.space.metric.name == "gower"
+    ]
+    formula = filled_formula(fitted_metrics.measure(fitted, prepared.observed[:2]))
+    assert formula == r"\frac1{3}\left(\frac{|20 - 30|}{40} + \frac{|0 - 1|}{4} + 1\right) = 0.5"
+
+
 def test_menus_offer_a_specialised_metric_only_for_its_kind_of_table():
     for own in KINDS:
         prepared = run(KINDS[own][0](40)[0], own).prepared

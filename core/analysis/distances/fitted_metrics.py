@@ -87,10 +87,9 @@ def fit_every_metric(prepared: Prepared, progress: Progress = silent) -> list[Fi
             encoded = recipe.filled(recipe.encode(prepared.observed.T, prepared.rows, {}))
             rescaled = replace(rescaled, X=encoded.X, observed=encoded.observed, rows=encoded.rows)
         for metric in wanting:
+            label = "Each column's range" if metric.transform == "ranges" else rescaled.scaling_label
             if not (metric.is_on_globe and rescaled.is_scaled):
-                fitted_metrics[metric] = FittedMetric(
-                    _fitted(metric, rescaled), recipe, rescaled.scaling_label
-                )
+                fitted_metrics[metric] = FittedMetric(_fitted(metric, rescaled), recipe, label)
     return [fitted_metrics[metric] for metric in metrics if metric in fitted_metrics]
 
 
