@@ -34,18 +34,20 @@ def column_editor() -> None:
         guess.reason if guess.role == roles[name] else by_step.get(name, "Chosen in the settings") + "."
         for name, guess in table.guesses.items()
     ]
+    # Rows have one name. Choosing "Row name" for a later column makes that one take over.
+    roles |= dict.fromkeys([name for name in roles if roles[name] == "name"][1:], "identifier")
     logged = {*preparation.logs, *(name for name in features if features[name].log != "none")}
     frame = pd.DataFrame(
         {
             "Column": list(roles),
             "Role": [ROLES[role] for role in roles.values()],
             "Counts as": [_KINDS[features[name].kind] if name in features else None for name in roles],
-            "Weight": [float(weights.get(name, 1)) for name in roles],
-            "Logarithm": [name in logged for name in roles],
+            "Weight": [weights.get(name, 1) if roles[name] == "feature" else None for name in roles],
+            "Logarithm": [name in logged and roles[name] == "feature" for name in roles],
             "Blanks": len(table.frame) - table.frame.count().to_numpy(),
             "Why this role": reasons,
         }
-    )
+    ).astype({"Weight": float})
     # A new key after every change, so that the editor shows the settings and never its own old edits.
     key = f"columns_{state.choice('column_edits', 0)}_{id(table)}_{hash((preparation, metric))}"
 
@@ -65,6 +67,7 @@ def column_editor() -> None:
         key=key,
         on_change=lambda: state.attempt(save),
         hide_index=True,
+        placeholder="",
         disabled=["Column", "Blanks", "Why this role", *(["Weight"] if metric.ignores_weights else [])],
         column_config={
             "Role": st.column_config.SelectboxColumn(options=list(_ROLE_OF), required=True),
@@ -197,7 +200,9 @@ def _edited(now: Settings, column: str, edits: dict[str, Any]) -> Settings:
         now = now.with_preparation(roles=chosen)
     if edits.get("Counts as"):
         now = replace(now.without_given_starts(), preparation=_counted_as(edits["Counts as"], column))
-    if "Weight" in edits:
+    if edits.keys() & {"Weight", "Logarithm"} and column not in now.preparation.features_of(table):
+        raise InputError(f"“{column}” is not clustered on. Make it a feature first.")
+    if edits.get("Weight"):
         weights = dict(preparation.weights) | {column: edits["Weight"]}
         now = now.with_preparation(weights={name: weight for name, weight in weights.items() if weight != 1})
     if "Logarithm" in edits:

@@ -1,5 +1,7 @@
 """Work done out of order is not lost, and every control shows what is in force."""
 
+import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -156,6 +158,35 @@ def test_the_exponent_is_one_value_wherever_it_is_set():
     assert app.sidebar.number_input(key="p").value == 5
     app.session_state["distances_tab"] = "The shape of “near”"
     assert app.sidebar.number_input(key="p").set_value(7.0).run().select_slider(key="ball_p").value == 7
+
+
+def edit_column(app, name, **edits):
+    app.session_state["data_tab"] = "What each column is for"
+    editor = next(table for table in app.run().dataframe if "Role" in table.value)
+    states, row = app._tree.get_widget_states(), editor.value["Column"].tolist().index(name)
+    change = {"edited_rows": {row: edits}, "added_rows": [], "deleted_rows": []}
+    states.widgets.add(id=editor.proto.id, string_value=json.dumps(change))
+    return app._run(states)
+
+
+def columns_shown(app):
+    app.session_state["data_tab"] = "What each column is for"
+    return next(table.value for table in app.run().dataframe if "Role" in table.value).set_index("Column")
+
+
+def test_a_second_row_name_takes_over():
+    people = customers().assign(Name=[f"Ann {n}" for n in range(60)], Surname=[f"Lee {n}" for n in range(60)])
+    app = edit_column(upload(open_app("data"), as_file(people).data), "Surname", Role="Row name")
+    assert current_result(app).prepared.row_names([2]) == ["Lee 2"]
+    assert columns_shown(app)["Role"].tolist().count("Row name") == 1
+
+
+def test_a_weight_shows_only_where_it_counts():
+    app = edit_column(upload(open_app("data"), CSV), "age", Weight=3)
+    assert columns_shown(app)["Weight"].dropna().to_dict() == {"age": 3, "spend": 1, "visits": 1}
+    assert "not clustered on" in errors(edit_column(app, "CustomerID", Weight=2))[0]
+    set_settings(app, replace(project(app).settings, metric="mahalanobis"))
+    assert columns_shown(app)["Weight"]["age"] == 1 and "Weights cancel out" in text(app)
 
 
 def test_a_model_dropped_on_the_uploader_opens_the_page_that_uses_it(tmp_path):
