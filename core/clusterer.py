@@ -102,7 +102,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
     def _settings_for(self, rows: Floats) -> Settings:
         given: dict[str, Any] = {"metric": self.metric, "options": self.options or {}}
-        as_given = Preparation(scaling="none")
+        as_given = Preparation(scaling="none", as_given=True)
         settings = Settings(
             self.method, 1 if self.k is None else self.k, seed=self.seed, preparation=as_given, **given
         )

@@ -3,7 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from . import between_clusters, silhouette
+import numpy as np
+
+from . import between_clusters, fuzzy_equivalence, silhouette
 from .errors import InputError
 from .examples import EXAMPLES
 from .figures.animations.kmeans import kmeans_animation
@@ -30,6 +32,8 @@ def the_rest() -> None:
             result = pipeline.run(Settings())
             silhouette(result.prepared.X, result.labels)
             between_clusters(result.prepared.X, result.labels, "single")
+    # Only a large table takes the spatial tree to its spanning tree.
+    fuzzy_equivalence(np.arange(4_000.0))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..methods.method import Centres
+from ..methods.labelling import Centres
 from ..result import Dataset
 from ..tables.drawing import COLUMNS, SHEET
 from . import theme

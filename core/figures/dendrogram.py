@@ -5,6 +5,7 @@ import numpy as np
 from ..analysis.merges import branch_distances, branch_names, branch_profiles
 from ..arrays import Floats, Ints
 from ..methods.trees.fuzzy_equivalence import LevelCut
+from ..methods.trees.tree import TreeCut
 from ..result import Result
 from . import theme
 from .heatmap import heatmap
@@ -19,7 +20,9 @@ _MOST_NAMED = 80
 class Dendrogram:
     """The last merges of a result's tree. Its tips are rows, or whole branches if there are too many rows."""
 
-    def __init__(self, result: Result, most_branches: int = USUAL_BRANCHES, sideways: bool = False) -> None:
+    def __init__(
+        self, result: Result[TreeCut], most_branches: int = USUAL_BRANCHES, sideways: bool = False
+    ) -> None:
         self._result, self._sideways, tree = result, sideways, result.fit.tree
         self._tree, self._thing, rows = tree, result.settings.thing, tree.row_count
         self.tips = tree.branches(min(rows, max(most_branches, result.k)))
@@ -135,7 +138,7 @@ class Dendrogram:
         return self._places(self._across[across], self._up[up])
 
 
-def tree_chart(result: Result, most_branches: int = USUAL_BRANCHES) -> tuple[Figure, list[str]]:
+def tree_chart(result: Result[TreeCut], most_branches: int = USUAL_BRANCHES) -> tuple[Figure, list[str]]:
     """The figure, and the notes that go with it."""
     drawing = Dendrogram(result, most_branches)
     along, up = drawing.axes()
@@ -159,7 +162,9 @@ def tree_chart(result: Result, most_branches: int = USUAL_BRANCHES) -> tuple[Fig
     return theme.figure(drawing.still(), layout), drawing.notes
 
 
-def clustered_heatmap(result: Result, most_branches: int = USUAL_BRANCHES) -> tuple[Figure, list[str]]:
+def clustered_heatmap(
+    result: Result[TreeCut], most_branches: int = USUAL_BRANCHES
+) -> tuple[Figure, list[str]]:
     """The tree on its side, with a line of cells for each tip."""
     drawing, prepared, tree = (
         Dendrogram(result, most_branches, sideways=True),

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..methods.kmeans.rules import cluster_averages
-from ..methods.method import Centres
+from ..methods.labelling import Centres
 from ..result import Result
 
 

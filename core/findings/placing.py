@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
+from ..methods.kmeans.fit import KMeansResult
 from ..methods.labels import require_distinct
 from ..metrics.transforms import undefined_reason, undefined_rows
 from ..pipeline import Pipeline
@@ -45,8 +46,8 @@ def with_centres(settings: Settings, data: Dataset, centres: ArrayLike) -> Setti
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    own: Result
-    best: Result
+    own: Result[KMeansResult]
+    best: Result[KMeansResult]
     """Of the app's own search, with the same k."""
 
     @property

@@ -9,8 +9,9 @@ from ..analysis.scores.agreement import matching
 from ..arrays import Ints
 from ..compute import Progress, part_of, silent
 from ..memo import Memo
+from ..methods.kmeans.fit import KMeansResult
 from ..methods.kmeans.lloyd import Step
-from ..methods.method import Centres
+from ..methods.labelling import Centres
 from ..pipeline import Pipeline
 from ..prepare.scaling import SCALINGS
 from ..result import Result
@@ -89,7 +90,9 @@ def _contenders(
     return (base, other.with_preparation(scaling=scaling)), (note,)
 
 
-def _compare(left: Result, right: Result, difference: str, notes: tuple[str, ...]) -> Race:
+def _compare(
+    left: Result[KMeansResult], right: Result[KMeansResult], difference: str, notes: tuple[str, ...]
+) -> Race:
     # An angle cannot place a row of zeros, so the two runs need not hold the same rows.
     _, here, there = np.intersect1d(
         left.prepared.rows, right.prepared.rows, assume_unique=True, return_indices=True
@@ -104,7 +107,7 @@ def _compare(left: Result, right: Result, difference: str, notes: tuple[str, ...
     return Race(difference, (left, right), (here[differs], there[differs]), len(here), notes)
 
 
-def _renumbered(result: Result, wanted: Ints) -> Result:
+def _renumbered(result: Result[KMeansResult], wanted: Ints) -> Result[KMeansResult]:
     """Clusters in the order of `wanted`; any that it does not reach come last."""
     fit = result.fit
     order = np.concatenate([np.argsort(wanted), np.arange(len(wanted), result.k)])
@@ -119,7 +122,7 @@ def _renumbered(result: Result, wanted: Ints) -> Result:
     return Result(result.dataset, result.settings, renumbered)
 
 
-def _title(run: Result, difference: str) -> str:
+def _title(run: Result[KMeansResult], difference: str) -> str:
     if difference == "metric":
         return run.dataset.space.metric.title
     if difference == "k":

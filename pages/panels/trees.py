@@ -11,6 +11,7 @@ import streamlit as st
 from core.figures.dendrogram import USUAL_BRANCHES
 from core.figures.theme import Figure
 from core.glossary import tip
+from core.methods.trees.tree import TreeCut
 from core.result import Result
 from core.settings import MOST_CLUSTERS, OPTIONS, Settings
 
@@ -69,7 +70,7 @@ class Cut:
             help=tip(self.term),
         )
 
-    def height_slider(self, result: Result) -> None:
+    def height_slider(self, result: Result[TreeCut]) -> None:
         tree, height = result.fit.tree, result.fit.height
         middle = sum(tree.height_range(result.k)) / 2
         self.slider(middle if height is None else height, tree.height_range(1)[0], lowest_cut(result))
@@ -80,13 +81,13 @@ class Cut:
         return cut if value is None else replace(cut, k=state.pipeline().run(cut).k)
 
 
-def lowest_cut(result: Result) -> float:
+def lowest_cut(result: Result[TreeCut]) -> float:
     """The height below which there would be more clusters than a result holds."""
     tree = result.fit.tree
     return tree.height_range(min(MOST_CLUSTERS, tree.row_count))[0]
 
 
-def cut_notes(result: Result) -> list[str]:
+def cut_notes(result: Result[TreeCut]) -> list[str]:
     """Where the cut is not what it seems."""
     notes = []
     low, high = result.fit.tree.height_range(result.k)
@@ -101,7 +102,7 @@ def cut_notes(result: Result) -> list[str]:
 
 
 def tree_panel(
-    result: Result, draw: Callable[[Result, int], tuple[Figure, list[str]]], description: str
+    result: Result[TreeCut], draw: Callable[[Result, int], tuple[Figure, list[str]]], description: str
 ) -> None:
     rows, depth = len(result.labels), state.choice("branches", USUAL_BRANCHES)
     figure, notes = result.remember((draw.__name__, depth, result.names), lambda: draw(result, depth))

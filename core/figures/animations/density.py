@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...analysis.projection import Axes
+from ...methods.density.fit import DensityResult
 from ...result import Result
 from .. import theme
 from ..scatter_plot import points_trace, positions, row_trace, view_layout
@@ -13,11 +14,11 @@ _SHARES_SHOWN = (0.1, 0.25, 0.4, 0.55, 0.7, 0.82, 0.92, 0.98, 1.0)
 _CURVE_POINTS = 200
 
 
-def density_animation(result: Result, axes: Axes = None) -> Animation:
+def density_animation(result: Result[DensityResult], axes: Axes = None) -> Animation:
     return result.remember(("animation", axes, result.names), lambda: _animate(result, axes))
 
 
-def _animate(result: Result, axes: Axes) -> Animation:
+def _animate(result: Result[DensityResult], axes: Axes) -> Animation:
     fit, view, count = result.fit, result.dataset.view(axes), len(result.labels)
     edges, lengths = fit.reachability.edges[fit.inner_edges], fit.reachability.lengths[fit.inner_edges]
     joins_at = np.full(count, np.inf)
@@ -70,7 +71,7 @@ def _animate(result: Result, axes: Axes) -> Animation:
     return animate(styles, frames, layout, 0.66, captions, description, [*view.notes, *fit.notes])
 
 
-def _ending(result: Result) -> str:
+def _ending(result: Result[DensityResult]) -> str:
     noise = int((result.labels < 0).sum())
     left = f"{noise:,} grey row{'s are' if noise > 1 else ' is'} noise." if noise else "No row is noise."
     if result.fit.radius:

@@ -9,7 +9,7 @@ from ...analysis.merges import branch_names
 from ...analysis.projection import Axes, View
 from ...arrays import Floats, Ints
 from ...methods.trees.fuzzy_equivalence import LevelCut
-from ...methods.trees.tree import Tree
+from ...methods.trees.tree import Tree, TreeCut
 from ...result import Result
 from .. import theme
 from ..dendrogram import Dendrogram
@@ -49,12 +49,12 @@ class _Outlines:
         return np.concatenate([corners, corners[:, :1]], axis=1) * self._unit + self._corner
 
 
-def merging_animation(result: Result, axes: Axes = None) -> Animation:
+def merging_animation(result: Result[TreeCut], axes: Axes = None) -> Animation:
     """For a result whose fit is a TreeCut. The last frame is that result."""
     return result.remember(("merging", axes, result.names), lambda: _animate(result, axes))
 
 
-def _counts_to_show(result: Result) -> list[int]:
+def _counts_to_show(result: Result[TreeCut]) -> list[int]:
     """The numbers of groups, falling from n to k."""
     tree, k = result.fit.tree, result.k
     counts = set(range(k, tree.row_count + 1))
@@ -66,7 +66,7 @@ def _counts_to_show(result: Result) -> list[int]:
     return sorted({k, tree.row_count, *(count for count in counts if count > k)}, reverse=True)
 
 
-def _animate(result: Result, axes: Axes) -> Animation:
+def _animate(result: Result[TreeCut], axes: Axes) -> Animation:
     tree, k, view = result.fit.tree, result.k, result.dataset.view(axes)
     drawing, outlines, counts = Dendrogram(result), _Outlines(tree, view), _counts_to_show(result)
     labels, rows = result.labels[view.drawn], tree.row_count
@@ -118,7 +118,7 @@ def _animate(result: Result, axes: Axes) -> Animation:
     return replace(animation, glides=False)
 
 
-def _captions(result: Result, counts: list[int]) -> list[str]:
+def _captions(result: Result[TreeCut], counts: list[int]) -> list[str]:
     fit, tree, k, thing = result.fit, result.fit.tree, result.k, result.settings.thing
     rows, by_level = tree.row_count, isinstance(fit, LevelCut)
     captions = [f"At the start, each of the {rows:,} {thing}s is a group of its own."]

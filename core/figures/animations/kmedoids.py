@@ -4,6 +4,7 @@ import numpy as np
 
 from ...analysis.projection import Axes
 from ...compute import Progress, silent
+from ...methods.kmedoids.fit import MedoidsResult
 from ...result import Result
 from .. import theme
 from ..scatter_plot import centre_trace, points_trace, positions, row_trace, view_layout
@@ -13,11 +14,13 @@ from .two_panels import animate, curve_traces, panel_title, skipped_note, steps_
 _MOST_SPOKES = 700
 
 
-def medoids_animation(result: Result, axes: Axes = None, progress: Progress = silent) -> Animation:
+def medoids_animation(
+    result: Result[MedoidsResult], axes: Axes = None, progress: Progress = silent
+) -> Animation:
     return result.remember(("animation", axes, result.names), lambda: _animate(result, axes, progress))
 
 
-def _animate(result: Result, axes: Axes, progress: Progress) -> Animation:
+def _animate(result: Result[MedoidsResult], axes: Axes, progress: Progress) -> Animation:
     fit, data, view = result.fit, result.dataset, result.dataset.view(axes)
     history, points = fit.history, data.points[view.drawn]
     steps = [*steps_to_show(len(history)), len(history) - 1]
@@ -68,7 +71,7 @@ def _animate(result: Result, axes: Axes, progress: Progress) -> Animation:
     return animate(styles, frames, layout, 0.66, captions, description, notes)
 
 
-def _caption(result: Result, step: int) -> str:
+def _caption(result: Result[MedoidsResult], step: int) -> str:
     if step == 0:
         return "Start: spread-out rows are the medoids, and every point joins its nearest."
     before, after = result.fit.history[step - 1 : step + 1]

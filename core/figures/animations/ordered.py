@@ -7,6 +7,7 @@ import numpy as np
 from ...analysis.segments import place_names
 from ...arrays import Floats, Ints
 from ...compute import Progress, silent
+from ...methods.ordered import OrderedResult
 from ...result import Result
 from .. import theme
 from ..scatter_plot import line_positions, line_styles, positions
@@ -18,12 +19,14 @@ MOST_COLUMNS = 4
 _MOST_TICKS = 12
 
 
-def series_animation(result: Result, columns: tuple[int, ...], progress: Progress = silent) -> Animation:
+def series_animation(
+    result: Result[OrderedResult], columns: tuple[int, ...], progress: Progress = silent
+) -> Animation:
     """`columns` of X are drawn one above the other, in their own units."""
     return result.remember(("series", columns), lambda: _animate(result, columns, progress))
 
 
-def _animate(result: Result, columns: tuple[int, ...], progress: Progress) -> Animation:
+def _animate(result: Result[OrderedResult], columns: tuple[int, ...], progress: Progress) -> Animation:
     fit, prepared, k, count = result.fit, result.prepared, result.k, len(result.labels)
     values = [prepared.recipe.features[f].original(prepared.X[fit.order, f]) for f in columns]
     stride = -(-count * len(columns) // theme.MOST_SVG_POINTS)

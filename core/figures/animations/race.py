@@ -10,6 +10,7 @@ from ...analysis.replay import Moment
 from ...arrays import Ints
 from ...compute import Progress, part_of, silent
 from ...findings.race import Race
+from ...methods.kmeans.fit import KMeansResult
 from ...result import Result
 from .. import theme
 from ..names import name_traces
@@ -33,7 +34,9 @@ _NARROW = {
 class _Lane:
     """One run's traces. Past its last moment it stands still."""
 
-    def __init__(self, result: Result, view: View, moments: list[Moment], left_out: tuple[str, ...]) -> None:
+    def __init__(
+        self, result: Result[KMeansResult], view: View, moments: list[Moment], left_out: tuple[str, ...]
+    ) -> None:
         self.moments, self._picture = moments, RunPicture(result, view, moments)
         styles = self._picture.styles()
         self._kept = [place for place, style in enumerate(styles) if style["name"] not in left_out]
@@ -49,7 +52,7 @@ class _Lane:
         return self._drawn[now]
 
 
-def excerpt(result: Result, first: int, last: int) -> Animation:
+def excerpt(result: Result[KMeansResult], first: int, last: int) -> Animation:
     """Moments `first` to `last` of a run, with nothing but rows, centres and shading."""
     view, moments = result.dataset.view(), moments_of(result)
     lane, shown = _Lane(result, view, moments, _LEFT_OUT), range(first, min(last + 1, len(moments)))

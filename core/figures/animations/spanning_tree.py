@@ -7,6 +7,8 @@ import numpy as np
 
 from ...analysis.projection import MOST_DRAWN, Axes
 from ...arrays import Ints
+from ...methods.trees.spanning_tree import SpanningTree
+from ...methods.trees.tree import TreeCut
 from ...result import Result
 from .. import theme
 from ..names import name_traces
@@ -20,7 +22,7 @@ _MOST_CUT_STEPS = 8
 _LEAST_BARS = 15
 
 
-def spanning_animation(result: Result, axes: Axes = None) -> Animation:
+def spanning_animation(result: Result[TreeCut[SpanningTree]], axes: Axes = None) -> Animation:
     return result.remember(("spanning", axes, result.names), lambda: _animate(result, axes))
 
 
@@ -29,7 +31,7 @@ def _stops(count: int, most: int) -> list[int]:
     return np.linspace(0, count, min(count, most) + 1).round().astype(int).tolist()
 
 
-def _animate(result: Result, axes: Axes) -> Animation:
+def _animate(result: Result[TreeCut[SpanningTree]], axes: Axes) -> Animation:
     tree, k, view = result.fit.tree, result.k, result.dataset.view(axes)
     total = len(tree.edges)
     growth, cuts = _stops(total, _MOST_GROWTH_STEPS), _stops(k - 1, _MOST_CUT_STEPS)
@@ -109,7 +111,7 @@ def _animate(result: Result, axes: Axes) -> Animation:
     return replace(animation, glides=False)
 
 
-def _captions(result: Result, growth: list[int], cuts: list[int]) -> list[str]:
+def _captions(result: Result[TreeCut[SpanningTree]], growth: list[int], cuts: list[int]) -> list[str]:
     tree, total = result.fit.tree, growth[-1]
 
     def told(edge: int) -> str:

@@ -102,8 +102,8 @@ class Tree:
     def count_at(self, height: float) -> int:
         if not isinstance(height, Real) or not height >= 0:
             raise InputError(f"The height of a cut must be a number of at least 0, not {height!r}.")
-        reach = max(float(height) * (1 + _ROUNDING), self.metric.form.rounding)
-        return self.row_count - int(np.searchsorted(self.peaks, reach, side="right"))
+        limit = max(float(height) * (1 + _ROUNDING), self.metric.form.rounding)
+        return self.row_count - int(np.searchsorted(self.peaks, limit, side="right"))
 
     def height_range(self, k: int) -> tuple[float, float]:
         """The heights of the last merge made and the first undone by a cut to k. They are equal in a tie."""
