@@ -126,7 +126,7 @@ def _captions(result: Result[TreeCut], counts: list[int]) -> list[str]:
         step = rows - count - 1
         at = (
             f"λ = {fit.relation.levels[step]:.4g}"
-            if by_level
+            if isinstance(fit, LevelCut)
             else f"height {theme.number(tree.heights[step])}"
         )
         if before - count > 1:

@@ -1,30 +1,17 @@
 """Halving the rows into nodes, and the box around each."""
 
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from ...arrays import Floats, Ints, sample_rows
-from ...compute import Progress, compiled, in_parallel, silent, spans
-from ..forms import SQUARES
-from ..kernel import TILE, close, empty_tiles, fold, gather, most_costs, tile_costs
+from ...arrays import Floats, Ints
+from ...compute import compiled
+from ..kernel import TILE, fold
 from ..lanes import (
-    Lanes,
-    bits_less,
     greater,
-    if_less,
-    lane_numbers,
     least_of,
     lesser,
     load,
-    lowest_bit,
-    magnitude,
     most_of,
-    spread,
 )
-from ..space import Space
 
 FIRST, STOP, RIGHT, FEATURE = range(4)  # of a node: its leaves, its second child, the feature it cuts
 _ROWS_JUDGED = 32  # to choose the feature that a node cuts
@@ -129,5 +116,3 @@ def find_homes(points: Floats, nodes: Ints, cuts: Floats, homes: Ints) -> None:
         while nodes[node, RIGHT]:
             node = node + 1 if points[row, nodes[node, FEATURE]] < cuts[node] else nodes[node, RIGHT]
         homes[row] = nodes[node, FIRST]
-
-

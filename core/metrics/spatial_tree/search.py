@@ -1,15 +1,11 @@
 """The walks down the tree, a tile of rows at a time."""
 
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from ...arrays import Floats, Ints, sample_rows
-from ...compute import Progress, compiled, in_parallel, silent, spans
+from ...arrays import Floats, Ints
+from ...compute import compiled
 from ..forms import SQUARES
-from ..kernel import TILE, close, empty_tiles, fold, gather, most_costs, tile_costs
+from ..kernel import TILE, close, fold, gather, most_costs, tile_costs
 from ..lanes import (
     Lanes,
     bits_less,
@@ -24,7 +20,6 @@ from ..lanes import (
     most_of,
     spread,
 )
-from ..space import Space
 from .nodes import FEATURE, FIRST, RIGHT, STOP
 
 _BOUND, _GROUP, _FLOOR, _HOME = range(4)  # the lines of a search's scratch tile
@@ -162,7 +157,9 @@ def search_nearest(
                 visits += 1
                 offers = tile_costs(form, p, source, rows[np.uint64(query)], tiles, leaf)
                 if bits_less(offers, bound):
-                    offers = greater(greater(offers, load(marks, (2 * leaf + 1) * TILE)), state[0, _FLOOR, own])
+                    offers = greater(
+                        greater(offers, load(marks, (2 * leaf + 1) * TILE)), state[0, _FLOOR, own]
+                    )
                     offers = _if_equal(load(marks, 2 * leaf * TILE), state[0, _GROUP, own], np.inf, offers)
                     if bits_less(offers, bound):
                         state[0, _BOUND, own] = _keep_nearest(offers, leaf, query, places, costs)

@@ -7,23 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Floats, Ints, sample_rows
-from ...compute import Progress, compiled, in_parallel, silent, spans
-from ..forms import SQUARES
-from ..kernel import TILE, close, empty_tiles, fold, gather, most_costs, tile_costs
-from ..lanes import (
-    Lanes,
-    bits_less,
-    greater,
-    if_less,
-    lane_numbers,
-    least_of,
-    lesser,
-    load,
-    lowest_bit,
-    magnitude,
-    most_of,
-    spread,
-)
+from ...compute import Progress, in_parallel, silent, spans
+from ..kernel import TILE, empty_tiles
 from ..space import Space
 from .nodes import RIGHT, find_homes, fit_boxes, lay_out, split_nodes
 from .search import mark_groups, search_farthest, search_nearest
@@ -124,7 +109,10 @@ class SpatialTree:
             guess = (float(costs.max()), row, int(costs.argmax())) if costs.max() > guess[0] else guess
             row = int(costs.argmax())
         found = in_parallel(
-            lambda task: search_farthest(*shared, task, tasks, guess[0]), tasks, progress, "Measuring diameters"
+            lambda task: search_farthest(*shared, task, tasks, guess[0]),
+            tasks,
+            progress,
+            "Measuring diameters",
         )
         return max([guess, *found], key=lambda pair: pair[0])
 
@@ -181,5 +169,3 @@ def nearest_neighbours(
     tree = SpatialTree(space, points)
     found = tree.neighbours(count, progress)
     return tree.by_row(tree.order[found.places]), tree.by_row(found.costs)
-
-
