@@ -1,0 +1,1 @@
+"""Whether the rows thin out across the border between two clusters."""

@@ -1,0 +1,147 @@
+"""How real each border of a clustering is, and what they are worth together."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ..labels import cluster_means, members_of
+from .curved import find_contacts, neck, rows_lining_gap
+from .neighbourhood import SCALES, Neighbourhood
+from .straight import valley
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Evidence is in standard errors. `python -m benchmarks calibration` shows what each of these moves."""
+
+    doubtful: float = 1.8
+    """A border with less evidence loses points, and one with more earns them."""
+    confirmed: float = 2.8
+    """What the borders need between them before the clusters are called groups."""
+    curved: float = 0.8
+    """What the curved tests count for. Their counts are not independent."""
+    mixing_cost: float = 0.5
+    """For each share of neighbours in another cluster. It prefers the better-placed of two like borders."""
+    least_score: float = 0.1
+    """Parting 2% of the rows from the rest earns this. Less is a pocket of outliers."""
+    graph_handicap: float = 0.5
+    """A graph picks its borders where chance has thinned the rows, so it needs this much more evidence."""
+
+
+RULES = Rules()
+BEYOND_DOUBT = 7.0
+_NECK_NEIGHBOURS = (12, 28)
+_LEAST_CURVED = 1.5  # below it they say nothing, for or against
+_DEEP = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Borders:
+    """The k - 1 most crossed borders that link all the clusters, the weakest first."""
+
+    pairs: Ints
+    evidence: Floats
+    stakes: Floats
+    """What each adds to the entropy of the labels: the more rows it parts, the more."""
+    mixing: Floats
+    """For each cluster, the share of its rows' nearest neighbours that are in another."""
+    shares: Floats
+    """Of the rows, for each cluster."""
+    handicap: float = 0.0
+
+    @cached_property
+    def is_real(self) -> np.ndarray:
+        return self.evidence > RULES.doubtful + self.handicap
+
+    @cached_property
+    def mean_mixing(self) -> float:
+        return float(self.mixing @ self.shares)
+
+    @cached_property
+    def score(self) -> float:
+        """About the logarithm of the number of groups if every border is real, and its negative if none is."""
+        earned = self.stakes @ np.tanh(self.evidence - RULES.doubtful - self.handicap)
+        return float(earned) - RULES.mixing_cost * self.mean_mixing
+
+    @cached_property
+    def are_confirmed(self) -> bool:
+        if self.score < RULES.least_score:
+            return False
+        pooled = self.stakes @ self.evidence / np.linalg.norm(self.stakes)  # Stouffer's method
+        return bool(pooled >= RULES.confirmed + self.handicap)
+
+
+def judge_borders(near: Neighbourhood, labels: Ints, handicap: float = 0.0) -> Borders:
+    """`labels` are those of the neighbourhood's rows. Noise, and clusters with none of them, are left out."""
+    k = int(labels.max()) + 1
+    members = members_of(labels, k)
+    sizes = np.array([len(own) for own in members], dtype=np.float64)
+    shares, pairs = sizes / max(sizes.sum(), 1), _most_crossed(near, labels, sizes)
+    evidence = np.array([border_evidence(near, labels, members[a], members[b]) for a, b in pairs.tolist()])
+    order = evidence.argsort(kind="stable")
+    mixing = np.bincount(labels + 1, near.mixing(labels), k + 1)[1:] / np.maximum(sizes, 1)
+    return Borders(pairs[order], evidence[order], _stakes(pairs[order], shares), mixing, shares, handicap)
+
+
+def border_evidence(
+    near: Neighbourhood, labels: Ints, first: Ints, second: Ints, was_sought: bool = False
+) -> float:
+    """The strongest of the three tests, for the clusters with these rows.
+
+    A border that `was_sought` among many, where rows are thin, is not believed on a shallow valley alone.
+    """
+    rows, pair = np.concatenate([first, second]), (labels[first[0]], labels[second[0]])
+    saddles, contacts = np.full(len(SCALES), np.inf), np.zeros((len(SCALES) + 1, near.points.shape[1]))
+    graph = (near.points, near.neighbours, near.distances, near.radii)
+    do_touch = find_contacts(*graph, labels, rows, sum(pair), saddles, contacts)
+    curved = 0.0
+    if near.is_lattice[rows].mean() < 0.25:
+        if not do_touch:
+            return BEYOND_DOUBT
+        counts = {min(count, near.neighbours.shape[1]) for count in _NECK_NEIGHBOURS}
+        curved = max(neck(near.neighbours, count, labels, rows, *pair) for count in counts)
+    if do_touch and RULES.curved * curved < BEYOND_DOUBT:
+        lining = rows_lining_gap(near.points, near.radii, SCALES, saddles, *sorted((first, second), key=len))
+        curved = max(curved, lining**0.5)
+    curved *= RULES.curved
+    if curved >= BEYOND_DOUBT:
+        return BEYOND_DOUBT
+    straight, depth = valley(near, labels, first, second, contacts[: len(contacts) * do_touch])
+    if was_sought:
+        straight = straight - 1 if depth < _DEEP else min(straight - 1, _LEAST_CURVED)
+    return float(np.clip(max(straight, curved) if curved > _LEAST_CURVED else straight, -3, BEYOND_DOUBT))
+
+
+def _most_crossed(near: Neighbourhood, labels: Ints, sizes: Floats) -> Ints:
+    """A spanning tree of the clusters, by Prim's method. Those that touch no other link to the nearest."""
+    k, present = len(sizes), np.flatnonzero(sizes)
+    if len(present) < 2:
+        return np.empty((0, 2), dtype=np.int64)
+    codes = (labels[:, None] + 1) * (k + 1) + labels[near.neighbours] + 1
+    weights = np.broadcast_to(1 / np.arange(1.0, codes.shape[1] + 1), codes.shape)
+    crossings = np.bincount(codes.ravel(), weights.ravel(), (k + 1) ** 2).reshape(k + 1, k + 1)[1:, 1:]
+    closeness = (crossings + crossings.T) / np.minimum.outer(sizes, sizes).clip(1)
+    centres = cluster_means(near.points, labels, k)
+    closeness = np.where(closeness > 0, closeness, -np.linalg.norm(centres[:, None] - centres, axis=2))
+    waiting, partners = present[1:], np.full(k, present[0])
+    best, pairs = closeness[present[0]].copy(), []
+    while len(waiting):
+        joined = waiting[best[waiting].argmax()]
+        pairs.append(sorted((partners[joined], joined)))
+        waiting = waiting[waiting != joined]
+        partners[closeness[joined] > best] = joined
+        best = np.maximum(best, closeness[joined])
+    return np.array(pairs, dtype=np.int64)
+
+
+def _stakes(pairs: Ints, shares: Floats) -> Floats:
+    groups, stakes = np.arange(len(shares)), np.empty(len(pairs))
+    shares = shares.copy()
+    for place, pair in enumerate(pairs):
+        first, second = groups[pair]
+        parts = shares[[first, second]]
+        stakes[place] = -parts @ np.log(parts / parts.sum())
+        groups[groups == second], shares[first] = first, parts.sum()
+    return stakes

@@ -1,0 +1,114 @@
+"""A sample of the rows in a few coordinates, with each row's nearest neighbours. Borders are judged on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints, row_keys
+from ...metrics import STRAIGHT_LINE
+from ...metrics.spatial_tree import nearest_neighbours
+from ..method import Job
+from ..row_order import evenly
+
+SCALES = np.array([2, 4, 8, 16, 32])
+"""The numbers of neighbours at which crowding is measured."""
+MOST_COORDINATES = 20
+_MOST_ROWS, _LEAST_ROWS = 8_000, 500
+_MOST_WORK, _MOST_CELLS = 60_000, 1_500_000
+_MIXING_NEIGHBOURS = 10
+_SHARE_ON_STEPS = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    rows: Ints
+    """Those of the table that it holds, in their own order. Everything else is by position in these."""
+    points: Floats
+    neighbours: Ints
+    distances: Floats
+    radii: Floats
+    """Scales x rows: the radius that holds so many neighbours. Never less than a column's step."""
+    loadings: Floats
+    """Features x coordinates."""
+    steps: Floats
+    """For each feature, the distance between its usual values; 0 where it is measured finely."""
+    sources: Ints
+    """For each feature, the column of the table that it comes from."""
+    jitter: Floats
+    """A standard normal number for each row."""
+    is_lattice: Floats
+    """1 for a row whose neighbours do not reach across a step, so that one column can cut the graph."""
+
+    def mixing(self, labels: Ints) -> Floats:
+        """For each row, the share of its nearest neighbours that are in another cluster."""
+        return (labels[self.neighbours[:, :_MIXING_NEIGHBOURS]] != labels[:, None]).mean(axis=1)
+
+
+def rows_to_judge(job: Job) -> Ints:
+    features = job.X.shape[1]
+    affordable = min(_MOST_WORK // (min(features, MOST_COORDINATES) + 4), _MOST_CELLS // features)
+    rows = evenly(job.own_order, int(np.clip(affordable, _LEAST_ROWS, _MOST_ROWS)))
+    values = job.X[rows]
+    firsts = np.sort(np.unique(row_keys(values), return_index=True)[1])
+    # Where a column is measured finely, equal rows are copies, and would count as evidence twice over.
+    is_fine = len(firsts) < len(rows) and any(len(np.unique(own)) > len(firsts) / 2 for own in values.T)
+    return rows[firsts] if is_fine and len(firsts) > SCALES[-1] else rows
+
+
+def neighbourhood_of(job: Job) -> Neighbourhood:
+    """For metrics under which rows that are close in the columns, or as directions, are close."""
+
+    def build() -> Neighbourhood:
+        rows = rows_to_judge(job)
+        if job.space.metric.is_angle:
+            return neighbourhood(rows, job.points[rows])
+        return neighbourhood(rows, job.X[rows], job.sources)
+
+    return job.once("neighbourhood", build)
+
+
+def neighbourhood(rows: Ints, values: Floats, sources: Ints | None = None) -> Neighbourhood:
+    count, features = values.shape
+    centred = values - values.mean(axis=0)
+    unit = float(np.abs(centred).max()) or 1.0
+    centred /= unit
+    loadings = _principal_axes(centred, min(features, int(np.clip(count // 8, 4, MOST_COORDINATES))))
+    points = np.ascontiguousarray(centred @ loadings)
+    neighbours, costs = nearest_neighbours(STRAIGHT_LINE, points, int(SCALES[-1]))
+    distances = np.sqrt(costs)
+    steps = np.array([_step(own) for own in values.T]) / unit
+    sources = np.arange(features) if sources is None else sources
+    levels = np.bincount(sources)[sources]
+    widest = float((steps * np.sqrt(np.minimum(levels, 2))).max())  # another level moves two features
+    radii = np.ascontiguousarray(distances[:, np.minimum(SCALES, count - 1) - 1].T)
+    return Neighbourhood(
+        rows,
+        points,
+        np.ascontiguousarray(neighbours, dtype=np.int64),
+        np.ascontiguousarray(distances),
+        np.maximum(radii, max(widest, 1e-9)),
+        loadings,
+        steps,
+        sources,
+        np.random.default_rng(0).normal(size=count),
+        (radii[2] <= 1.001 * widest) * 1.0,
+    )
+
+
+def _principal_axes(centred: Floats, count: int) -> Floats:
+    if count == centred.shape[1]:
+        return np.eye(count)
+    if len(centred) >= centred.shape[1]:
+        return np.linalg.eigh(centred.T @ centred)[1][:, : -count - 1 : -1]
+    axes = centred.T @ np.linalg.eigh(centred @ centred.T)[1][:, : -count - 1 : -1]
+    return axes / np.linalg.norm(axes, axis=0).clip(1e-9)
+
+
+def _step(values: Floats) -> float:
+    """Between the values that most rows have, so that filled blanks and typos do not hide it."""
+    levels, counts = np.unique(values, return_counts=True)
+    if len(levels) < 2 or 2 * counts[counts > 1].sum() < len(values):
+        return 0.0
+    commonest = np.argsort(-counts, kind="stable")
+    needed = np.searchsorted(counts[commonest].cumsum(), _SHARE_ON_STEPS * len(values)) + 1
+    return float(np.median(np.diff(np.sort(levels[commonest[: max(2, needed)]]))))

@@ -1,0 +1,1 @@
+"""Clusters of the graph that links each row to its nearest neighbours."""
