@@ -69,7 +69,7 @@ class Pipeline:
     def _fit(self, settings: Settings, progress: Progress) -> Result:
         settings.chosen_method.require_suited(settings.chosen_metric, settings.method_options)
         data = self.dataset(settings)
-        outcome = run_at_any_size(settings.chosen_method, _job(data, settings, progress))
+        outcome = run_at_any_size(settings.chosen_method, job_for(data, settings, progress))
         if (rows := outcome.rows) is None:
             return Result(data, settings, outcome.fit)
         drawn = data.groundwork.get(("sampled dataset", rows.tobytes()), lambda: data.subset(rows))
@@ -79,11 +79,12 @@ class Pipeline:
 
 def fit_dataset(data: Dataset, settings: Settings, progress: Progress = silent) -> Result:
     """The method on every row, with no cache. To cluster a table, use a Pipeline."""
-    return Result(data, settings, settings.chosen_method.run(_job(data, settings, progress)))
+    return Result(data, settings, settings.chosen_method.run(job_for(data, settings, progress)))
 
 
-def _job(data: Dataset, settings: Settings, progress: Progress) -> Job:
-    prepared = data.prepared
+def job_for(data: Dataset, settings: Settings, progress: Progress = silent) -> Job:
+    prepared, features = data.prepared, data.prepared.recipe.features
+    is_table = len(features) == prepared.X.shape[1]
     return Job(
         X=prepared.X,
         space=data.space,
@@ -96,6 +97,8 @@ def _job(data: Dataset, settings: Settings, progress: Progress) -> Job:
         progress=progress,
         to_scaled=prepared.recipe.to_scaled,
         from_similarities=data.table.found.matrix in ("similarity", "unsigned"),
+        sources=np.unique([each.column for each in features], return_inverse=True)[1] if is_table else None,
+        is_category=np.array([each.kind in ("level", "flag") for each in features]) if is_table else None,
         remember=data.groundwork.get,
     )
 

@@ -16,8 +16,9 @@ from ..metrics import STRAIGHT_LINE, Metric, Space, as_metric
 from .kmeans.fit import fit_kmeans
 from .kmeans.search import QUICK
 from .labelling import Labelled, Labeller, Stored
-from .labels import order_by_size, require_room_for_memberships
+from .labels import order_by_size
 from .method import Fit, Job, Method
+from .options import SAMPLE
 from .row_order import evenly
 
 _MOST_ROWS, _MOST_CELLS = 20_000, 2_000_000
@@ -120,7 +121,11 @@ class ClassModel:
         slopes = (np.log(shares) * self._is_level - noes) / self._ranges
         offsets = np.log(sizes[:, 0] / count) + noes.sum(axis=1) - slopes @ self._lows
         numbers = self._is_number
-        average, total, gaps = self._average[numbers], self._variances[numbers], (means - self._average)[:, numbers]
+        average, total, gaps = (
+            self._average[numbers],
+            self._variances[numbers],
+            (means - self._average)[:, numbers],
+        )
         within = total * (1 + _LEAST_VARIANCE) - (sizes * gaps**2).sum(axis=0) / count
         slopes[:, numbers] = gaps / within
         offsets -= ((gaps / 2 + average) * gaps / within).sum(axis=1)
@@ -129,7 +134,6 @@ class ClassModel:
 
 
 def _fit(job: Job) -> LatentClassResult:
-    require_room_for_memberships(len(job.X), job.k)
     rows = evenly(job.own_order, max(10 * job.k, min(_MOST_ROWS, _MOST_CELLS // job.X.shape[1])))
     model, runs = ClassModel(job, rows), []
     for start in range(_STARTS):
@@ -161,6 +165,7 @@ LATENT_CLASSES = Method(
     "latent_classes",
     "Latent classes",
     _fit,
+    (SAMPLE,),
     objection=_objection,
     uses_seed=True,
     has_memberships=True,

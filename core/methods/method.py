@@ -1,18 +1,20 @@
 """What a method declares, what it is handed and what it gives back. The registry lists the methods."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, as_count, as_rows, frozen
+from ..arrays import Bools, Floats, Ints, as_count, as_rows, frozen
 from ..compute import Progress, silent
 from ..errors import InputError
 from ..metrics import Metric, MetricLike, Space, embed
 from .labelling import Centres, Labeller
 from .labels import require_distinct
-from .options import SAMPLE, Option
+from .options import ANY_ORDER, SAMPLE, Option
+from .row_order import own_order
 
 T = TypeVar("T")
 F_co = TypeVar("F_co", bound="Fit", covariant=True)
@@ -72,12 +74,21 @@ class Job:
     """The distances were made from a matrix of similarities."""
     weights: Floats | None = None
     """How many rows each point stands for. Only a method's own Summary gives these."""
+    sources: Ints | None = None
+    """For each column of X, a number that the levels of one category share."""
+    is_category: Bools | None = None
+    """For each column of X, whether it is a level or a yes/no answer."""
     remember: Callable[[Hashable, Callable[[], Any]], Any] = lambda key, compute: compute()
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Work that other runs on these very points can share, such as a tree that is only cut elsewhere."""
         # Keeping the points with the value keeps their id from being used again.
         return self.remember((key, id(self.points)), lambda: (self.points, compute()))[1]
+
+    @property
+    def own_order(self) -> Ints:
+        """The rows in an order that their values alone decide."""
+        return self.once("own order", lambda: own_order(self.X))
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,10 +177,21 @@ class Method(Generic[F_co]):
             )
         if self.uses_k(job.options) and not self.follows_order:
             require_distinct(job.space, job.points, job.k)
-        fit = self.fit(job, **more)
+        fit = self._fit_in_own_order(job) if job.options.get(ANY_ORDER.name) else self.fit(job, **more)
         if fit.labels.max() < 0:
             raise InputError(f"{self.label} finds no cluster: every row is noise. Loosen its settings.")
         return fit
+
+    def _fit_in_own_order(self, job: Job) -> F_co:
+        order = job.own_order
+        X = job.X.take(order, axis=0)
+        points = X if job.points is job.X else job.points.take(order, axis=0)
+        table_rows = order if job.table_rows is None else job.table_rows[order]
+        fit = self.fit(replace(job, X=X, points=points, table_rows=table_rows))
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order))
+        memberships = None if fit.memberships is None else fit.memberships.take(places, axis=0)
+        return replace(fit, labels=fit.labels[places], memberships=memberships)
 
     def require_suited(self, metric: Metric, options: Mapping[str, Any]) -> None:
         if reason := self.objection(metric, options):

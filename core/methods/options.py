@@ -55,6 +55,9 @@ class Option:
 SAMPLE = Option("sample", "Past the row limit, cluster a sample or summary and assign the rest", True)
 """Listed by the methods for which that is sound."""
 
+ANY_ORDER = Option("any_order", "Same result in any order of the rows", False)
+"""For methods with random starts, whose fits know rows only by their labels and memberships."""
+
 
 def plain_value(value: Any) -> Any:
     """NumPy's numbers and arrays as Python's own, which JSON and links can hold."""

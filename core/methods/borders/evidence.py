@@ -61,7 +61,7 @@ class Borders:
 
     @cached_property
     def score(self) -> float:
-        """About the logarithm of the number of groups if every border is real, and its negative if none is."""
+        """About the logarithm of k if every border is real, and its negative if none is."""
         earned = self.stakes @ np.tanh(self.evidence - RULES.doubtful - self.handicap)
         return float(earned) - RULES.mixing_cost * self.mean_mixing
 

@@ -21,9 +21,11 @@ _FLAT, _BELL = 0.6, 0.85  # kurtosis, as a share of a Gaussian's
 def valley(
     near: Neighbourhood, labels: Ints, first: Ints, second: Ints, contacts: Floats
 ) -> tuple[float, float]:
-    """How far the rows thin out, in standard errors; and their density there, as a share of the lower peak."""
+    """How far the rows thin out, in standard errors; and their density there over the lower peak's."""
     points, sizes = near.points, (len(first), len(second))
-    if min(sizes) < 2 or any(_hollow_share(points, near.radii[2], own) > _MOST_HOLLOW for own in (first, second)):
+    if min(sizes) < 2 or any(
+        _hollow_share(points, near.radii[2], own) > _MOST_HOLLOW for own in (first, second)
+    ):
         return NO_VALLEY
     rows, split = np.concatenate([first, second]), len(first)
     gaps = points.take(rows, axis=0)
@@ -55,7 +57,9 @@ def valley(
         tube = _TUBE_MARGIN * np.partition(np.einsum("ij,ij->i", offsets, offsets), rank)[rank] + 1e-18
         quartiles = max((ordered[3 * len(own) // 4] - ordered[len(own) // 4]) / 2, 1e-9)
         reaches = np.minimum(quartiles, (1 - _BANDS) * abs(middles[side] - cut))
-        _compare_bands(along, across, is_pair, routes, tube, cut, middles, side, reaches, widths, allowed, found)
+        _compare_bands(
+            along, across, is_pair, routes, tube, cut, middles, side, reaches, widths, allowed, found
+        )
     evidence = found[..., 0].min(axis=0)
     return float(evidence.max()), float(found[:, evidence.argmax(), 1].max())
 
@@ -72,7 +76,9 @@ def _discriminant(gaps: Floats, split: int, axis: Floats) -> tuple[Floats, Float
     separation = axis @ inverse @ axis + 1e-12
     direction = inverse @ axis / separation
     offsets, share = gaps @ direction, 1 - split / count
-    leverages = np.minimum((np.einsum("ij,ij->i", gaps @ inverse, gaps) - offsets**2 * separation) / count, 0.9)
+    leverages = np.minimum(
+        (np.einsum("ij,ij->i", gaps @ inverse, gaps) - offsets**2 * separation) / count, 0.9
+    )
     sides = (np.arange(count) >= split) - share
     targets = sides * (1 + 1 / (share * (1 - share) * separation))
     return direction, share + (offsets + sides - leverages * targets) / (1 - leverages)

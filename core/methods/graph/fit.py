@@ -43,7 +43,9 @@ def graph_labels(job: Job, cut: str, k: int) -> Ints:
     if cut != "spectral":
         return joins_of(job, cut).cut(k)
     count = max(k, USUAL_VECTORS)
-    return spectral_labels(job.once(("eigenvectors", count), lambda: eigenvectors(neighbourhood_of(job), count)), k)
+    return spectral_labels(
+        job.once(("eigenvectors", count), lambda: eigenvectors(neighbourhood_of(job), count)), k
+    )
 
 
 def _fit(job: Job) -> GraphResult:

@@ -15,7 +15,7 @@ _PASSES, _DEGREE = 5, 12
 
 
 def eigenvectors(near: Neighbourhood, count: int) -> Floats:
-    """By subspace iteration with a Chebyshev filter. Unlike Lanczos, it finds every piece of a split graph."""
+    """By Chebyshev-filtered subspace iteration. Unlike Lanczos, it finds all parts of a split graph."""
     from scipy.sparse import csr_array
 
     rows = len(near.points)

@@ -15,7 +15,7 @@ from ...metrics.transforms import undefined_reason, undefined_rows
 from ..labelling import Centres
 from ..labels import order_by_size, renumber, require_distinct
 from ..method import Fit, Job, Method
-from ..options import Option
+from ..options import ANY_ORDER, Option
 from .centres import AlwaysMean, Mean
 from .lloyd import Ending, Lloyd, Step
 from .rules import matching_rule
@@ -179,6 +179,7 @@ KMEANS = Method(
         Option("start_centres", "Starting centres", (), of_one_table=True, serves=("start", "placed")),
         Option("search", "Escape poor results", True),
         Option("always_mean", "Always the mean", False),
+        ANY_ORDER,
     ),
     objection=_objection,
     uses_seed=True,
