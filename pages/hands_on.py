@@ -1,5 +1,6 @@
 """Place starting centres by hand, or draw a table of points."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -8,13 +9,16 @@ import streamlit as st
 from numpy.typing import ArrayLike
 
 from core import InputError
+from core.arrays import Floats
 from core.figures import theme
 from core.figures.animations.kmeans import kmeans_animation
 from core.figures.boards import drawing_board, placing_board
 from core.findings.placing import MOST_PLACED, placed_centres, score, with_centres
 from core.glossary import tip
+from core.metrics import globe
+from core.result import Dataset
 from core.settings import Settings
-from core.tables.drawing import COLUMNS, MOST_POINTS, Drawing
+from core.tables.drawing import COLUMNS, MOST_POINTS, Drawing, as_spots
 from core.words import plural, sentences
 from pages.controls.sidebar import show_notes, sidebar
 from pages.controls.widgets import action, choice, worded
@@ -27,6 +31,8 @@ from pages.server import opening, state
 
 MODES = {"place": "Place the centres", "draw": "Draw your own data"}
 TOOLS = {"spray": "Spray", "point": "One point a click"}
+Save = Callable[[ArrayLike], None]
+
 SPLIT = [5, 2]
 MOST_UNDOS = 30
 
@@ -103,6 +109,14 @@ def cluster_the_drawing() -> None:
     state.choose("hands_mode", "place")
 
 
+def spots_on_board(data: Dataset, centres: Floats, place: Save) -> tuple[Floats, Save]:
+    """Where the centres are drawn, and how to place them from there. A map turns the two columns round."""
+    if not data.space.metric.is_on_globe:
+        return centres, place
+    spots = data.view().place_centres(data.space.embed(centres)).round(6)
+    return spots, lambda moved: place(globe.from_map(as_spots(moved, "centre")))
+
+
 def placing() -> None:
     own_centres = Centres(practice_columns())
     settings, place = own_centres.settings, own_centres.place
@@ -130,7 +144,8 @@ def placing() -> None:
             "**Click** the plot to place a centre, one for each cluster. **Drag** a centre to move it."
         )
         description = f"The rows, coloured by the nearest of {len(centres)} starting centres placed by hand."
-        board("centres", placing_board(data, centres), description, centres, "centre", MOST_PLACED, place)
+        spots, save = spots_on_board(data, centres, place)
+        board("centres", placing_board(data, spots), description, spots, "centre", MOST_PLACED, save)
         spot_editor("Or type the centres", centres, data.prepared.features, place)
         show_notes([*data.view().notes, *data.prepared.notes])
     with side:

@@ -39,6 +39,11 @@ def within_half_a_turn(longitudes: Floats, middle: Floats | float) -> Floats:
     return longitudes - 360 * np.floor((longitudes - middle) / 360 + 0.5)
 
 
+def from_map(xy: Floats) -> Floats:
+    """A map has longitude first, and may number it past 180."""
+    return np.column_stack([xy[:, 1], within_half_a_turn(xy[:, 0], 0.0)])
+
+
 def unbroken(X: Floats) -> Floats:
     """The same places, with longitudes that do not jump between them."""
     return np.column_stack([X[:, 0], within_half_a_turn(X[:, 1], middle_longitude(X[:, 1]))])
