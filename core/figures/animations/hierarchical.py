@@ -120,7 +120,7 @@ def _animate(result: Result[TreeCut], axes: Axes) -> Animation:
 
 def _captions(result: Result[TreeCut], counts: list[int]) -> list[str]:
     fit, tree, k, thing = result.fit, result.fit.tree, result.k, result.settings.thing
-    rows, by_level = tree.row_count, isinstance(fit, LevelCut)
+    rows = tree.row_count
     captions = [f"At the start, each of the {rows:,} {thing}s is a group of its own."]
     for before, count in pairwise(counts):
         step = rows - count - 1
