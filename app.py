@@ -18,10 +18,9 @@ MENU = {
         ("distances", "Distances"),
     ],
     "Results": [
-        ("clusters", "Clusters"),
+        ("clusters", "Who is in them?"),
         ("choose_k", "How many?"),
         ("trust", "Can I trust them?"),
-        ("profiles", "Who is in them?"),
         ("geometry", "Geometry"),
         ("take_away", "Take them away"),
         ("label", "Label a new file"),
@@ -60,6 +59,7 @@ def _show_page() -> None:
         for section, entries in MENU.items()
         if entries
     }
+    sections[""].append(st.Page(PAGES / "profiles.py", visibility="hidden"))
     page = st.navigation(sections, position="top")
     wait_until_loaded()
     from pages.server.frame import show

@@ -116,9 +116,9 @@ async def pupil(address: str, number: int) -> tuple[Visitor, list[float]]:
             visitor.set("k", int_value=k)
             times.append(await visitor.rerun())
         visitor.states.clear()  # as a browser does on a new page
-        await visitor.rerun("profiles")
+        await visitor.rerun("clusters")
         visitor.set("name_0", string_value=f"{secret(number)}named")
-        await visitor.rerun("profiles")
+        await visitor.rerun("clusters")
         visitor.states.clear()
         await visitor.rerun("clusters")
     return visitor, times

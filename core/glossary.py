@@ -118,6 +118,18 @@ TERMS = {
         "主成分分析",
         also="principal components",
     ),
+    "profile_lines": Term(
+        "Profile lines",
+        "A line for each row and each centre across all the columns, so that nothing is hidden.",
+        "平行坐标图",
+        also="parallel coordinates",
+    ),
+    "tsne": Term(
+        "Neighbour map",
+        "A picture that keeps alike rows together; its gaps and sizes mean little.",
+        "t 分布随机邻域嵌入",
+        also="t-SNE",
+    ),
     "hierarchical": Term(
         "Hierarchical clustering",
         "Merges the two nearest groups again and again, which makes a tree that can be cut at any height.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from .analysis.geometry.averages import observed_averages
 from .analysis.geometry.diameter import Diameters, find_diameters
 from .analysis.geometry.scatter import Scatter, scatter_traces
-from .analysis.projection import Axes, View, make_view
+from .analysis.projection import MOST_DRAWN, Axes, View, ViewKind, make_view, suited_view
 from .analysis.scores.silhouette import Silhouette, find_silhouette
-from .arrays import Floats, Ints, frozen, read_only
+from .arrays import Floats, Ints, frozen, read_only, sample_rows
 from .compute import Progress, silent
 from .memo import Memo
 from .methods.labelling import Centres
@@ -37,6 +38,7 @@ class Dataset:
     space: Space
     points: Floats
     _memo: Memo[Any] = field(default_factory=lambda: Memo(12), repr=False)
+    _views: Memo[View] = field(default_factory=lambda: Memo(6), repr=False)
     groundwork: Memo[Any] = field(default_factory=lambda: Memo(12), repr=False)
     """Slow work that fits share, such as trees. It is kept apart, so that browsing cannot push it out."""
 
@@ -55,8 +57,20 @@ class Dataset:
         prepared = self.prepared.without(others, Reason.OUTSIDE_SAMPLE)
         return Dataset(self.table, prepared, self.space, self.points[rows])
 
-    def view(self, axes: Axes = None) -> View:
-        return self.remember(("view", axes), lambda: make_view(self.prepared, self.space, self.points, axes))
+    @cached_property
+    def drawn(self) -> Ints:
+        """The rows that pictures show: all of them, or a sample."""
+        return sample_rows(len(self.points), MOST_DRAWN)
+
+    @cached_property
+    def suited_view(self) -> ViewKind | None:
+        return suited_view(self.prepared, self.space, self.points, self.drawn)
+
+    def view(self, axes: Axes = None, progress: Progress = silent) -> View:
+        axes = axes or self.suited_view
+        return self._views.get(
+            axes, lambda: make_view(self.prepared, self.space, self.points, self.drawn, axes, progress)
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,6 +1,9 @@
-"""Putting counts and sentences together."""
+"""Putting counts, figures and sentences into words."""
 
 from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 
 def plural(count: int, one: str, many: str | None = None) -> str:
@@ -16,3 +19,42 @@ def sentences(*parts: str | None) -> str:
 def listed(names: Sequence[str]) -> str:
     """ "a, b and c"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def number(value: float) -> str:
+    """Three or four significant digits, with no exponent in the everyday range."""
+    if not np.isfinite(value):
+        return "–"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.{3 if abs(value) < 100 else 4}g}"
+
+
+def numbers(values: ArrayLike) -> list[str]:
+    """One column's values, with enough digits to tell them apart."""
+    column = np.asarray(values, dtype=np.float64)
+    distinct = np.unique(column[np.isfinite(column)])
+    if not distinct.any():
+        return [number(value) for value in column]
+    size, spread = np.abs(distinct).max(), distinct[-1] - distinct[0]
+    top = int(np.floor(np.log10(size)))
+    last = top - 2  # the place of the last digit shown
+    if spread > size * 1e-12:
+        # Two digits of the spread, and a third if that parts two values that would read alike.
+        needed = max(min(np.diff(distinct).min(), spread / 10), spread / 100)
+        last = min(last, int(np.floor(np.log10(needed))))
+    decimals = 0 if (distinct == distinct.round()).all() else max(-last, 0)
+    form = f",.{decimals}f" if -5 < top < (15 if last < top - 2 else 9) else f".{top - last + 1}g"
+
+    def written(value: float) -> str:
+        if not np.isfinite(value):
+            return number(value)
+        return (
+            f"{value:.1g}"
+            if size * 1e-12 < abs(value) < 10.0**last and not value.is_integer()
+            else format(value, form)
+        )
+
+    return [written(value) for value in column.tolist()]

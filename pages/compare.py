@@ -16,8 +16,9 @@ from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.prepared import is_offered
 from pages.controls.sidebar import show_notes, shown_k, sidebar
+from pages.controls.view import axes_picker
 from pages.controls.widgets import choice, worded
-from pages.panels.charts import axes_picker, chart
+from pages.panels.charts import chart
 from pages.panels.progress import progress_bar
 from pages.panels.text import plain
 from pages.server import state
@@ -140,7 +141,8 @@ scores = pd.DataFrame(
 ).dropna(axis=1, how="all")
 has_known = any(entry.known_agreement is not None for entry in entries.values())
 known = group_columns(entries[reference].result)[:1] if has_known else []
-table, picture = st.columns([3, 2], gap="medium")
+# Many runs need the page's whole width, or the numbers in their agreement chart shrink.
+table, picture = st.columns([3, 2], gap="medium") if len(entries) <= 5 else (st.container(), st.container())
 with table:
     st.subheader("How good is each?", anchor=False)
     formats = {"Match with known groups": st.column_config.NumberColumn(format="%.3f", help=tip("ari"))}
@@ -158,7 +160,7 @@ with picture:
     st.subheader("How far do they agree?", anchor=False, help=tip("ari"))
     short = [short_titles[name] for name in chosen if titles[name] in entries]
     chart(
-        heatmap(comparison.agreement, short, short, signed=True, height=130 + 32 * len(short)),
+        heatmap(comparison.agreement, short, short, signed=True),
         "The agreement (ARI) of every two runs.",
     )
     st.caption("1 means the same clusters, and 0 no more alike than chance (ARI).")

@@ -13,8 +13,9 @@ from core.methods.density.fit import MOST_NEIGHBOURS, MOST_ROWS
 from core.settings import Settings
 from core.words import plural
 from pages.controls.sidebar import method_result, show_notes
+from pages.controls.view import axes_picker
 from pages.controls.widgets import option, setting, worded
-from pages.panels.charts import axes_picker, cluster_table, play
+from pages.panels.charts import cluster_table, play
 from pages.server import state
 
 METHOD = "density"
@@ -59,7 +60,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     axes = axes_picker(result.dataset)
 
 animation = density_animation(result.fitted, axes)
-play(animation)
+play(animation, result)
 smallest = [f"A cluster has at least {fit.smallest:,} {thing}s."] if fit.smallest else []
 show_notes([*smallest, f"The radius is in {result.dataset.units}.", *animation.notes, *result.prepared.notes])
 

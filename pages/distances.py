@@ -22,6 +22,7 @@ from core.tables.layout.headers import unique_names
 from core.tables.matrix import MOST_THINGS
 from pages.controls.row_picker import row_picker
 from pages.controls.sidebar import heading, show_notes, sidebar
+from pages.controls.view import chosen_axes
 from pages.controls.widgets import choice, lazy_tabs, setting, worded
 from pages.panels.charts import chart
 from pages.panels.downloads import download
@@ -149,7 +150,7 @@ def nearest_rows(data: Dataset) -> None:
             f"**{shared[drawn[1]]} of its {len(own[0])} nearest {thing}s** stay the same under {drawn[1]}."
         )
     chart(
-        figures.neighbours_plot(data, row, {title: found[title][0] for title in drawn}),
+        figures.neighbours_plot(data, row, {title: found[title][0] for title in drawn}, chosen_axes(data)),
         f"The {thing} and its nearest {thing}s.",
     )
     if rivals:
@@ -180,7 +181,7 @@ def nearest_rows(data: Dataset) -> None:
             hide_index=True,
         )
         st.caption("Only these distances are known, so there is no other rule to compare them with.")
-    show_notes(data.view().notes)
+    show_notes(data.view(chosen_axes(data)).notes)
 
 
 def axioms(data: Dataset) -> None:

@@ -10,8 +10,9 @@ from core.glossary import tip
 from core.methods.fuzzy_cmeans.fit import USUAL_M
 from core.settings import Settings
 from pages.controls.sidebar import method_result, seed_control, show_notes
+from pages.controls.view import axes_picker
 from pages.controls.widgets import setting
-from pages.panels.charts import axes_picker, play
+from pages.panels.charts import play
 from pages.panels.memberships import show_memberships
 from pages.panels.progress import progress_bar
 from pages.server import state
@@ -67,6 +68,6 @@ with st.container():
 
 with progress_bar() as progress:
     animation = cmeans_animation(result, axes, progress)
-play(animation)
+play(animation, result)
 show_notes([*animation.notes, *result.prepared.notes])
 show_memberships(result)

@@ -12,8 +12,9 @@ from core.figures.dendrogram import tree_chart
 from core.glossary import tip
 from core.words import plural
 from pages.controls.sidebar import method_result, show_notes
+from pages.controls.view import axes_picker
 from pages.controls.widgets import option
-from pages.panels.charts import axes_picker, chart, play
+from pages.panels.charts import chart, play
 from pages.panels.trees import Cut, cut_notes, lowest_cut, tree_panel
 from pages.panels.working import working_tables
 
@@ -61,7 +62,7 @@ with matrices:
 with watch:
     if watch.open:
         animation = merging_animation(result, axes)
-        play(animation, autoplay=CUT.value is None)
+        play(animation, result, autoplay=CUT.value is None)
         show_notes(animation.notes)
 with tree:
     if tree.open:

@@ -1,4 +1,6 @@
-"""Is each group a cluster, by the textbook's four definitions, and how far apart are the groups?"""
+"""How wide is each cluster, is it one by the textbook's four definitions, and how far apart are they?"""
+
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -7,23 +9,27 @@ import streamlit as st
 from core.analysis.geometry import definitions as geometry
 from core.analysis.geometry.diameter import Diameters
 from core.analysis.geometry.pair_survey import PairSurvey
+from core.analysis.geometry.scatter import covariance, scatter_matrix
 from core.analysis.projection import Axes
 from core.arrays import Floats
 from core.figures.geometry import SHOWN_PAIRS, definition_plot, linkage_plot
 from core.figures.heatmap import heatmap
 from core.figures.theme import number
 from core.findings.spacing import linkage_tables, pair_survey, sample_size
-from core.glossary import tip
+from core.glossary import TERMS, tip
 from core.result import Result
 from core.words import plural
 from pages.controls.sidebar import current_result, heading, show_notes
-from pages.controls.widgets import choice, worded
-from pages.panels.charts import axes_picker, chart
+from pages.controls.view import axes_picker
+from pages.controls.widgets import choice, lazy_tabs, worded
+from pages.panels.charts import chart, cluster_table
+from pages.panels.describing import picked_cluster
 from pages.panels.downloads import download_table
 from pages.panels.progress import progress_bar
 from pages.panels.text import plain
 from pages.server import state
 
+MOST_MATRIX_COLUMNS = 30
 DEFINITIONS = dict(
     zip(
         geometry.DEFINITIONS,
@@ -174,38 +180,89 @@ def distances_between(result: Result, survey: PairSurvey, axes: Axes) -> None:
             download_table("Download the tables", "between-clusters.csv", lambda: stacked)
 
 
+def sizes(result: Result, axes: Axes) -> None:
+    with progress_bar() as progress:
+        diameters = result.diameters(progress)
+    table = pd.DataFrame({"Rows": result.sizes, "Diameter": diameters.lengths})
+    if result.dataset.space.metric.has_coordinates:
+        table["Scatter"] = result.scatter.within
+    table["Farthest apart"] = [result.prepared.pair_name(pair) for pair in diameters.pairs]
+    picture, side = st.columns(2, gap="medium")
+    with picture:
+        plot = definition_plot(result, axes, diameters.pairs, np.zeros(0, dtype=np.int64))
+        chart(plot, "The clusters, with each one's diameter drawn.")
+    with side:
+        cluster_table(result, table)
+        st.caption(
+            f"Diameter (dashed): {tip('diameter')} Scatter: the squared distances to its average, added up."
+        )
+
+
+def matrices(result: Result) -> None:
+    prepared = result.prepared
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        rows = prepared.X[result.members[picked_cluster(result)]]
+        computed = {"scatter": scatter_matrix, "covariance": covariance}
+        names = worded({term: TERMS[term].name for term in computed})
+        term = choice(st.segmented_control, "Show", "matrix", "covariance", required=True, **names)
+        own_units = prepared.is_scaled and choice(st.toggle, "In the table's own units", "own_units", False)
+    if term == "covariance" and len(rows) == 1:
+        st.info("One row alone has no covariance.")
+        return
+    columns = prepared.features[:MOST_MATRIX_COLUMNS]
+    rows = (prepared.recipe.to_original(rows) if own_units else rows)[:, : len(columns)]
+    st.markdown(tip(term))
+    chart(
+        heatmap(computed[term](rows), columns, columns, signed=True),
+        "The chosen cluster's matrix.",
+        "matrix-plot",
+    )
+    show_notes(
+        [
+            "Orange: the two columns rise together. Blue: one rises as the other falls.",
+            "In the table's own units." if own_units else f"In {prepared.units}.",
+            f"Only the first {len(columns)} columns are shown."
+            if len(columns) < len(prepared.features)
+            else None,
+        ]
+    )
+
+
+def surveyed(result: Result) -> tuple[PairSurvey, Diameters | None]:
+    """The pairs of rows, and the exact diameters if the pairs are a sample."""
+    most = sample_size(result)
+    sampled = most and not state.choice("geometry_exact", False)
+    if most:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            choice(st.toggle, f"Use all {result.sizes.sum():,} rows (slower)", "geometry_exact", False)
+            if sampled:
+                st.caption(
+                    f"**Estimated from a random sample of about {most:,} rows.** Diameters and distances "
+                    "between averages are exact. With every row, "
+                    "nearest pairs can only be nearer, and farthest pairs farther."
+                )
+    with progress_bar() as progress:
+        survey = pair_survey(result, progress, every_row=not sampled)
+        return survey, result.diameters(progress) if sampled else None
+
+
 result = current_result()
 thing = result.settings.thing
 data = result.dataset
-heading("How tight are the clusters, and how far apart?", result)
-most = sample_size(result)
-sampled = most and not state.choice("geometry_exact", False)
-if most:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        choice(st.toggle, f"Use all {result.sizes.sum():,} rows (slower)", "geometry_exact", False)
-        if sampled:
-            st.caption(
-                f"**Estimated from a random sample of about {most:,} rows.** Diameters and distances "
-                "between averages are exact. With every row, "
-                "nearest pairs can only be nearer, and farthest pairs farther."
-            )
-with progress_bar() as progress:
-    survey = pair_survey(result, progress, every_row=not sampled)
-    exact = result.diameters(progress) if sampled else None
+title, action = st.columns([6, 1], vertical_alignment="bottom")
+with title, st.container(gap="xsmall"):
+    heading("How tight are the clusters, and how far apart?", result)
+with action, st.container(horizontal_alignment="right"):
+    axes = axes_picker(data)
 
-tight, apart = st.tabs(
-    ["Is each one a cluster?", "How far apart are they?"],
-    key="geometry_tab",
-    on_change="rerun",
-    default=state.choice("geometry_tab", None),
-)
-axes = axes_picker(data)
-if tight.open:
-    with tight:
-        definitions(result, survey, exact, axes)
-if apart.open:
-    with apart:
-        distances_between(result, survey, axes)
+panels: dict[str, Callable[[], object]] = {
+    "How wide is each?": lambda: sizes(result, axes),
+    "Is each one a cluster?": lambda: definitions(result, *surveyed(result), axes),
+    "How far apart are they?": lambda: distances_between(result, surveyed(result)[0], axes),
+}
+if data.space.metric.has_coordinates:
+    panels["Scatter and covariance"] = lambda: matrices(result)
+lazy_tabs("geometry_tab", panels, state.choice("geometry_tab", None))
 
 show_notes(
     [

@@ -12,8 +12,9 @@ from core.methods.trees.hierarchical import EUCLIDEAN_ONLY, LINKAGES, linkage_fo
 from core.settings import Settings
 from core.words import plural, sentences
 from pages.controls.sidebar import method_result, show_notes
+from pages.controls.view import axes_picker
 from pages.controls.widgets import setting, worded
-from pages.panels.charts import axes_picker, play
+from pages.panels.charts import play
 from pages.panels.trees import Cut, cut_notes, long_table, tree_panel
 from pages.panels.working import working_tables
 from pages.server import state
@@ -68,7 +69,7 @@ watch, tree, heatmap, schedule, working = st.tabs(
 with watch:
     if watch.open:
         animation = merging_animation(result, axes)
-        play(animation, autoplay=CUT.value is None)
+        play(animation, result, autoplay=CUT.value is None)
         show_notes(["Groups wear the colour of the cluster that they end in.", *animation.notes])
 with tree:
     if tree.open:

@@ -12,7 +12,8 @@ from core.words import plural
 from pages.controls.kmeans import kmeans_controls
 from pages.controls.sidebar import data_check, method_result, show_notes
 from pages.controls.steps import steps_link
-from pages.panels.charts import axes_picker, play
+from pages.controls.view import axes_picker
+from pages.panels.charts import play
 from pages.panels.progress import progress_bar
 from pages.panels.text import plain
 from pages.panels.working import show_working
@@ -24,10 +25,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Watch k-means find {plural(result.k, 'cluster')}", anchor=False, width="content")
     origin = state.project().source
     per = result.settings.preparation.per
-    about = f"One row for each {plain(per)}." if per else "Each point is one row."
+    about = f"One row for each {plain(per)}." if per else ""
     st.caption(EXAMPLES[origin].about if isinstance(origin, str) else about)
-    if isinstance(origin, File):
-        steps_link(result.prepared)
+    steps_link(result.prepared)
     if isinstance(origin, File) and (check := data_check()) and check.flags:
         st.page_link(
             "pages/data.py", label=f"Check the data: {len(check.flags)} to look at", icon=":material/warning:"
@@ -41,7 +41,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 - **Dashed line, and the Diameter bars:** {tip("diameter")}
 - **Ellipse, and the Scatter bars:** how widely a cluster spreads around its average (the trace of its
   scatter matrix). The larger the share *between* clusters, the better they sum up the table.
-- **Loss:** {tip("loss")} Here it is the {result.dataset.space.metric.loss_name}.
+- **Loss:** {tip("loss")} Here it is the {result.dataset.space.metric.loss_name}. Its axis
+  stretches towards the bottom, so that the last small gains show.
 
 Diameters are in {result.dataset.units}.
 """
@@ -50,12 +51,10 @@ Diameters are in {result.dataset.units}.
 
 with progress_bar() as progress:
     animation = kmeans_animation(result, axes, progress)
-play(animation)
+play(animation, result)
 
-show_notes(
-    [f"Each centre is {CENTRE_NAMES[result.fit.centre_rule]}.", *animation.notes, *result.prepared.notes]
-)
-
-st.page_link("pages/clusters.py", label="Next: see what is in each cluster", icon=":material/arrow_forward:")
+st.page_link("pages/clusters.py", label="Next: see who is in each cluster", icon=":material/arrow_forward:")
+centre = f"Each centre is {CENTRE_NAMES[result.fit.centre_rule]}."
+show_notes([centre, *animation.notes, *result.prepared.table.notes, *result.prepared.omissions])
 
 show_working(result, lambda: kmeans_working(result.prepared, result.dataset.points, result.fit))

@@ -7,7 +7,8 @@ from core.figures.animations.kmedoids import medoids_animation
 from core.glossary import tip
 from core.tables.layout.headers import unique_names
 from pages.controls.sidebar import method_result, seed_control, show_notes
-from pages.panels.charts import axes_picker, cluster_table, play
+from pages.controls.view import axes_picker
+from pages.panels.charts import cluster_table, play
 from pages.panels.progress import progress_bar
 
 METHOD = "kmedoids"
@@ -29,7 +30,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 with progress_bar() as progress:
     animation = medoids_animation(result.fitted, axes, progress)
-play(animation)
+play(animation, result)
 show_notes(
     [
         f"The total distance ends at {result.fit.loss:,.6g}, in {result.dataset.units}.",

@@ -5,8 +5,9 @@ import streamlit as st
 from core.figures.animations.memberships import mixture_animation
 from core.glossary import tip
 from pages.controls.sidebar import method_result, seed_control, show_notes
+from pages.controls.view import axes_picker
 from pages.controls.widgets import option
-from pages.panels.charts import axes_picker, play
+from pages.panels.charts import play
 from pages.panels.memberships import show_memberships
 from pages.panels.progress import progress_bar
 
@@ -28,7 +29,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 with progress_bar() as progress:
     animation = mixture_animation(result, axes, progress)
-play(animation)
+play(animation, result)
 show_notes(
     [
         "Each ellipse reaches two standard deviations from its centre.",

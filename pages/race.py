@@ -14,8 +14,9 @@ from core.prepare.scaling import SCALINGS
 from core.settings import Settings
 from pages.controls.kmeans import kmeans_controls
 from pages.controls.sidebar import method_result, show_notes
+from pages.controls.view import axes_picker
 from pages.controls.widgets import action, choice, worded
-from pages.panels.charts import axes_picker, play
+from pages.panels.charts import play
 from pages.panels.progress import progress_bar
 from pages.server import state
 

@@ -6,7 +6,8 @@ from core.analysis.merges import edge_table
 from core.figures.animations.spanning_tree import spanning_animation
 from core.glossary import tip
 from pages.controls.sidebar import method_result, show_notes
-from pages.panels.charts import axes_picker, play
+from pages.controls.view import axes_picker
+from pages.panels.charts import play
 from pages.panels.trees import Cut, cut_notes, long_table
 
 METHOD = "spanning_tree"
@@ -24,7 +25,7 @@ watch, edges = st.tabs(["Watch it grow", "The edges"], key="spanning_tab", on_ch
 with watch:
     if watch.open:
         animation = spanning_animation(result, axes)
-        play(animation, autoplay=CUT.value is None)
+        play(animation, result, autoplay=CUT.value is None)
         show_notes([tip("spanning_tree"), *animation.notes])
 with edges:
     if edges.open:

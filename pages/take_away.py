@@ -20,6 +20,7 @@ from core.tables.drawing import Drawing
 from core.words import plural, sentences
 from pages.controls.keeping import project_download
 from pages.controls.sidebar import current_result, heading
+from pages.controls.view import picked_axes
 from pages.controls.widgets import choice
 from pages.panels.downloads import download, download_table, file_name
 from pages.panels.new_rows import Current, label_a_new_file
@@ -69,6 +70,7 @@ with report_card:
     )
     st.caption(f"Its charts hold the name and position of each {thing} that they draw.")
 
+    axes = picked_axes(result.dataset)
     most_k = state.choice("most_k", USUAL_MOST_K)
 
     def report(progress: Progress) -> str:
@@ -76,7 +78,7 @@ with report_card:
         if compare_k and result.settings.chosen_method.takes_k:
             with suppress(InputError):  # no other k can be fitted, so there is nothing to compare
                 sweep = recommend_k(pipeline, result.settings, most_k, progress=part_of(progress, 0.1, 0.6))
-        return report_html(result, sweep, part_of(progress, 0.6 if compare_k else 0, 1))
+        return report_html(result, sweep, part_of(progress, 0.6 if compare_k else 0, 1), axes)
 
     with place:
         download("Report", file_name(table, "report.html"), report, is_large, primary=True)
@@ -117,7 +119,7 @@ with project_card:
 
 if not any(result.given_names):
     st.page_link(
-        "pages/profiles.py",
+        "pages/clusters.py",
         label="Name the clusters first, and the names go into all of these",
         icon=":material/edit:",
     )

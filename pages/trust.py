@@ -11,6 +11,7 @@ from core.findings.stability import repeatability, sensitivity
 from core.findings.verdict import verdict
 from core.glossary import tip
 from pages.controls.sidebar import current_result, heading, show_notes
+from pages.controls.view import chosen_axes
 from pages.controls.widgets import choice, lazy_tabs
 from pages.panels.charts import chart
 from pages.panels.progress import progress_bar
@@ -65,6 +66,7 @@ def show_repeatability() -> None:
 def show_wavering() -> None:
     with progress_bar() as progress:
         found = sensitivity(result, progress)
+    axes = chosen_axes(result.dataset)
     count, wavering = len(result.labels), found.wavering
     st.markdown(
         f"**{len(wavering):,} of {count:,} {thing}s ({len(wavering) / count:.1%}) change cluster** "
@@ -73,9 +75,10 @@ def show_wavering() -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         chart(
-            ringed_plot(result, wavering, 320), f"The clusters, with a ring round each {thing} that wavers."
+            ringed_plot(result, wavering, axes, 320),
+            f"The clusters, with a ring round each {thing} that wavers.",
         )
-        show_notes([f"Ringed {thing}s change cluster at least once.", *result.dataset.view().notes])
+        show_notes([f"Ringed {thing}s change cluster at least once.", *result.dataset.view(axes).notes])
     with right:
         changes = {
             "With": [each.label for each in found.variations],
@@ -128,4 +131,4 @@ panels = {
     "Do they match known groups?": show_known_groups,
 }
 lazy_tabs("trust_tab", panels)
-st.page_link("pages/profiles.py", label="Next: who is in them?", icon=":material/arrow_forward:")
+st.page_link("pages/take_away.py", label="Next: take them away", icon=":material/arrow_forward:")

@@ -6,27 +6,33 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.projection import Axes
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..figures import profiles as profile_figures
 from ..figures import theme
 from ..figures.animations.registry import run_animation
 from ..figures.choose_k import score_curve
-from ..figures.scatter_plot import cluster_plot
+from ..figures.profile_lines import result_plot
 from ..figures.theme import Figure
 from ..figures.trust import silhouette_plot
 from ..findings.choose_k import Sweep
 from ..findings.known_groups import known_groups
-from ..findings.profiles import category_columns, effect_words, make_up, profiles
+from ..findings.profiles import category_columns, make_up, profiles
+from ..findings.profiles.columns import percent, takings_column, total_shares
+from ..findings.profiles.rules import Rule, rules
+from ..findings.profiles.tables import TELLING_EFFECT
 from ..findings.stability import repeatability
 from ..findings.verdict import verdict
 from ..glossary import tip
 from ..result import Result
+from ..words import listed, plural
+from .method_text import method_paragraph
 from .offline import render
 from .summaries import settings_table
 
 MOST_CLUSTERS_SHOWN = 40
-_MOST_CATEGORIES = 2
+_MOST_CATEGORIES, _MOST_COLUMNS, _CLUSTERS_ACROSS = 2, 15, 8
 
 
 @dataclass(frozen=True)
@@ -36,40 +42,55 @@ class Chart:
     notes: list[str]
 
 
-def report_html(result: Result, sweep: Sweep | None = None, progress: Progress = silent) -> str:
-    """With a `sweep`, the report also says how this k compares with others."""
-    judged = verdict(result, part_of(progress, 0, 0.4))
-    repeats = repeatability(result, part_of(progress, 0.4, 0.8)) if result.k > 1 else None
-    animation = run_animation(result, part_of(progress, 0.8, 1))
+def report_html(
+    result: Result,
+    sweep: Sweep | None = None,
+    progress: Progress = silent,
+    axes: Axes = None,
+    reason: str = "",
+) -> str:
+    """With a `sweep`, it also says how this k compares with others. `reason` is why the method was chosen."""
+    judged = verdict(result, part_of(progress, 0, 0.3))
+    repeats = repeatability(result, part_of(progress, 0.3, 0.6)) if result.k > 1 else None
+    result.dataset.view(axes, part_of(progress, 0.6, 0.7))
+    found_rules = rules(result, part_of(progress, 0.7, 0.8))
+    is_watchable = result.k <= MOST_CLUSTERS_SHOWN
     findings, notes = list(_findings(result, sweep)), [*_left_out(result), result.silhouette().note]
-    notes += [f"The verdict: {judged.note}"] * bool(judged.note)
+    if judged.note:
+        notes.append(f"The verdict: {judged.note}")
     if repeats:
         findings.append(f"{repeats.sentence} Coming back does not by itself make a cluster real.")
-        notes += [f"Resampling: {repeats.note}"] * bool(repeats.note)
+    if repeats and repeats.note:
+        notes.append(f"Resampling: {repeats.note}")
+    picture, picture_notes = result_plot(result, axes, 420)
     return render(
         "report.html",
-        title=f"{result.k} cluster{'s' * (result.k != 1)} in {result.dataset.table.name}",
+        title=f"{plural(result.k, 'cluster')} in {result.dataset.table.name}",
         summary=result.summary,
         verdict=judged,
-        clusters=list(_clusters(result, repeats.grades if repeats else None)),
+        reason=reason,
+        picture=Chart("The clusters", picture, picture_notes),
+        clusters=list(_clusters(result, found_rules, repeats.grades if repeats else None)),
         findings=findings,
         notes=notes,
+        column_tables=list(_column_tables(result)),
         charts=list(_charts(result, sweep)),
-        animation=animation,
-        settings=settings_table(result).to_numpy().tolist(),
+        animation=run_animation(result, part_of(progress, 0.8, 1), axes) if is_watchable else None,
+        steps=result.prepared.steps,
+        settings=settings_table(result, with_notes=False).to_numpy().tolist(),
+        paragraph=method_paragraph(result, reason, repeats),
     )
 
 
 def _findings(result: Result, sweep: Sweep | None) -> Iterator[str]:
-    found = profiles(result)
-    if result.k > 1 and found.features:
-        best = [f for f in found.ranking[:3] if effect_words(found.effects[f]) != "hardly"] or found.ranking[
-            :1
-        ]
-        listed = ", ".join(found.features[f] for f in best)
-        yield f"What separates them most: {listed}."
+    clustered = [summary for summary in profiles(result).columns if summary.is_clustered]
+    if result.k > 1 and clustered and not result.prepared.course:
+        best = [summary for summary in clustered[:3] if summary.effect >= TELLING_EFFECT] or clustered[:1]
+        yield f"What separates them most: {listed([summary.column for summary in best])}."
     if sweep:
-        yield sweep.sentence + f" This report shows {result.k}." * (sweep.best.k != result.k)
+        yield (
+            sweep.sentence if sweep.best.k == result.k else f"{sweep.sentence} This report shows {result.k}."
+        )
     if column := result.prepared.preparation.known_groups:
         try:
             known = known_groups(result, column)
@@ -80,18 +101,41 @@ def _findings(result: Result, sweep: Sweep | None) -> Iterator[str]:
         yield f"The silhouette is {result.silhouette().text}, where 1 is wholly apart and 0 is on a border."
 
 
-def _clusters(result: Result, grades: list[str] | None) -> Iterator[dict[str, Any]]:
-    found = profiles(result)
-    descriptions = found.descriptions
+def _clusters(result: Result, found_rules: list[Rule], grades: list[str] | None) -> Iterator[dict[str, Any]]:
+    found, takings = profiles(result), takings_column(result)
+    shares, given = total_shares(result, takings) if takings else None, result.given_names + ("",) * result.k
     for cluster in range(min(result.k, MOST_CLUSTERS_SHOWN)):
         yield {
             "name": result.names[cluster],
+            "suggested": "" if given[cluster] else found.suggested_names[cluster],
             "colour": theme.colour(cluster),
-            "size": f"{result.sizes[cluster]:,}",
-            "share": f"{result.sizes[cluster] / len(result.labels):.1%}",
-            "description": descriptions[cluster],
+            "size": f"{result.sizes[cluster]:,} ({percent(result.sizes[cluster] / len(result.labels))})",
+            "takings": "" if shares is None else f"{percent(shares[cluster])} of all {takings}",
             "traits": found.traits[cluster],
+            "asides": found.asides[cluster],
+            "rule": found_rules[cluster] if found_rules else None,
             "repeatability": grades[cluster] if grades else "Not measured",
+        }
+
+
+def _column_tables(result: Result) -> Iterator[dict[str, Any]]:
+    """As many as it takes to fit the clusters across a page."""
+    summaries, count = profiles(result).columns, min(result.k, MOST_CLUSTERS_SHOWN)
+    if not summaries or result.k == 1:
+        return
+    clustered = [summary for summary in summaries if summary.is_clustered][:_MOST_COLUMNS]
+    shown = clustered + [summary for summary in summaries if not summary.is_clustered][:_MOST_COLUMNS]
+    total = len(result.prepared.recipe.columns) + len(result.prepared.describing)
+    for first in range(0, count, _CLUSTERS_ACROSS):
+        clusters = range(first, min(first + _CLUSTERS_ACROSS, count))
+        yield {
+            "names": [result.names[cluster] for cluster in clusters],
+            "lines": [
+                (each, [(each.texts[c], theme.tint(each.gaps[c])) for c in clusters]) for each in shown
+            ],
+            "note": f"These are the {len(shown)} of {total:,} columns that separate best."
+            if len(shown) < total
+            else "",
         }
 
 
@@ -100,26 +144,19 @@ def _left_out(result: Result) -> Iterator[str]:
         yield f"{noise:,} of the {len(result.labels):,} rows are noise, and belong to no cluster."
     if result.k > MOST_CLUSTERS_SHOWN:
         yield f"Only the first {MOST_CLUSTERS_SHOWN} clusters are described here; the workbook has them all."
+        yield "With so many, the animation is left out."
     yield result.sample_note
-    yield from result.prepared.notes
+    yield from result.prepared.table.notes
+    yield from result.prepared.omissions
 
 
 def _charts(result: Result, sweep: Sweep | None) -> Iterator[Chart]:
-    yield Chart("The clusters", cluster_plot(result, height=400), list(result.dataset.view().notes))
     if not 1 < result.k <= MOST_CLUSTERS_SHOWN:
         return
-    if count := len(profiles(result).features):
-        shown = len(profile_figures.shown_columns(result))
-        cut = [f"These are the {shown} of {count:,} columns that separate best."] * (shown < count)
-        colours = (
-            "Numbers are averages, with blanks left out. Orange is above the overall average, blue below."
-        )
-        yield Chart("How they differ", profile_figures.profile_heatmap(result), [colours, *cut])
-        yield Chart("Which columns separate them", profile_figures.effect_bars(result), cut)
     mixes = sorted(
         (make_up(result, column) for column in category_columns(result)), key=lambda mix: -mix.effect
     )
-    for mix in mixes[:_MOST_CATEGORIES]:
+    for mix in (mix for mix in mixes[:_MOST_CATEGORIES] if mix.effect**2 >= TELLING_EFFECT):
         figure = profile_figures.make_up_bars(result, mix)
         yield Chart(f"Make-up by {mix.column}", figure, ["This column was not used to make the clusters."])
     if result.silhouette().is_defined:

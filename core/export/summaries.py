@@ -59,7 +59,7 @@ def between_table(result: Result, progress: Progress = silent) -> pd.DataFrame:
     return table
 
 
-def settings_table(result: Result) -> pd.DataFrame:
+def settings_table(result: Result, with_notes: bool = True) -> pd.DataFrame:
     """Every setting in plain words, defaults included."""
     settings, prepared, table = result.settings, result.prepared, result.dataset.table
     preparation, recipe = settings.preparation, prepared.recipe
@@ -89,7 +89,7 @@ def settings_table(result: Result) -> pd.DataFrame:
         "Ordered by": preparation.order_by or "none",
         "Known groups": preparation.known_groups or "none",
     }
-    notes = [("Note", note) for note in (result.sample_note, *prepared.notes) if note]
+    notes = [("Note", note) for note in (result.sample_note, *prepared.notes) if note and with_notes]
     return pd.DataFrame([*lines.items(), *notes], columns=["Setting", "Value"])
 
 
@@ -104,5 +104,5 @@ def _option_words(value: Any, choices: Any) -> str:
 
 
 def _listed(items: list[str] | tuple[str, ...]) -> str:
-    more = f", and {len(items) - _MOST_LISTED:,} more" * (len(items) > _MOST_LISTED)
+    more = f", and {len(items) - _MOST_LISTED:,} more" if len(items) > _MOST_LISTED else ""
     return ", ".join(item[:120] for item in items[:_MOST_LISTED]) + more or "none"

@@ -23,12 +23,10 @@ def closure_charts(result: Result) -> tuple[Figure, Figure, list[str]]:
         )
         rows = rows[shown]
     names, labels = result.prepared.row_names(rows), result.labels[rows]
-    similarity, closure = (
-        clustered_matrix(values, names, labels, True).to_dict()
-        for values in (relation.similarity(rows), relation.closure(rows))
-    )
+    matrices = relation.similarity(rows), relation.closure(rows)
+    similarity, closure = (clustered_matrix(values, names, labels, True).to_dict() for values in matrices)
+    least = min(float(values.min()) for values in matrices)
     for spec in (similarity, closure):
         spec["layout"]["height"] = _HEIGHT
-        if not spec["data"][0].get("showscale", True):  # with no colour bars, both must use one scale
-            spec["data"][0] |= {"zmin": 0, "zmax": 1}
+        spec["data"][0] |= {"zmin": min(least, 1 - 1e-9), "zmax": 1, "colorscale": theme.SEQUENTIAL}
     return theme.figure(**similarity), theme.figure(**closure), notes

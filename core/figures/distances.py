@@ -4,7 +4,7 @@ import numpy as np
 
 from ..analysis.distances.axioms import Shortcut
 from ..analysis.distances.fitted_metrics import ball
-from ..analysis.projection import View
+from ..analysis.projection import Axes, View
 from ..arrays import Floats, Ints
 from ..metrics import METRICS, Space, minkowski
 from ..result import Dataset
@@ -124,16 +124,16 @@ def clustered_matrix(values: Floats, names: list[str], labels: Ints, is_similari
     return theme.figure([cells], layout | square | {"shapes": frames[:100]})
 
 
-def neighbours_plot(data: Dataset, row: int, found: dict[str, Ints]) -> Figure:
+def neighbours_plot(data: Dataset, row: int, found: dict[str, Ints], axes: Axes = None) -> Figure:
     """One row among the rest, and its neighbours under one or two metrics, by their titles."""
-    view = data.view()
+    view = data.view(axes)
     looks = ({"symbol": "circle", "size": 10}, {"symbol": "diamond-open", "size": 17, "line": {"width": 2}})
     traces = []
     for place, (title, rows) in enumerate(found.items()):
-        marked = marks(view, view.place_rows(rows), data.prepared.row_names(rows), "circle")
+        marked = marks(view.place_rows(rows), data.prepared.row_names(rows), "circle")
         marker = looks[place] | {"color": theme.colour(place)}
-        traces.append(marked | {"mode": "markers", "name": title, "marker": marker})
-    own = marks(view, view.place_rows(np.array([row])), data.prepared.row_names([row]), "star")
+        traces.append(marked | {"meta": None, "name": title, "marker": marker})
+    own = marks(view.place_rows(np.array([row])), data.prepared.row_names([row]), "star")
     own |= {"showlegend": False, "marker": {"symbol": "star", "size": 16, "color": ALARM}}
     layout = view_layout(view) | theme.LEGEND_ON_TOP | {"height": 380}
     return theme.figure([_grey_rows(data, view), *traces, own], layout)

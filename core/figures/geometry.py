@@ -7,7 +7,7 @@ from ..analysis.projection import Axes, View
 from ..arrays import Floats, Ints
 from ..result import Result
 from . import theme
-from .names import MOST_LETTERS, label_sides
+from .names import named_spots
 from .scatter_plot import cluster_plot, path_positions, points_trace
 from .theme import Figure, Spec
 
@@ -46,7 +46,7 @@ def linkage_plot(result: Result, axes: Axes, linkage: str, pairs: Ints, chosen: 
             average_points(data.space, data.prepared.X, data.points, result.labels, result.k)
         )
         ends = means[linked]
-        named = marks(view, ends[0], [f"Average of {cluster + 1}" for cluster in chosen], "x")
+        named = marks(ends[0], [f"Average of {cluster + 1}" for cluster in chosen], "x")
     else:
         ends = _placed(view, pairs[linked[:, 0], linked[:, 1]])
         named = _named_rows(result, view, pairs[chosen])
@@ -66,23 +66,20 @@ def _lines(view: View, ends: Floats, name: str, **line: object) -> Spec:
 
 
 def _named_rows(result: Result, view: View, rows: Ints) -> Spec:
-    return marks(view, view.place_rows(rows), result.prepared.row_names(rows), "circle-open")
+    return marks(view.place_rows(rows), result.prepared.row_names(rows), "circle-open")
 
 
-def marks(view: View, xy: Floats, names: list[str], symbol: str) -> Spec:
-    is_named = len(names) <= _MOST_NAMED_ROWS
-    return points_trace(view, xy) | {
+def marks(xy: Floats, names: list[str], symbol: str) -> Spec:
+    marker = {
+        "symbol": symbol,
+        "size": 16,
+        "color": theme.ACCENT,
+        "line": {"width": 0 if symbol == "x" else 2.5},
+    }
+    trace = named_spots(xy, names) | {
         "name": "Deciding rows",
-        "mode": "markers+text" if is_named else "markers",
-        "text": [theme.literal(name, MOST_LETTERS) for name in names],
-        "textposition": label_sides(view, xy, [[name] for name in names]) if is_named else "top center",
-        "textfont": {"weight": 600, "shadow": "auto"},
         "hoverinfo": "text",
         "cliponaxis": False,
-        "marker": {
-            "symbol": symbol,
-            "size": 16,
-            "color": theme.ACCENT,
-            "line": {"width": 2.5 * (symbol != "x")},
-        },
+        "marker": marker,
     }
+    return trace if len(names) <= _MOST_NAMED_ROWS else trace | {"meta": None}

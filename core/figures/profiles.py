@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from ..analysis.mds import fit_map
-from ..analysis.projection import principal_axes
+from ..analysis.projection import Axes
+from ..analysis.projection.mds import fit_map
+from ..analysis.projection.pca import principal_axes
 from ..arrays import Floats, Ints, sample_rows
-from ..findings.profiles import MakeUp, effect_words, profiles
+from ..findings.profiles import MakeUp
+from ..findings.profiles.columns import numbers_in
 from ..findings.rows import Explanation
 from ..result import Result
 from . import theme
 from .bars import bar_chart, bars, cluster_colours, names_down
-from .heatmap import heatmap
 from .scatter_plot import cluster_plot, legend_traces, points_trace
 from .theme import Figure
 
-MOST_COLUMNS = 24
 MOST_PARTS = 12
 MOST_TURNED = 5_000
 _BINS = 40
@@ -36,43 +36,9 @@ _PLAIN_IN_3D = str.maketrans("<>#", "‹›＃")
 _SYMBOLS_3D = ("circle", "diamond", "square", "cross", "x")
 
 
-def shown_columns(result: Result) -> Ints:
-    """The features that the heatmap and the ranking show, best separator first."""
-    return profiles(result).ranking[:MOST_COLUMNS]
-
-
-def profile_heatmap(result: Result) -> Figure:
-    """Numbers are averages in the table's own units; colours are standard deviations from the overall one."""
-    found, shown = profiles(result), shown_columns(result)
-    spec = heatmap(
-        found.standing.T[shown], [found.features[f] for f in shown], result.names, signed=True
-    ).to_dict()
-    cells = spec["data"][0] | {
-        "text": [theme.numbers(line) for line in found.averages.T[shown]],
-        "hovertemplate": "%{x}, %{y}<br>Average %{text}<br>%{z:+.2f} standard deviations<extra></extra>",
-        "zmin": -2,
-        "zmax": 2,
-    }
-    return theme.figure([cells], spec["layout"] | {"xaxis": spec["layout"]["xaxis"] | {"side": "top"}})
-
-
-def effect_bars(result: Result) -> Figure:
-    found, shown = profiles(result), shown_columns(result)
-    texts = [f"{effect:.0%} · {effect_words(effect)}" for effect in found.effects[shown]]
-    across = theme.axis(
-        "Variation between clusters",
-        range=[0, 1.2],
-        tickvals=[0, 0.25, 0.5, 0.75, 1],
-        tickformat=".0%",
-    )
-    return bar_chart(
-        [bars(found.effects[shown], theme.ACCENT, texts)], [found.features[f] for f in shown], across, 28
-    )
-
-
-def distributions(result: Result, feature: int) -> Figure:
+def distributions(result: Result, column: str) -> Figure:
     """A histogram for each cluster, on one axis, each scaled to its own tallest bar. Blanks are left out."""
-    values = result.prepared.observed[:, feature]
+    values = numbers_in(result, column)
     edges = _bin_edges(values[~np.isnan(values)])
     traces = []
     for cluster, members in enumerate(result.members):
@@ -91,7 +57,7 @@ def distributions(result: Result, feature: int) -> Figure:
             }
         )
     layout = {
-        "xaxis": theme.axis(theme.literal(result.prepared.features[feature]), showgrid=True),
+        "xaxis": theme.axis(theme.literal(column), showgrid=True),
         "yaxis": names_down(result.names),
         "barmode": "overlay",
         "height": int(np.clip(90 + 64 * result.k, 220, 900)),
@@ -118,14 +84,14 @@ def make_up_bars(result: Result, found: MakeUp) -> Figure:
     return bar_chart(traces, result.names, across, 44, barmode="stack", **theme.LEGEND_ON_TOP)
 
 
-def picked_plot(result: Result, row: int, height: int = 360) -> Figure:
+def picked_plot(result: Result, row: int, axes: Axes = None, height: int = 360) -> Figure:
     """The clusters, with a ring round one row. A click on the first trace gives a place in `view.drawn`."""
-    view = result.dataset.view()
+    view = result.dataset.view(axes)
     ring = points_trace(view, view.place_rows(np.array([row]))) | {
         "marker": theme.ring(22, 3),
         "hoverinfo": "skip",
     }
-    return cluster_plot(result, extra=[ring], height=height)
+    return cluster_plot(result, axes, [ring], height)
 
 
 def distance_bars(result: Result, found: Explanation) -> Figure:

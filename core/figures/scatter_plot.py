@@ -8,20 +8,24 @@ from PIL import Image
 
 from ..analysis.projection import Axes, View
 from ..arrays import Floats, Ints
+from ..methods.labels import members_of
 from ..methods.method import Centres
 from ..metrics import Space
 from ..result import Dataset, Result
 from . import theme
+from .names import name_traces
 from .theme import Figure, Spec
 
 _REGION_PIXELS = (400, 300)
 _REGION_ALPHA = 42
+_LONGEST_TITLE = 100
+_MOST_IN_LEGEND = 12
 
 
 def row_trace(data: Dataset, view: View, labels: Ints, k: int) -> Spec:
     """The drawn rows in their cluster colours. `labels` are those of the drawn rows."""
     names, template = data.remember(("hover", len(view.drawn)), lambda: _hover_names(data, view))
-    position = "%{x:.4~g}" if view.is_strip else "%{x:.4~g}, %{y:.4~g}"
+    position = "%{x:.4~g}" if view.is_strip else "%{x:.4~g}, %{y:.4~g}" if view.has_scale else ""
     return (
         points_trace(view, view.xy)
         | names
@@ -104,11 +108,20 @@ def _with_gaps(paths: Floats) -> Floats:
 
 
 def view_layout(view: View) -> Spec:
-    x = theme.axis(theme.literal(view.titles[0]), range=view.ranges[0].tolist(), constrain="domain")
-    y = theme.axis(theme.literal(view.titles[1]), range=view.ranges[1].tolist(), constrain="domain")
+    x, y = (
+        theme.axis(theme.literal(title, _LONGEST_TITLE), range=span.tolist(), constrain="domain")
+        for title, span in zip(view.titles, view.ranges, strict=True)
+    )
     if view.scale_ratio is not None:
         y |= {"scaleanchor": "x", "scaleratio": float(view.scale_ratio)}
-    return {"xaxis": x, "yaxis": y | {"visible": not view.is_strip}}
+    bare = {} if view.has_scale else {"showticklabels": False, "showgrid": False}
+    return {"xaxis": x | bare, "yaxis": y | bare | {"visible": not view.is_strip}}
+
+
+def short_titles(view: View) -> Spec:
+    """Changes to `view_layout` for a narrow picture."""
+    titles = map(theme.literal, view.short_titles or ())
+    return dict(zip(("xaxis.title.text", "yaxis.title.text"), titles, strict=False))
 
 
 class Regions:
@@ -170,19 +183,29 @@ def legend_traces(names: tuple[str, ...], noise: bool = False) -> list[Spec]:
 
 
 def cluster_plot(
-    result: Result, axes: Axes = None, extra: list[Spec] | None = None, height: int = 460
+    result: Result, axes: Axes = None, extra: list[Spec] | None = None, height: int = 460, legend: bool = True
 ) -> Figure:
-    """Any result as a still picture. `extra` traces go on top; show `view.notes` beside it."""
-    view = result.dataset.view(axes)
-    traces = [row_trace(result.dataset, view, result.labels[view.drawn], result.k), *(extra or [])]
-    legend = legend_traces(result.names, bool(result.labels.min() < 0))
-    # A short legend fits above, and leaves the width to the plot.
-    layout = (
-        view_layout(view)
-        | (theme.LEGEND_ON_TOP if result.k <= len(theme.PALETTE) else theme.LEGEND)
-        | {"height": height}
+    """Any result as points. `extra` traces go on top; show `view.notes` beside it."""
+    view, labels = result.dataset.view(axes), result.labels[result.dataset.drawn]
+    traces = [row_trace(result.dataset, view, labels, result.k)]
+    traces += name_traces(result.dataset, view) if extra is None else extra
+    if result.k > _MOST_IN_LEGEND:  # colours repeat, so each cluster's number stands on it
+        middles = [
+            np.median(view.xy[own], axis=0) if len(own) else [np.nan] * 2
+            for own in members_of(labels, result.k)
+        ]
+        traces.append(centre_trace(np.array(middles), result.names))
+    layout = view_layout(view) | theme.when_narrow(short_titles(view)) | {"height": height}
+    return with_legend(result, traces, layout) if legend else theme.figure(traces, layout)
+
+
+def with_legend(result: Result, traces: list[Spec], layout: Spec) -> Figure:
+    if result.k > _MOST_IN_LEGEND:
+        return theme.figure(traces, layout)
+    entries = legend_traces(result.names, bool(result.labels.min() < 0))
+    return theme.figure(
+        [trace | {"showlegend": False} for trace in traces] + entries, layout | theme.LEGEND_ON_TOP
     )
-    return theme.figure([trace | {"showlegend": False} for trace in traces] + legend, layout)
 
 
 def _hover_names(data: Dataset, view: View) -> tuple[Spec, str]:

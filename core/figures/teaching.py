@@ -37,7 +37,7 @@ def groups_plot(
     shown = np.full(len(view.drawn), -1) if labels is None else labels[view.drawn]
     traces = [row_trace(data, view, shown, len(names)), *name_traces(data, view)]
     if ringed is not None:
-        traces.append(marks(view, view.place_rows(np.array([ringed])), [""], "circle-open"))
+        traces.append(marks(view.place_rows(np.array([ringed])), [""], "circle-open"))
     traces = [trace | {"showlegend": False} for trace in traces] + legend_traces(names)
     return theme.figure(traces, view_layout(view) | theme.LEGEND_ON_TOP | {"height": height})
 
@@ -54,7 +54,7 @@ def metric_plot(data: Dataset, spots: Floats, distance: float, nearer: Bools) ->
         row_trace(data, view, np.where(nearer, 0, -1), 1),
         _line(np.array([home, corner, shop]), color=theme.GREY, width=1.5, dash="dot"),
         _line(np.array(way), color=theme.colour(1), width=5),
-        marks(view, spots, ["Home", "Shop"], "diamond") | {"textfont": {"size": 16, "weight": 700}},
+        marks(spots, ["Home", "Shop"], "diamond"),
     ]
     return theme.figure(traces, view_layout(view) | {"height": HEIGHT})
 
@@ -106,7 +106,7 @@ def torn_plot(result: Result, row: int, rivals: Ints) -> Figure:
     extra = [
         _line(spot, color=theme.ACCENT, width=2, dash="dash") | path_positions(ways),
         centre_trace(centres, result.names),
-        marks(view, spot, result.prepared.row_names([row]), "circle-open"),
+        marks(spot, result.prepared.row_names([row]), "circle-open"),
     ]
     return cluster_plot(result, None, extra, HEIGHT)
 

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from plotly.io.json import to_json_plotly
+
+from ..words import number as number
+from ..words import shortened
 
 Spec = dict[str, Any]
 
@@ -30,37 +32,21 @@ _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in "&<>%$#"}
 
 def literal(text: object, most: int = 60) -> str:
     """A user's text, shortened and made safe from Plotly's markup and templates."""
-    text = str(text)
-    return (text if len(text) <= most else text[: most - 1] + "…").translate(_ENTITIES)
-
-
-def number(value: float) -> str:
-    """Three or four significant digits, with no exponent in the everyday range."""
-    if not np.isfinite(value):
-        return "–"
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.{3 if abs(value) < 100 else 4}g}"
-
-
-def numbers(values: ArrayLike) -> list[str]:
-    """One column's values, with enough digits to tell them apart."""
-    column = np.asarray(values, dtype=np.float64)
-    distinct = np.unique(column[np.isfinite(column)])
-    if len(distinct) < 2:
-        return [number(value) for value in column]
-    size, spread = np.abs(distinct).max(), distinct[-1] - distinct[0]
-    # Two digits of the spread, and a third if that parts two values that would read alike.
-    needed = max(min(np.diff(distinct).min(), spread / 10), spread / 100)
-    top, last = int(np.floor(np.log10(size))), int(np.floor(np.log10(needed)))
-    if spread < size * 1e-12 or top - last < 2 or (last >= 0 and size < 1e9):
-        return [number(value) for value in column]
-    form = f",.{max(-last, 0)}f" if -5 < top < 15 else f".{top - last + 1}g"
-    return [format(value, form) if np.isfinite(value) else number(value) for value in column]
+    return shortened(str(text), most).translate(_ENTITIES)
 
 
 def colour(cluster: int, opacity: float = 1.0) -> str:
     """Counting from 0; noise (-1) is grey."""
     solid = GREY if cluster < 0 else PALETTE[cluster % len(PALETTE)]
     return solid if opacity == 1 else "rgba({},{},{},{})".format(*bytes.fromhex(solid[1:]), opacity)
+
+
+def tint(gap: float) -> str:
+    """Behind a figure that stands this many standard deviations above or below the overall level."""
+    strength = min(abs(np.nan_to_num(gap)) / 2, 1) * 0.7
+    return "rgba({},{},{},{:.2f})".format(
+        *bytes.fromhex(str(DIVERGING[-1 if gap > 0 else 0][1])[1:]), strength
+    )
 
 
 def ring(size: float, width: float = 2) -> Spec:
@@ -122,6 +108,8 @@ class Figure:
 
     def to_json(self) -> str:
         """Plotly writes < > and / as escapes, so no text can end a script element that holds this."""
+        from plotly.io.json import to_json_plotly  # the command line seldom needs Plotly
+
         return to_json_plotly(self.to_dict())
 
 
@@ -139,9 +127,9 @@ def figure(data: list[Spec], layout: Spec, frames: list[Spec] | None = None) -> 
     return Figure(data, base | layout, frames)
 
 
-def when_narrow(changes: Spec) -> Spec:
-    """Part of a layout: its changes on a phone, by paths such as "annotations.3.visible"."""
-    return {"meta": {"narrow": changes}}
+def when_narrow(changes: Spec, below: int = 420) -> Spec:
+    """Part of a layout: its changes `below` this many pixels, by paths such as "annotations.3.visible"."""
+    return {"meta": {"narrow": changes, "narrowBelow": below}}
 
 
 def axis(title: str = "", **more: Any) -> Spec:

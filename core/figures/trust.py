@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..analysis.projection import Axes
 from ..arrays import Ints
 from ..findings.stability import Repeatability
 from ..findings.verdict import Verdict
@@ -81,12 +82,12 @@ def repeatability_bars(result: Result, found: Repeatability) -> Figure:
     )
 
 
-def ringed_plot(result: Result, rows: Ints, height: int = 380) -> Figure:
+def ringed_plot(result: Result, rows: Ints, axes: Axes = None, height: int = 380) -> Figure:
     """The clusters, with a ring round those of `rows` that are drawn."""
-    view = result.dataset.view()
+    view = result.dataset.view(axes)
     size = theme.cluster_marker(result.labels[view.drawn], result.k)["size"] + 5
     rings = points_trace(view, view.xy[np.isin(view.drawn, rows)]) | {
         "marker": theme.ring(size, 1.5),
         "hoverinfo": "skip",
     }
-    return cluster_plot(result, extra=[rings], height=height)
+    return cluster_plot(result, axes, [rings], height)

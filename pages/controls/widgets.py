@@ -102,9 +102,10 @@ def option(widget: Callable[..., Any], name: str, method: str, label: str | None
     )
 
 
-def lazy_tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
+def lazy_tabs(key: str, panels: Mapping[str, Callable[[], object]], first: str | None = None) -> None:
     """Tabs, of which only the open one is worked out. A refusal stays under its tab, beside its controls."""
-    for tab, show in zip(st.tabs(list(panels), key=key, on_change="rerun"), panels.values(), strict=True):
+    tabs = st.tabs(list(panels), key=key, on_change="rerun", default=first)
+    for tab, show in zip(tabs, panels.values(), strict=True):
         if tab.open:
             with tab:
                 try:

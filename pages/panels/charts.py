@@ -7,16 +7,15 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from core.analysis.projection import Axes
 from core.export.offline import animation_html
 from core.figures import theme
 from core.figures.animations.animation import Animation
+from core.figures.animations.ending import summed_up
 from core.figures.browser import SCRIPT, STYLE
 from core.figures.theme import Figure
-from core.glossary import tip
-from core.result import Dataset, Result
+from core.result import Result
+from core.words import numbers
 
-from ..controls.widgets import choice
 from ..server.plotly_script import LOADER
 from .downloads import download
 
@@ -55,8 +54,18 @@ def stage(figure: Figure, description: str, height: int, key: str = "stage") -> 
     _mount("stage", _STAGE)(key=key, data=data | {"height": height})
 
 
-def play(animation: Animation, key: str = "player", autoplay: bool = True, height: int | None = None) -> None:
-    """The main picture, with its caption and controls. Playback needs nothing from the server."""
+def play(
+    animation: Animation,
+    of: Result | None = None,
+    key: str = "player",
+    autoplay: bool = True,
+    height: int | None = None,
+) -> None:
+    """The main picture, with its caption and controls. Playback needs nothing from the server.
+
+    The last frame sums up the clusters `of` a result.
+    """
+    animation = summed_up(animation, of) if of else animation
     data = {
         "figure": animation.figure_json,
         "identity": animation.identity,
@@ -82,29 +91,14 @@ def _mount(name: str, html: str) -> Callable[..., object]:
     )
 
 
-def axes_picker(data: Dataset) -> Axes:
-    """With more than two features: the view that shows most, or any two columns."""
-    features = data.prepared.features
-    if len(features) <= 2 or not data.space.metric.has_coordinates:
-        return None
-    with st.popover("View", icon=":material/visibility:"):
-        views = ["All columns, flattened (PCA)", "Two columns"]
-        if choice(st.radio, "Show", "view", views[0], options=views, help=tip("pca")) == views[0]:
-            return None
-        across = choice(st.selectbox, "Across", "view_x", features[0], options=features)
-        others = [feature for feature in features if feature != across]
-        up = choice(st.selectbox, "Up", "view_y", others[0], options=others)
-    return features.index(across), features.index(up)
-
-
 def cluster_table(result: Result, frame: pd.DataFrame) -> None:
     """A row of figures for each cluster, led by its name and colour."""
     named = frame.rename(columns={"Rows": f"{result.settings.thing.title()}s"})
-    named.insert(0, "Cluster", result.names, allow_duplicates=True)
-    tints = [f"background-color: {theme.colour(cluster, 0.35)}" for cluster in range(result.k)]
+    named.insert(0, "Cluster", result.names[: len(frame)], allow_duplicates=True)
+    tints = [f"background-color: {theme.colour(cluster, 0.35)}" for cluster in range(len(frame))]
     styled = named.iloc[:, :_MOST_TABLE_COLUMNS].style.apply(lambda _: tints, subset=["Cluster"])
     for name, values in styled.data.select_dtypes("number").items():
-        texts = dict(zip(values, theme.numbers(values), strict=True))
+        texts = dict(zip(values, numbers(values), strict=True))
         styled.format(texts.get, subset=[name], na_rep="–")
     st.dataframe(styled, hide_index=True)
     if named.shape[1] > _MOST_TABLE_COLUMNS:

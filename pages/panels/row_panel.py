@@ -12,6 +12,7 @@ from core.result import Result
 from core.tables.layout.headers import unique_names
 
 from ..controls.sidebar import show_notes
+from ..controls.view import chosen_axes
 from ..controls.widgets import bound, choice, worded
 from ..server import state
 from .charts import chart
@@ -21,7 +22,8 @@ _MOST_LISTED = 500
 
 
 def row_panel(result: Result) -> None:
-    prepared, view, thing = result.prepared, result.dataset.view(), result.settings.thing
+    axes = chosen_axes(result.dataset)
+    prepared, view, thing = result.prepared, result.dataset.view(axes), result.settings.thing
 
     def pick(position: int) -> None:
         # The choice is kept as a row of the table, which other settings leave in place.
@@ -54,7 +56,7 @@ def row_panel(result: Result) -> None:
             )
         description = f"The clusters. Click a point to pick its {thing}."
         chart(
-            picked_plot(result, row),
+            picked_plot(result, row, axes),
             description,
             "row_chart",
             pick_clicked,

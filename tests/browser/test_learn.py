@@ -128,7 +128,7 @@ def test_a_drawing_becomes_the_data(page, server):
         page.get_by_role("button", name="Save").click()
     assert pd.read_csv(download.value.path()).to_numpy() == pytest.approx(sprayed)
 
-    go_to(page, "Results", "Clusters")
+    go_to(page, "Results", "Who is in them?")
     expect(page.get_by_text("Showing:")).to_contain_text(f"Your drawing\u2060,\u2060 {len(sprayed)} rows")
     expect(page.get_by_text("Showing:")).to_contain_text("None")
 

@@ -67,7 +67,7 @@ def test_upload_choose_watch_download(page, server, tmp_path):
     scrub_to_end(page)
     assert len(straight) == 4 and all(np.greater(values(page, "Diameter", "y"), straight))
     shown = values(page, "Rows", "marker.color")
-    go_to(page, "Results", "Clusters")
+    go_to(page, "Results", "Who is in them?")
     expect(page.get_by_role("spinbutton", name="Number of clusters")).to_have_value("4")
     expect(page.get_by_role("radio", name="City blocks")).to_be_checked()
     with page.expect_download() as download:

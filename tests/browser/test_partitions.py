@@ -40,5 +40,5 @@ def test_one_click_on_compare_changes_the_current_result(uploaded):
     expect(page.locator(".js-plotly-plot")).to_have_count(5)
     page.locator(".st-key-use_mixture button").click()
     settle(page)
-    go_to(page, "Results", "Clusters")
+    go_to(page, "Results", "Who is in them?")
     expect(page.get_by_text("Showing:")).to_contain_text("Gaussian mixture")

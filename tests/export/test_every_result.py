@@ -46,8 +46,8 @@ def test_every_download_tells_of_the_same_clusters(case):
     for rows in (from_csv, sheets["Rows"]):
         assert np.array_equal(rows["cluster"].fillna(0) - 1, result.labels)
     assert sheets["Centres"]["Rows"].tolist() == result.sizes.tolist()
-    in_report = re.findall(r'</th>\s*<td class="number">(\d+)<', report := report_html(result))
-    assert 'class="player"' in report
+    in_report = re.findall(r'<div class="note">(\d+) \(', report := report_html(result))
+    assert ('class="player"' in report) == (result.k <= 40)
     assert list(map(int, in_report)) == result.sizes[:40].tolist()
     try:
         model = core.make_model(result, include_rows=True)

@@ -7,7 +7,9 @@ from sklearn.metrics import silhouette_score
 import core
 from core.export.report import report_html
 from core.findings.choose_k import recommend_k
+from core.findings.profiles.rules import rules
 from core.pipeline import Pipeline
+from tests.findings.test_descriptions import shoppers
 
 
 class Page(HTMLParser):
@@ -31,10 +33,10 @@ def test_findings_come_first_and_the_method_last():
     order = [
         "Findings",
         "1 · Rich",
-        "The clusters\n",
+        "Column by column",
         "How the method got there",
-        "Method and settings",
         "Seed0",
+        "Method, for a paper",
     ]
     places = [text.index(words) for words in order]
     assert places == sorted(places)
@@ -61,3 +63,21 @@ def test_users_text_stays_text_and_nothing_is_fetched():
     assert f"1 · {markup}" in marked.text
     links = [value for _, given in marked.tags for name, value in given.items() if name in ("src", "href")]
     assert links == ["data:,"]
+
+
+def test_the_report_carries_rules_steps_asides_the_reason_and_the_view():
+    result = core.run(core.table_from_frame(shoppers(), "shop.csv"), core.Settings(k=3))
+    html = report_html(result, axes="profiles", reason="Nothing fitted better.")
+    text, paragraph = Page(html).text, Page(html).text.rpartition("Method, for a paper")[2]
+    assert all(rule.text in text for rule in rules(result)) and "of all Revenue" in text
+    assert "Response = yes" in text and "(not clustered on)" in text and '"name":"Centre"' in html
+    assert result.prepared.steps and all(step.text in paragraph for step in result.prepared.steps)
+    assert (
+        "K-means (Euclidean distance) gave 3 clusters, of 200, 200 and 200 rows. Nothing fitted" in paragraph
+    )
+
+
+def test_a_report_of_hundreds_of_clusters_stays_small():
+    table = core.generate(core.Blueprint("uniform", rows=1000))
+    few, many = (len(report_html(core.run(table, core.Settings(k=k)))) for k in (3, 200))
+    assert many < 1.2 * few

@@ -33,7 +33,15 @@ def test_cells_are_exact():
 def test_profiles_and_centres_equal_a_group_by_of_the_rows(sheets):
     features = core.EXAMPLES["penguins"].table.features
     means = sheets["Rows"].groupby("cluster")[features].mean()
-    assert np.allclose(sheets["Profiles"]["Average"], means.to_numpy().ravel())
+    profiles = sheets["Profiles"].query("`Clustered on` == 'yes'")
+    assert np.allclose(
+        profiles.pivot(index="Cluster", columns="Column", values="Value").loc[
+            sheets["Centres"]["Cluster"], features
+        ],
+        means,
+    )
+    assert sheets["Clusters"]["Rule"].str.contains("over|at most").all()
+    assert sheets["Settings"]["Value"].iloc[-1].startswith("We clustered 342 rows of penguins.csv")
     assert np.allclose(sheets["Centres"][features], means)
     assert sheets["Centres"]["Cluster"].tolist() == ["Cluster 1", "2 · =Big", "Cluster 3"]
 

@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 
 from core.export.labelled import labelled_csv
-from core.findings.profiles import make_up, profile_table, profiles
+from core.findings.profiles import make_up, profiles
+from core.findings.profiles.tables import profile_table
 from core.findings.rows import explain, outliers
 from core.pipeline import run
 from core.settings import Settings
@@ -35,8 +36,11 @@ def test_profiles_equal_a_group_by_of_the_download(customers, logs):
     download = pd.read_csv(io.BytesIO(labelled_csv(result))).dropna(subset="cluster")
     groups, found = download.groupby("cluster"), profiles(result)
     assert found.averages == pytest.approx(groups[COLUMNS].mean().to_numpy())
-    assert found.overall == pytest.approx(download[COLUMNS].mean().to_numpy())
-    assert profile_table(result)["Average"].tolist() == found.averages.ravel().tolist()
+    table = profile_table(result).pivot(index="Cluster", columns="Column", values=["Value", "Overall value"])
+    assert table["Value"]["Spending"].tolist() == pytest.approx(groups["Spending"].mean().tolist())
+    assert table["Overall value"]["Spending"].iloc[0] == pytest.approx(download["Spending"].mean())
+    download[list(logs)] = np.log(download[list(logs)])  # effects are on the scale that was clustered
+    groups = download.groupby("cluster")
     filled = pd.DataFrame(result.prepared.recipe.to_original(result.prepared.X)).groupby(result.labels).mean()
     assert abs(filled.iloc[1, 1] - found.averages[1, 1]) > 3
     for place, column in enumerate(COLUMNS):
@@ -50,9 +54,8 @@ def test_profiles_equal_a_group_by_of_the_download(customers, logs):
 def test_descriptions(customers):
     found = profiles(run(customers, Settings(k=2)))
     assert found.descriptions == ("Low Income, high Spending", "High Income, low Spending")
-    assert (
-        found.traits[1][0].figures == f"{found.averages[1, 0]:,.0f}, against {found.overall[0]:,.0f} overall"
-    )
+    overall = customers.frame["Income"].mean()
+    assert found.traits[1][0].figures == f"{found.averages[1, 0]:,.0f}, against {overall:,.0f} overall"
     assert found.features[found.ranking[-1]] == "Age"
 
 
@@ -63,7 +66,7 @@ def test_a_category_that_was_clustered_on_is_described_once(customers):
 
 def test_large_close_values_are_told_apart():
     found = profiles(pipeline_of(1.7e9 + np.array([0, 1, 2, 10, 11, 12])).run(Settings(k=2)))
-    assert found.traits[0][0].figures == "1,700,000,001.0, against 1,700,000,006.0 overall"
+    assert found.traits[0][0].figures == "1,700,000,001, against 1,700,000,006 overall"
 
 
 def test_typical_rows_are_the_nearest_without_blanks(customers):

@@ -21,7 +21,6 @@ PAGES = (
     "clusters",
     "choose_k",
     "trust",
-    "profiles",
     "geometry",
     "take_away",
     "compare",

@@ -122,17 +122,17 @@ def test_a_table_that_cannot_be_clustered_says_what_to_do():
 def test_the_clusters_page_reports_the_result():
     app = go_to(upload(open_app(), CSV), "clusters")
     result = current_result(app)
-    overview, averages = app.dataframe[0].value, app.dataframe[1].value
     groups = pd.read_csv(io.StringIO(CSV), index_col=0).groupby(result.labels)
+    averages = app.dataframe[0].value.set_index("Column")[list(result.names)].T
+    for column, expected in groups.mean().items():
+        assert np.allclose(averages[column].str.replace(",", "").astype(float), expected, rtol=0.01)
+    overview, X = go_to(app, "geometry").dataframe[0].value, result.prepared.X
     assert overview["Rows"].tolist() == groups.size().tolist()
-    assert np.allclose(averages.iloc[:, 1:], groups.mean())
-    X = result.prepared.X
     assert np.allclose(
         overview["Diameter"], [oracles.distances("euclidean", X[m], X[m], X).max() for m in result.members]
     )
-    for tab, count in (("Scatter and covariance", 3), ("Every pair of columns", 2)):
-        app.session_state["clusters_tab"] = tab
-        assert len(charts(app.run())) == count
+    app.session_state["geometry_tab"] = "Scatter and covariance"
+    assert [chart["data"][0]["type"] for chart in charts(app.run())] == ["heatmap"]
 
 
 def test_an_unexpected_error_apologises_logs_and_keeps_the_data(monkeypatch, caplog):

@@ -30,7 +30,7 @@ TABS = {
         "Which rows waver?",
         "Do they match known groups?",
     ),
-    "profiles": ("Profile", "Distributions", "Categories", "Why is a row here?", "Outliers", "3D"),
+    "clusters": ("Column by column", "Rules", "Distributions", "Members", "Why is a row here?", "Outliers"),
 }
 
 
@@ -90,18 +90,18 @@ def test_known_groups():
 
 
 def test_names_appear_elsewhere_and_stay_with_their_result():
-    app = example("iris", "profiles")
+    app = example("iris", "clusters")
     app.text_input(key="name_0").set_value("<b>Mid</b> $x$")
     app.text_input(key="name_1").set_value("Small").run()
     drawn = json.dumps(charts(go_to(app, "trust")), ensure_ascii=False)
     assert "2 · Small" in drawn
     assert "1 · &#60;b&#62;Mid" in drawn
-    assert go_to(change(app, k=4), "profiles").text_input(key="name_1").value == ""
+    assert go_to(change(app, k=4), "clusters").text_input(key="name_1").value == ""
     assert change(app, k=3).run().text_input(key="name_1").value == "Small"
 
 
 def test_a_row_is_found_by_search_and_explained():
-    app = open_tab(example("countries", "profiles"), "profiles", "Why is a row here?")
+    app = open_tab(example("countries", "clusters"), "clusters", "Why is a row here?")
     app.text_input(key="row_search").set_value("norw").run()
     result = current_result(app)
     cluster = result.labels[result.prepared.column("Country").tolist().index("Norway")]
@@ -111,7 +111,7 @@ def test_a_row_is_found_by_search_and_explained():
 
 
 def test_a_search_for_an_unclustered_row_gives_its_reason():
-    app = open_tab(example("penguins", "profiles"), "profiles", "Why is a row here?")
+    app = open_tab(example("penguins", "clusters"), "clusters", "Why is a row here?")
     app.text_input(key="row_search").set_value("4").run()
     assert "in no cluster because all its values are blank" in readable(app.info[0].value)
 

@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...methods.kmeans.fit import fit_kmeans
 from ...methods.kmeans.search import QUICK
 from ...metrics import STRAIGHT_LINE, Space, fit_space
-from ..mds import fit_map
+from ..projection.mds import fit_map
 from ..scores.mixing import Mixing, Neighbourhood
 from ..scores.silhouette import find_silhouette
 from .tables import NullModel

@@ -22,6 +22,8 @@ class Animation:
     height: int
     glides: bool = True
     """False where lines come and go between frames: gliding would bend one into another."""
+    ending: tuple[tuple[str, str], ...] = ()
+    """For the last frame: each cluster's colour, and its size and who is in it as plain text."""
 
     @property
     def figure(self) -> Figure:
@@ -31,11 +33,11 @@ class Animation:
     @cached_property
     def identity(self) -> str:
         """Equal for equal animations."""
-        return f"{zlib.crc32(''.join([self.figure_json, *self.captions]).encode()):x}"
+        return f"{zlib.crc32(''.join([self.figure_json, *self.captions, repr(self.ending)]).encode()):x}"
 
     @property
     def player_data(self) -> Spec:
-        return {"captions": self.captions, "glides": self.glides}
+        return {"captions": self.captions, "glides": self.glides, "ending": self.ending}
 
 
 def animation_of(
@@ -53,6 +55,7 @@ def animation_of(
         for style, values in zip(styles, frames[0]["data"], strict=False)
     ]
     named = [frame | {"name": str(now)} for now, frame in enumerate(frames)]
-    layout = layout | frames[0].get("layout", {}) | theme.when_narrow(narrow_layout)
+    layout = layout | frames[0].get("layout", {})
+    layout["meta"] = layout.get("meta", {}) | theme.when_narrow(narrow_layout, below=560)["meta"]
     figure = theme.figure(first + styles[len(first) :], layout, named)
     return Animation(figure.to_json(), captions, description, notes, figure.height)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...analysis.geometry.scatter import ellipses
-from ...analysis.projection import Axes, View
+from ...analysis.projection import Axes, Lines, View
 from ...analysis.replay import Grouping, Moment, replay
 from ...arrays import Floats
 from ...compute import Progress, part_of, silent
@@ -11,6 +11,7 @@ from ...methods.method import Centres
 from ...result import Result
 from .. import theme
 from ..names import name_traces
+from ..profile_lines import LinePlot
 from ..scatter_plot import (
     Regions,
     centre_trace,
@@ -19,6 +20,7 @@ from ..scatter_plot import (
     points_trace,
     positions,
     row_trace,
+    short_titles,
     view_layout,
 )
 from ..theme import Spec
@@ -27,13 +29,14 @@ from .animation import Animation, animation_of
 from .kmeans_captions import captions
 
 _MOST_RINGS = 1_500
+_MOST_MOVES_TRAILED, _LAST_MOVES = 50, 2
 
 
 def moments_of(result: Result, progress: Progress = silent) -> list[Moment]:
     data = result.dataset
 
     def build() -> list[Moment]:
-        drawn = data.view().drawn
+        drawn = data.drawn
         final = Grouping(
             result.labels[drawn], result.diameters(part_of(progress, 0, 0.5)), result.scatter, False
         )
@@ -43,7 +46,7 @@ def moments_of(result: Result, progress: Progress = silent) -> list[Moment]:
 
 
 def kmeans_animation(
-    result: Result, axes: Axes = None, progress: Progress = silent, height: int = 490
+    result: Result, axes: Axes = None, progress: Progress = silent, height: int = 470
 ) -> Animation:
     return result.remember(
         ("animation", axes, height, result.names),
@@ -61,6 +64,27 @@ class RunPicture:
         if view.place_values and result.settings.option("start") == "placed":
             # Under an angle a centre is only a direction, but one that was placed must not jump along it.
             self._paths[:, 0] = view.place_values(np.array(result.settings.option("start_centres")))
+
+    @property
+    def cuts_trails(self) -> bool:
+        """Whole trails would be scribbles: there are many, or they run through columns that do not show."""
+        k, corners, _ = self._paths.shape
+        return corners > _LAST_MOVES + 1 and (
+            self._view.to_points is None or k * corners > _MOST_MOVES_TRAILED
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self._view.notes, f"Trails show the last {_LAST_MOVES} moves." if self.cuts_trails else ""]
+
+    def layout(self) -> Spec:
+        return view_layout(self._view) | {"meta": {"discs": self._paths[:, -1].tolist()}}
+
+    def narrow_layout(self) -> Spec:
+        return short_titles(self._view)
+
+    def still(self) -> list[Spec]:
+        return name_traces(self._result.dataset, self._view)
 
     def styles(self) -> list[Spec]:
         """In the order of `grouped`, then of `placed`."""
@@ -82,10 +106,14 @@ class RunPicture:
         view, k = self._view, self._result.k
         labels = grouping.labels if grouping else np.full(len(view.drawn), -1)
         chords = np.full((k, 2, 2), np.nan)
-        if grouping:
+        if grouping and view.has_scale:
             found = grouping.diameters.pairs[:, 0] >= 0
             chords[found] = view.place_rows(grouping.diameters.pairs[found].ravel()).reshape(-1, 2, 2)
-        outlines = np.full((k, 1, 2), np.nan) if view.is_strip else ellipses(view.xy, labels, k)
+        outlines = (
+            ellipses(view.xy, labels, k)
+            if view.has_scale and not view.is_strip
+            else np.full((k, 1, 2), np.nan)
+        )
         return [
             {"marker": theme.cluster_codes(labels, k)},
             *line_positions(outlines),
@@ -100,7 +128,10 @@ class RunPicture:
             switched = np.flatnonzero(moment.grouping.labels != before.labels)
             switched = switched[:: len(switched) // _MOST_RINGS + 1]
         # Later corners wait under the centre, so that a trail grows as its centre glides.
-        trails = self._paths[:, np.minimum(np.arange(self._paths.shape[1]), now // 2)]
+        corners = (
+            np.arange(-_LAST_MOVES, 1) + now // 2 if self.cuts_trails else np.arange(self._paths.shape[1])
+        )
+        trails = self._paths[:, corners.clip(0, now // 2)]
         centres = trails[:, -1]
         rings = positions(self._view.xy[switched])
         return [rings, *line_positions(trails), *self._rays(centres), positions(centres)]
@@ -123,9 +154,39 @@ class RunPicture:
         )
 
 
+class RunLines:
+    """Like RunPicture, for the profile view: each centre's line moves as the run goes on."""
+
+    def __init__(self, result: Result, lines: Lines, moments: list[Moment]) -> None:
+        self._plot, self._moments = LinePlot(result, lines), moments
+        self._unassigned = np.full(len(result.dataset.drawn), -1)
+        self.styles, self.narrow_layout, self.notes = (
+            self._plot.styles,
+            self._plot.narrow_layout,
+            [self._plot.note],
+        )
+
+    def layout(self) -> Spec:
+        return self._plot.layout(
+            np.vstack([moment.centres for moment in self._moments[2::2] or self._moments])
+        )
+
+    def still(self) -> list[Spec]:
+        return []
+
+    def grouped(self, grouping: Grouping | None) -> list[Spec]:
+        return self._plot.coloured(grouping.labels if grouping else self._unassigned)
+
+    def placed(self, now: int) -> list[Spec]:
+        return self._plot.centred(self._moments[now].centres)
+
+    def images(self, now: int) -> list[Spec]:
+        return []
+
+
 def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> Animation:
     view = result.dataset.view(axes)
-    picture = RunPicture(result, view, moments)
+    picture = RunLines(result, view.lines, moments) if view.lines else RunPicture(result, view, moments)
     styles = [*panels.bar_styles(result.names), *picture.styles(), panels.LOSS_STYLE]
     frames: list[Spec] = []
     for now, moment in enumerate(moments):
@@ -142,18 +203,18 @@ def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> 
             frame["baseframe"] = str(now - 1)
         frames.append(frame | {"data": traces, "traces": list(range(len(styles) - len(traces), len(styles)))})
     return animation_of(
-        styles + name_traces(result.dataset, view),
+        styles + picture.still(),
         frames,
-        panels.panel_layout(moments, view_layout(view)) | {"height": height},
+        panels.panel_layout(moments, picture.layout()) | {"height": height},
         captions(result.fit, moments),
         f"K-means at work, ending with {result.k} clusters of {', '.join(map(str, result.sizes[:12]))} rows. "
         "Panels show each cluster's diameter and scatter, and the loss.",
-        [*view.notes, *_notes(result, moments)],
-        panels.NARROW_LAYOUT,
+        [*filter(None, picture.notes), *_notes(result, moments, has_rings=view.lines is None)],
+        panels.NARROW_LAYOUT | picture.narrow_layout(),
     )
 
 
-def _notes(result: Result, moments: list[Moment]) -> list[str]:
+def _notes(result: Result, moments: list[Moment], has_rings: bool) -> list[str]:
     fit, notes = result.fit, []
     if fit.runs > 1:
         notes.append(f"This is the best of {fit.runs} runs from different starts.")
@@ -163,6 +224,10 @@ def _notes(result: Result, moments: list[Moment]) -> list[str]:
         notes.append(f"A long run: {len(moments) // 2} of its {len(fit.history)} rounds are shown.")
     if any(moment.grouping and moment.grouping.estimated for moment in moments):
         notes.append("Figures marked ≈ come from a sample; the last step uses every row.")
-    if len(result.dataset.view().drawn) > _MOST_RINGS and max(m.changed for m in moments[2:]) > _MOST_RINGS:
+    if (
+        has_rings
+        and len(result.dataset.drawn) > _MOST_RINGS
+        and max(m.changed for m in moments[2:]) > _MOST_RINGS
+    ):
         notes.append(f"At most {_MOST_RINGS:,} of the points that switch are ringed.")
     return notes

@@ -2,6 +2,7 @@
 
 from ...analysis.replay import Moment
 from ...methods.kmeans.fit import KMeansResult
+from ...words import plural
 
 CENTRE_NAMES = {
     "mean": "the average (mean) of its points",
@@ -25,12 +26,10 @@ def captions(fit: KMeansResult, moments: list[Moment]) -> list[str]:
 
 
 def _caption(fit: KMeansResult, moment: Moment) -> str:
-    k, ahead = (
-        len(moment.centres),
-        f" ({moment.skipped} round{'s' * (moment.skipped > 1)} skipped)" * bool(moment.skipped),
-    )
+    ahead = f" ({plural(moment.skipped, 'round')} skipped)" if moment.skipped else ""
     if moment.action == "start":
-        return f"Start: {k} centre{'s are' if k > 1 else ' is'} placed. No point has a cluster yet."
+        centres = plural(len(moment.centres), "centre is", "centres are")
+        return f"Start: {centres} placed. No point has a cluster yet."
     if moment.action == "move":
         return f"Move: each centre goes to {CENTRE_NAMES[fit.centre_rule]}{ahead}."
     if moment.action != "assign":
@@ -43,5 +42,5 @@ def _caption(fit: KMeansResult, moment: Moment) -> str:
     if moment.step == 0:
         return "Assign: every point joins its nearest centre."
     if moment.changed:
-        return f"Assign: {moment.changed:,} point{'s' * (moment.changed > 1)} changed cluster."
+        return f"Assign: {plural(moment.changed, 'point')} changed cluster."
     return "Assign: no point changed cluster. The run has come to rest, but it can do better."

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...analysis.replay import Grouping, Moment
 from ...arrays import Floats
+from ...words import numbers
 from .. import theme
 from ..theme import Spec
 from .two_panels import panel_title
@@ -16,7 +17,7 @@ _WIDE = {
     "2": ([0.72, 1], [0.79, 0.97]),
     "3": ([0.72, 1], [0.45, 0.64]),
     "4": ([0.72, 1], [0.315, 0.375]),
-    "5": ([0.72, 1], [0.0, 0.21]),
+    "5": ([0.74, 1], [0.0, 0.21]),
 }
 _NARROW = {
     "": ([0, 1], [0.56, 1]),
@@ -25,12 +26,12 @@ _NARROW = {
     "4": ([0.55, 1], [0.04, 0.11]),
     "5": ([0, 0.45], [0.0, 0.12]),
 }
-_MOST_LABELLED_BARS = 7
+_MOST_LABELLED_BARS = 8
 _LOSS_PANEL = "5"
 _TITLES = {
     "2": ("Diameter", "widest gap inside"),
     "3": ("Scatter", "spread around the average"),
-    "5": ("Loss", "lower is tighter"),
+    "5": ("Loss", "late gains magnified"),
 }
 
 
@@ -43,7 +44,7 @@ def bar_styles(names: tuple[str, ...]) -> list[Spec]:
         "customdata": [theme.literal(name) for name in names],
         "hovertemplate": "%{customdata}: %{text}<extra></extra>",
         "textposition": "outside" if len(names) <= _MOST_LABELLED_BARS else "none",
-        "constraintext": "none",
+        "constraintext": "outside",  # a figure shrinks to its bar, and so never meets the next
         "cliponaxis": False,
     }
     share: Spec = {
@@ -70,7 +71,8 @@ def bar_styles(names: tuple[str, ...]) -> list[Spec]:
 
 def bar_values(grouping: Grouping | None, k: int) -> list[Spec]:
     if grouping is None:
-        return [{"y": [0] * k, "text": [""] * k}] * 2 + [{"x": [0], "text": [""]}] * 2
+        # A figure that is absent, and not merely blank, flies in from a corner.
+        return [{"y": [0] * k, "text": ["\u00a0"] * k}] * 2 + [{"x": [0], "text": [""]}] * 2
     mark, between = "≈" if grouping.estimated else "", grouping.scatter.between_share
 
     def bars(values: Floats) -> Spec:
@@ -87,7 +89,7 @@ def bar_values(grouping: Grouping | None, k: int) -> list[Spec]:
 def _short(value: float) -> str:
     """To fit above a bar."""
     if value < 1e4:
-        return theme.number(value)
+        return f"{value:,.0f}" if value >= 100 else theme.number(value)
     rounded = float(f"{value:.3g}")
     size, letter = (1e6, "M") if rounded >= 1e6 else (1e3, "k")
     return f"{rounded / size:g}{letter}" if rounded < 1e9 else theme.number(rounded)
@@ -101,14 +103,38 @@ LOSS_STYLE = {
     "yaxis": "y5",
     "line": {"color": theme.ACCENT, "width": 2, "simplify": False},
     "marker": {"size": 4},
-    "hovertemplate": "Step %{x}: %{y:.5~g}<extra></extra>",
+    "hovertemplate": "Step %{x}: %{customdata:.5~g}<extra></extra>",
 }
 
 
 def loss_values(moments: list[Moment], now: int) -> Spec:
     """The curve so far. Later points wait under the current one, so that the line grows smoothly."""
     shown = np.minimum(np.arange(1, len(moments)), now).tolist()
-    return {"x": [index + 1 for index in shown], "y": [moments[index].loss for index in shown]}
+    losses = np.array([moments[index].loss for index in shown], dtype=np.float64)
+    heights = np.log(losses - _loss_floor(moments))
+    return {
+        "x": [index + 1 for index in shown],
+        "y": theme.packed(heights),
+        "customdata": theme.packed(losses),
+    }
+
+
+def _loss_floor(moments: list[Moment]) -> float:
+    """The curve is the logarithm of the loss above this, so that late, small gains show."""
+    losses = [moment.loss for moment in moments if moment.loss is not None]
+    is_rough = any(moment.grouping and moment.grouping.estimated for moment in moments)
+    least, most = min(losses), max(losses)
+    return least - max((most - least) / (20 if is_rough else 500), least * 1e-9, 1e-300)
+
+
+def _loss_axis(moments: list[Moment]) -> Spec:
+    floor = _loss_floor(moments)
+    heights = np.log([moment.loss - floor for moment in moments if moment.loss is not None])
+    ticks = np.unique(np.linspace(heights.min(), heights.max(), 3))
+    losses = np.exp(ticks) + floor
+    texts = numbers(losses) if losses[-1] < 1e4 else [_short(loss) for loss in losses]
+    span = [heights.min() - 0.5, heights.max() + 0.5]
+    return theme.axis(range=span, tickvals=ticks.tolist(), ticktext=texts, fixedrange=True)
 
 
 def titles(moment: Moment) -> list[Spec]:
@@ -143,7 +169,7 @@ def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
         "xaxis5": theme.axis(
             "Step", range=[1.5, len(moments) + 0.5], fixedrange=True, showgrid=False, tickformat="d"
         ),
-        "yaxis5": up_to(max(moment.loss or 0 for moment in moments), 1.1),
+        "yaxis5": _loss_axis(moments),
     }
     layout["xaxis5"]["dtick"] = -(-len(moments) // 8)
     for number, (across, up) in _WIDE.items():
@@ -154,7 +180,9 @@ def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
             layout[f"xaxis{number}"] | roomy | {"domain": across, "anchor": f"y{number}"}
         )
         layout[f"yaxis{number}"] = layout[f"yaxis{number}"] | roomy | {"domain": up, "anchor": f"x{number}"}
-    return layout | {"barmode": "stack", "bargap": 0.3, "margin": {"l": 64, "r": 10, "t": 14, "b": 52}}
+    if plot["xaxis"].get("tickangle"):  # room for slanted names
+        layout["yaxis"]["domain"] = [0.1, 1]
+    return layout | {"barmode": "stack", "bargap": 0.15, "margin": {"l": 64, "r": 10, "t": 14, "b": 52}}
 
 
 NARROW_LAYOUT: Spec = {

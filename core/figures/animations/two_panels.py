@@ -38,7 +38,6 @@ def panel_title(text: str, number: str = "", side: str = "left") -> Spec:
         "xanchor": side,
         "yanchor": "bottom",
         "showarrow": False,
-        "font": {"size": 13},
     }
 
 

@@ -1,5 +1,5 @@
 // Draws a figure, or any one of its frames, through Plotly's documented calls alone.
-const NARROW_PIXELS = 560, MOST_WITHOUT_WEBGL = 2000;
+const MOST_WITHOUT_WEBGL = 2000;
 
 class Chart {
   // The holder's size and text colour are the chart's. `onClick` is given a point's place in the first trace.
@@ -40,17 +40,31 @@ class Chart {
     const isTouched = matchMedia("(pointer: coarse)").matches; // a swipe scrolls the page
     Object.assign(layout, { width, height, font, uirevision: this.revision }, isTouched && { dragmode: false });
     layout.modebar = { bgcolor: backgroundOf(this.holder), color: "#8B93A1", activecolor: font.color };
-    if (width < NARROW_PIXELS) Object.entries(layout.meta?.narrow ?? {}).forEach(([path, value]) => put(layout, path, value));
+    if (width < layout.meta?.narrowBelow) Object.entries(layout.meta.narrow).forEach(([path, value]) => put(layout, path, value));
+    layout.margin = mapValues(layout.margin, (pixels) => (pixels * font.size) / 12);
     // Nothing stops a glide: it would go on painting over whatever is drawn next. So it keeps its element.
     if (this.hasGlided || !this.plot) this.replacePlot();
     [this.drawn, this.look] = [figure, JSON.stringify(look)];
     const config = { displaylogo: false, modeBarButtons: this.buttons(), ...((isTouched || width < 300) && { displayModeBar: false }) };
     await Plotly.react(this.plot, { data, layout, config });
     this.holder.dataset.note = figure.note ?? "";
-    this.plot.removeAllListeners("plotly_click");
+    ["plotly_click", "plotly_relayout"].forEach((event) => this.plot.removeAllListeners(event));
+    if (figure.data.some((trace) => trace.meta === "names")) {
+      await this.writeNames();
+      this.plot.on("plotly_relayout", () => this.writeNames());
+    }
     this.plot.on("plotly_click", ({ points: [point] }) => {
       if (!point.curveNumber) this.onClick?.(figure.picks?.[point.pointNumber] ?? point.pointNumber);
     });
+  }
+
+  async writeNames() {
+    // Plotly has no call for the size of the plot within its margins. Without it, names show on hover alone.
+    const { Plotly, plot, figure } = this, area = plot.querySelector(".nsewdrag")?.getBoundingClientRect();
+    if (!area?.width) return;
+    const own = plot.data.slice(0, figure.data.length), { traces, unplaced } = placeNames(own, plot.layout, area);
+    await Plotly.react(plot, [...own, ...traces], plot.layout);
+    this.holder.dataset.note = unplaced ? `No room for ${unplaced} of the names: point at a dot, or zoom in.` : "";
   }
 
   glide(duration) {
@@ -109,8 +123,8 @@ class Chart {
 }
 
 function lookOf(holder) {
-  const { fontFamily: family, color } = getComputedStyle(holder);
-  return { width: holder.clientWidth, height: holder.clientHeight, font: { family, color, size: 12 } };
+  const { fontFamily: family, fontSize, color } = getComputedStyle(holder);
+  return { width: holder.clientWidth, height: holder.clientHeight, font: { family, color, size: parseFloat(fontSize) } };
 }
 
 function backgroundOf(element) {

@@ -1,7 +1,8 @@
 // Plays a figure's frames on a Chart. Returns a function that ends the player.
 // While `isBusy()`, playback waits, and leaves the browser free to draw what is coming.
-function attachPlayer(host, chart, figure, { captions, glides = true, autoplay = true }, isBusy) {
+function attachPlayer(host, chart, figure, { captions, ending = [], glides = true, autoplay = true }, isBusy) {
   host.innerHTML = `
+    <ul class="fv-ending"></ul>
     <p class="fv-caption" role="status"></p>
     <div class="fv-bar">
       <button class="fv-play"></button>
@@ -15,6 +16,9 @@ function attachPlayer(host, chart, figure, { captions, glides = true, autoplay =
       </select>
     </div>`;
   const part = (name) => host.querySelector(`.fv-${name}`);
+  for (const [colour, textContent] of ending) {
+    part("ending").appendChild(Object.assign(document.createElement("li"), { textContent })).style.setProperty("--fv-colour", colour);
+  }
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   const last = captions.length - 1;
   const pace = () => 1100 / Number(part("speed").value);
@@ -25,6 +29,7 @@ function attachPlayer(host, chart, figure, { captions, glides = true, autoplay =
     part("caption").setAttribute("aria-live", playing ? "off" : "polite");
     part("count").textContent = `${at + 1} / ${last + 1}`;
     part("scrub").value = at;
+    host.classList.toggle("fv-ended", at === last);
     part("play").textContent = playing ? "Pause" : at === last ? "Replay" : "Play";
     part("back").disabled = at === 0;
     part("next").disabled = at === last;
@@ -61,7 +66,6 @@ function attachPlayer(host, chart, figure, { captions, glides = true, autoplay =
   part("next").onclick = () => stopAt(at + 1, isAtRest());
   part("scrub").oninput = (event) => stopAt(Number(event.target.value), false);
 
-  label(); // the chart is as tall as the sentence leaves room for
   follow(chart.load(figure, at));
   return () => { clearTimeout(timer); playing = false; };
 }

@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA
 
 from core.analysis.distances.axioms import MOST_ROWS, check_axioms
-from core.analysis.mds import MOST_LANDMARKS, fit_map
+from core.analysis.projection.mds import MOST_LANDMARKS, fit_map
 from core.metrics import as_metric, embed
 from tests import oracles
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, sample_rows
-from ..metrics import Space
+from ...arrays import Floats, Ints, sample_rows
+from ...metrics import Space
+from .view import View, frame
 
 MOST_LANDMARKS = 600
 
@@ -41,3 +42,25 @@ def fit_map(space: Space, points: Floats, count: int = 2) -> Map:
             directions[:, place] = axis * np.sign(axis[np.abs(axis).argmax()]) / np.sqrt(size)
             shares[place] = size / np.abs(sizes).sum()
     return Map(space, landmarks, unit, typical, directions, shares)
+
+
+def distance_view(space: Space, points: Floats, drawn: Ints, notes: tuple[str, ...]) -> View:
+    fitted = fit_map(space, points)
+    xy = fitted.place(points[drawn])
+    source = f" (judged on {len(fitted.landmarks):,} items)" if len(fitted.landmarks) < len(points) else ""
+    note = (
+        "Only distances are known, so this is a map drawn from them (classical MDS). It shows "
+        f"{fitted.shares.sum():.0%} of their pattern{source}. The clusters come from the distances."
+    )
+    ranges, ratio = frame(xy, 1.0)
+    titles = ("MDS direction 1", "MDS direction 2")
+    return View(
+        drawn,
+        xy,
+        titles,
+        ranges,
+        ratio,
+        (*notes, note),
+        lambda rows: fitted.place(points[rows]),
+        fitted.place,
+    )

@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import core
+from core.findings.profiles.columns import Statistic, summarise, takings_column, total_shares
+from core.findings.profiles.rules import rules
+from core.findings.profiles.traits import LONGEST_NAME
+from tests.findings.tables import pipeline_of, with_labels
+
+
+def shoppers():
+    """Three kinds, who spend about 15, 50 and 4,000 and respond at 5%, 15% and 45%."""
+    rng, kind = np.random.default_rng(0), np.arange(600) % 3
+    return pd.DataFrame(
+        {
+            "Revenue": (np.array([15, 50, 4000])[kind] * rng.lognormal(0, 0.15, 600)).round(2),
+            "Days since": rng.normal(np.array([300, 300, 30])[kind], 8).round(),
+            "Visits": rng.normal(np.array([10, 20, 60])[kind], 1.5).round(),
+            "Response": (rng.random(600) < np.array([0.05, 0.15, 0.45])[kind]).astype(int),
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def segments():
+    preparation = core.Preparation(features=("Revenue", "Days since"), logs=("Revenue",))
+    return core.run(core.table_from_frame(shoppers()), core.Settings(k=3, preparation=preparation))
+
+
+def test_small_spenders_are_told_apart_on_the_scale_that_was_clustered(segments):
+    found = core.profiles(segments)
+    assert len(set(found.descriptions)) == len(set(found.suggested_names)) == 3
+    assert all("Revenue" in description for description in found.descriptions)
+
+
+def test_each_column_gets_the_figure_that_suits_it(segments):
+    groups = shoppers().groupby(segments.labels)
+    revenue, response = summarise(segments, "Revenue"), summarise(segments, "Response")
+    assert revenue.statistic is Statistic.MEDIAN and revenue.is_clustered and not response.is_clustered
+    assert revenue.values[:3] == pytest.approx(groups["Revenue"].median())
+    assert response.texts[:3] == [f"{rate:.0%}" for rate in groups["Response"].mean()]
+    assert takings_column(segments) == "Revenue"
+    assert total_shares(segments, "Revenue") == pytest.approx(
+        groups["Revenue"].sum() / shoppers()["Revenue"].sum()
+    )
+    assert "mostly Response = yes" in [
+        trait.words for trait in core.profiles(segments).asides[segments.labels[2]]
+    ]
+
+
+def test_a_column_of_chance_describes_nobody():
+    rng = np.random.default_rng(1)
+    frame = shoppers()[["Revenue", "Days since"]].assign(
+        Shop=rng.choice(list("ABCDEFGH"), 600), Age=rng.normal(40, 9, 600)
+    )
+    settings = core.Settings(k=3).with_preparation(features=("Revenue", "Days since"))
+    assert core.profiles(core.run(core.table_from_frame(frame), settings)).asides == [[], [], []]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_two_clusters_read_alike(seed):
+    rng = np.random.default_rng(seed)
+    X, k = rng.normal(size=(120, seed % 4 + 1)).round(seed % 3), int(rng.integers(2, 30))
+    result = pipeline_of(X).run(core.Settings(k=2))
+    by_distance = np.argsort(np.argsort(np.abs(X).sum(axis=1), kind="stable")) * k // 120  # rings
+    for labels in (by_distance, np.arange(120) % k, np.argsort(np.argsort(X[:, 0])) * k // 120):
+        found = core.profiles(with_labels(result, labels))
+        assert len(set(found.descriptions)) == len(set(found.suggested_names)) == k
+        assert max(map(len, found.suggested_names)) <= LONGEST_NAME
+
+
+def test_a_rule_is_found_and_its_record_is_true():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"Income": rng.integers(20, 100, 900) * 1000.0, "Children": rng.integers(0, 3, 900)})
+    frame.loc[::50, "Income"] = np.nan
+    planted = (frame["Income"] > 62_000) & (frame["Children"] == 0)
+    labels = np.where(np.arange(900) % 40 == 7, ~planted, planted).astype(int)
+    result = core.run(core.table_from_frame(frame), core.Settings(k=2).with_preparation(as_given=True))
+    rule = rules(with_labels(result, labels))[1]
+    assert sorted(rule.text.split(" and ")) == ["Children = 0", "Income over 62,000"]
+    assert (rule.size, rule.picked, rule.right) == (labels.sum(), planted.sum(), labels[planted].sum())
+
+
+def test_curves_are_described_by_their_course():
+    rng, time = np.random.default_rng(0), np.arange(12)
+    shapes = np.array([time, 11 - time, 11 - 2 * abs(time - 5)])[np.arange(60) % 3] + 20
+    frame = pd.DataFrame(shapes + rng.normal(0, 0.2, (60, 12)), columns=[str(2001 + year) for year in time])
+    result = core.run(core.table_from_frame(frame), core.Settings(k=3))
+    first, second, third = (core.profiles(result).descriptions[result.labels[row]] for row in range(3))
+    assert (first, second, third) == ("Rises, halfway by 2007", "Falls, halfway by 2007", "Peaks at 2006")
+
+
+def test_places_are_described_by_the_compass_across_the_date_line():
+    spots = np.array([[-20, 170], [-20, -165], [5, -178]])[np.arange(30) % 3]
+    frame = pd.DataFrame(spots + np.random.default_rng(0).normal(0, 0.3, (30, 2)), columns=["lat", "lon"])
+    result = core.run(core.table_from_frame(frame), core.Settings(k=3))
+    described = [core.profiles(result).descriptions[result.labels[row]] for row in range(3)]
+    assert described == ["South-west", "South-east", "North"]
