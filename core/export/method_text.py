@@ -40,7 +40,7 @@ def method_paragraph(result: Result, reason: str = "", repeats: Repeatability | 
     if metric.name == "minkowski":
         choices.insert(0, f"p = {metric.p:g}")
     how = f"{settings.chosen_method.label} ({'; '.join([distance, *choices])})"
-    sizes, noise = _some([f"{size:,}" for size in result.sizes]), np.count_nonzero(result.labels < 0)
+    sizes, noise = _some([f"{size:,}" for size in result.sizes]), int((result.labels < 0).sum())
     seed = f", with random seed {settings.seed}" if settings.uses_seed else ""
     return sentences(
         *data,

@@ -1,5 +1,6 @@
 """Which tier is China's football team in? The well-known lecture example, worked in full."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import product
 
@@ -53,7 +54,11 @@ def _lowest() -> Scene:
     return next(scene for scene in scenes if (scene.result.labels == tiers).all())
 
 
-_ANSWERS = {"Worked from the starts": _worked, "The lecture's": _lecture, "The lowest loss": _lowest}
+_ANSWERS: dict[str, Callable[[], Scene]] = {
+    "Worked from the starts": _worked,
+    "The lecture's": _lecture,
+    "The lowest loss": _lowest,
+}
 
 
 def _levels(result: Result) -> Floats:

@@ -71,8 +71,13 @@ def test_a_broken_triangle_is_shown():
     assert "Broken" not in text(show(open_app("distances"), distances_tab=DISTANCES_TABS[4]))
 
 
+def on_definitions(app):
+    app.session_state["visit"].choices["geometry_tab"] = GEOMETRY_TABS[0]
+    return show(app, geometry_tab=GEOMETRY_TABS[0])
+
+
 def test_thresholds_decide_which_clusters_pass():
-    app = chain_app("geometry")
+    app = on_definitions(chain_app("geometry"))
     table = table_with(app, "Passes")
     assert table.iloc[:, 1:].to_numpy().tolist() == [["✗ No", "6", "a and d"], ["✓ Yes", "3", "e and f"]]
     app.select_slider(key="T_every_pair").set_value(6.0).run()
@@ -101,7 +106,7 @@ def test_each_distance_between_clusters(linkage, sentence):
 
 def test_a_sample_is_labelled_and_can_be_declined(monkeypatch):
     monkeypatch.setattr("core.findings.spacing.exact_rows", lambda space, points: 100)
-    app = open_app("geometry")
+    app = on_definitions(open_app("geometry"))
     assert "random sample of about 100 rows" in text(app)
     diameters = table_with(app, "Passes")["Least T"].tolist()
     app.toggle(key="geometry_exact").set_value(True).run()

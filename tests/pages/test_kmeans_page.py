@@ -44,7 +44,8 @@ def test_an_upload_is_scaled_and_clustered_with_no_setting_touched():
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example_ends_on_its_result(name):
     app = open_app().sidebar.selectbox(key="example").set_value(name).run()
-    assert (last_colours(app) == current_result(app).labels + 1).all()
+    app.session_state["visit"].choices["view"] = "pca"  # curves open as lines
+    assert (last_colours(app.run()) == current_result(app).labels + 1).all()
     assert not errors(go_to(app, "clusters"))
 
 

@@ -143,7 +143,7 @@ def _amount(
     ):
         statistic = Statistic.MEDIAN
     middle = np.median if statistic is Statistic.MEDIAN else np.mean
-    groups = (values[rows] for rows in (*result.members, result.labels >= 0))
+    groups = [*(values[rows] for rows in result.members), values[result.labels >= 0]]
     seen = (own[~np.isnan(own)] for own in groups)
     found = np.array([middle(own) if len(own) else np.nan for own in seen])
     if statistic is Statistic.YES:

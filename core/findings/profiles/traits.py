@@ -118,7 +118,10 @@ def _column_traits(result: Result, cluster: int) -> list[Trait]:
         feature, shares = result.prepared.recipe.features[place], (0.0, 0.0)
         if feature.kind in ("level", "flag"):
             values = result.prepared.observed[:, place]
-            shares = np.nanmean(values[result.members[cluster]]), np.nanmean(values[result.labels >= 0])
+            shares = (
+                float(np.nanmean(values[result.members[cluster]])),
+                float(np.nanmean(values[result.labels >= 0])),
+            )
         if trait := _trait(result, feature, cluster, gaps[place], *shares):
             traits.setdefault(feature.column, trait)
     return list(traits.values())
