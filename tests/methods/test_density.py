@@ -111,3 +111,8 @@ def test_refusals_name_their_cause():
         core.density_clusters(np.arange(600), radius=0.5, neighbours=1)
     with pytest.raises(core.InputError, match="at most 100,000 rows"):
         core.density_clusters(np.ones((100_001, 9)))
+
+
+def test_chance_lumps_in_a_uniform_square_are_no_clusters():
+    fits = [core.density_clusters(np.random.default_rng(seed).random((1000, 2))) for seed in range(20, 26)]
+    assert sum(not fit.labels.any() for fit in fits) >= 5

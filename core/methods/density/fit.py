@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 from ...arrays import Floats, Ints, as_count
 from ...compute import Progress, part_of, silent
 from ...errors import InputError
-from ...metrics import MetricLike, Space
+from ...metrics import STRAIGHT_LINE, MetricLike, Space
+from ..borders.evidence import RULES, judge_borders
+from ..borders.neighbourhood import neighbourhood_of
 from ..labelling import nearest_of
 from ..labels import MOST_CLUSTERS, numbered_by_size
 from ..method import Fit, Job, Method
@@ -21,6 +23,7 @@ from .selection import choose_clusters, joined_by
 MOST_ROWS = MOST_BOXED_ROWS
 MOST_NEIGHBOURS = 100
 _LEAST_GRID_VALUES = 5
+_LEAST_JUDGED_ROWS = 50
 _ROUNDING = 1 + 1e-9
 
 
@@ -88,9 +91,11 @@ def _fit(job: Job) -> DensityResult:
             replace(reachability, lengths=lengths), job.options["smallest"], part_of(job.progress, 0.8, 1)
         )
         labels, smallest = choice.labels, choice.smallest
-        if choice.weak:
+        if choice.weak and not job.options["smallest"] and _are_chance_lumps(job, labels):
+            labels = np.full(count, -1)
+        elif choice.weak:
             notes.append("These clusters barely stand apart, and may be chance lumps in one cloud.")
-        if choice.mended:
+        if choice.mended and labels.max() >= 0:
             notes.append("Pieces with only a chance gap between them were joined.")
         if labels.max() < 0:
             labels = np.zeros(count, dtype=np.int64)
@@ -105,6 +110,21 @@ def _fit(job: Job) -> DensityResult:
     return DensityResult(
         numbered_by_size(labels), neighbours, smallest, radius, reachability, notes=tuple(notes)
     )
+
+
+def _are_chance_lumps(job: Job, labels: Ints) -> bool:
+    """HDBSCAN never chooses the whole, so it finds clusters in any cloud. Their borders tell."""
+    metric = job.space.metric
+    if len(labels) < _LEAST_JUDGED_ROWS or not (metric.form.of_gaps and metric.transform == "none"):
+        return False
+    near = neighbourhood_of(job)
+    own = labels[near.rows]
+    if len(np.unique(own[own >= 0])) < 2:
+        return False
+    # Noise between two lumps would pass for a gap.
+    own = own[own >= 0][nearest_of(STRAIGHT_LINE, near.points, near.points[own >= 0])[0]]
+    borders = judge_borders(near, own, RULES.graph_handicap)
+    return not borders.are_confirmed and borders.evidence.max() < RULES.confirmed + RULES.graph_handicap
 
 
 def _grid_step(space: Space, X: Floats) -> float:
