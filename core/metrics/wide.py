@@ -13,7 +13,7 @@ from . import forms
 from .kernel import TILE, close, distance_of
 from .lanes import Lanes, greater, if_less, lesser, load, spread
 
-LEAST_FEATURES = 128
+LEAST_FEATURES = 192
 _STRETCH = 512  # features taken at once, so that four rows stay in the nearest cache
 _BLOCK = 48  # rows that stay in the next one
 

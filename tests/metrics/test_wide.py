@@ -15,7 +15,7 @@ names = pytest.mark.parametrize("name", ["euclidean", "cosine"])
 
 
 @names
-@pytest.mark.parametrize("shape", [(1, 1, 128), (5, 7, 131), (26, 101, 1030)])
+@pytest.mark.parametrize("shape", [(1, 1, 192), (5, 7, 195), (26, 101, 1030)])
 def test_distances_around_the_edges_of_a_block(name, shape):
     X = clumps(0, 110, shape[2])
     (space, points), rows, others = embed(X, name), np.arange(shape[0]), np.arange(shape[1])[::-1].copy()
@@ -29,7 +29,7 @@ def test_distances_around_the_edges_of_a_block(name, shape):
 @pytest.mark.parametrize(("name", "offset"), [("euclidean", 0), ("euclidean", 1.7e9), ("cosine", 0)])
 @pytest.mark.parametrize("count", [20, 530])
 def test_silhouettes_with_noise_lone_rows_and_large_offsets(name, offset, count):
-    X, labels = clumps(1, count, 150) + offset, np.arange(count) % 6 - 1
+    X, labels = clumps(1, count, 200) + offset, np.arange(count) % 6 - 1
     labels[3] = 5
     kept = labels >= 0
     D = cdist(X[kept], X[kept], name) * (1 - np.eye(kept.sum()))
