@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from core import InputError
-from core.findings.search import clustered_matches
+from core.findings.row_search import clustered_matches
 from core.glossary import tip
 from core.settings import MOST_CLUSTERS, OPTIONS, Settings
 from core.tables.layout.headers import unique_names

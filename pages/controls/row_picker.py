@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.findings.search import clustered_matches
+from core.findings.row_search import clustered_matches
 from core.prepare.data_matrix import Prepared
 from core.tables.layout.headers import unique_names
 

@@ -5,8 +5,8 @@ import streamlit as st
 
 from core.figures.profiles import distance_bars, part_bars, picked_plot
 from core.findings.profiles import profiles
+from core.findings.row_search import clustered_matches, search_rows
 from core.findings.rows import explain
-from core.findings.search import clustered_matches, search_rows
 from core.model.assignment import assignment_of
 from core.result import Result
 from core.tables.layout.headers import unique_names

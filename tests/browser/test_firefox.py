@@ -82,7 +82,7 @@ def test_upload_watch_reload_save_and_download(firefox, server, tmp_path):
 
     firefox.click("Upload")
     firefox.find("[data-testid=stSidebar] input[type=file]").send_keys(str(path))
-    firefox.wait_for("customers.csv")
+    firefox.wait_for("200 rows")
     firefox.find("input[aria-label^='Number of clusters']").send_keys(
         Keys.END, Keys.BACK_SPACE, "4", Keys.ENTER
     )

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from .driver import go_to, new_page, settle, upload, visit
 
-BOXES = """selector => [...document.querySelectorAll(selector)].filter(text => text.textContent.trim()).map(text => {
+BOXES = """selector => [...document.querySelectorAll(selector)]
+.filter(text => text.textContent.trim()).map(text => {
   const { left, right, top, bottom } = text.getBoundingClientRect();
   return { words: text.textContent, left, right, top, bottom };
 })"""

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from core import Pipeline, Settings, table_from_frame
-from core.findings.search import search_rows
+from core.findings.row_search import search_rows
 
 PEOPLE = pd.DataFrame(
     {
