@@ -46,10 +46,11 @@ else:
         flags = check.flags if check else []
         if check:
             steps_panel(prepared)
+        roomier = picture if prepared.steps else advice
         if flags or (check and not prepared.steps):
-            st.subheader("Worth a look" if flags else "Nothing looks misleading", anchor=False)
+            roomier.subheader("Worth a look" if flags else "Nothing looks misleading", anchor=False)
         for flag in flags:
-            with st.container(border=True, gap="xsmall"):
+            with roomier.container(border=True, gap="xsmall"):
                 st.markdown(plain(flag.text))
                 st.button(
                     flag.remedy,

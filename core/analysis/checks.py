@@ -157,7 +157,7 @@ def _skewed(prepared: Prepared, observed: Floats, numeric: list[int]) -> Iterato
     names = []
     for place in numeric:
         feature, values = prepared.recipe.features[place], observed[:, place]
-        values = values[~np.isnan(values)]
+        values = feature.limited(values[~np.isnan(values)])
         if feature.log != "none" or len(np.unique(values)) < 8 or (skew := _skewness(values)) <= _HEAVY_SKEW:
             continue
         logged = replace(feature, log="log" if values.min() > 0 else "signed log").logged(values)

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from ..tables.table import Table
-from ..words import plural
-from . import relations
-from .headings import course_among, is_answer, is_background, place_among
+from . import relations, wide
+from .headings import is_answer, is_background, place_among
 from .reshaping.tables import Reshaped, Summarised
 from .steps import Step, StepKind, quoted
 from .survey import survey
@@ -21,8 +19,12 @@ if TYPE_CHECKING:
     from .options import Preparation
 
 _LARGE_PART, _NEARLY_ALL = 1 / 3, 0.8
+_NOT_TELLING = (
+    "What is fixed for each row, repeats another column or differs only as chance would have it is used "
+    "only to describe the clusters: {}."
+)
 _FEW_BESIDE_A_PLACE = 2
-_LEAST_AMID_NOISE, _MOST_VARYING = 10, 1_000
+_LEAST_AMID_NOISE = 10
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,17 @@ def select(table: Table, preparation: "Preparation", takes_categories: bool = Tr
     )
 
 
+def _has_two(values: pd.Series) -> bool:
+    return values.iloc[:20].nunique() <= 2 and values.nunique() <= 2
+
+
 class _Chooser:
     """Starts from the columns of numbers, and takes the steps that the preparation allows."""
 
     def __init__(self, table: Table, preparation: "Preparation", takes_categories: bool) -> None:
         self.table, self.preparation, self.takes_categories = table, preparation, takes_categories
         self.survey, self.steps = survey(table), list[Step]()
+        self.unmeasured = {*preparation.categories, *(() if preparation.as_given else self.survey.ticks)}
         self.given_roles = set(dict(preparation.roles))
         self.wanted = {*preparation.categories, *dict(preparation.orders), *preparation.logs}
         self.wanted = (self.wanted | set(dict(preparation.weights))) - self.given_roles
@@ -67,9 +74,7 @@ class _Chooser:
             self.scales = scales_of(self.table, self.preparation)
             self.names = [name for name in self.names if name != self.preparation.known_groups]
             if isinstance(self.table, Reshaped):
-                self._drop(
-                    StepKind.BACKGROUND, self.table.background, "Used only to describe the clusters: {}."
-                )
+                self._drop(StepKind.BACKGROUND, self.table.background, _NOT_TELLING)
             if not self._keep_curves_or_places() and not isinstance(self.table, Summarised):
                 joined = self._join_categories()
                 self._drop_answers()
@@ -106,12 +111,12 @@ class _Chooser:
         )
 
     def _is_measured(self, name: str) -> bool:
-        is_number = self.survey.kinds[name] == "f" and name not in self.preparation.categories
+        is_number = self.survey.kinds[name] == "f" and name not in self.unmeasured
         return is_number or name in self.scales
 
     def _keep_curves_or_places(self) -> bool:
         place = place_among(self.survey.sample, self.names)
-        if course := course_among([name for name in self.names if name not in (place or ())]):
+        if course := self.survey.course([name for name in self.names if name not in (place or ())]):
             self._keep_only(course.labels, "Each row is a curve through time.")
             return True
         if place and len(self.names) + len(self.scales) - 2 <= _FEW_BESIDE_A_PLACE:
@@ -131,8 +136,14 @@ class _Chooser:
         # In a short table, the answers to a question can look as varied as names do.
         offered = [name for name in roles if roles[name] == "category" or name in self.scales]
         offered = [name for name in offered if roles[name] != "ignored" and not is_answer(name)]
+        if self.preparation.allows(StepKind.TICKS):
+            offered += [name for name in self.survey.ticks if name not in {*taken, *offered}]
         if not self.takes_categories:
-            offered = [name for name in offered if name in self.scales or name in self.survey.flags]
+            offered = [
+                name
+                for name in offered
+                if name in self.scales or name in (*self.survey.flags, *self.survey.ticks)
+            ]
         asked = [self.scales[name] for name in offered if name in self.scales]
         questions = [name for name in offered if asked.count(self.scales.get(name, ())) > 1]
         others = [name for name in offered if name not in questions]
@@ -155,7 +166,7 @@ class _Chooser:
             return
         by_answers = defaultdict(list)
         for name in self.names:
-            if name in self.survey.levels and name not in self.scales:
+            if name in self.survey.levels and name not in self.scales and name not in self.survey.ticks:
                 by_answers[name in self.survey.flags or tuple(self.survey.levels[name])].append(name)
         rated = on_one_scale(measured, self.survey.numbers(measured, self.scales))
         questions = max([rated, *by_answers.values()], key=len)
@@ -168,10 +179,10 @@ class _Chooser:
             self._keep_only(kept, f"The table is mainly {len(kept)} columns of one kind.")
 
     def _drop_unrelated(self) -> None:
-        sample = self.survey.sample[self.names]
-        if not 2 <= len(self.names) <= relations.MOST_COLUMNS or len(sample) < relations.LEAST_ROWS:
+        if not 2 <= len(self.names) <= relations.MOST_COLUMNS or len(self.table.frame) < relations.LEAST_ROWS:
             return
-        discrete = {name for name in self.names if not self._is_measured(name) or sample[name].nunique() <= 2}
+        sample = self.survey.sample[self.names]
+        discrete = {name for name in self.names if not self._is_measured(name) or _has_two(sample[name])}
         if not discrete and len(self.names) < _LEAST_AMID_NOISE:
             return
         alone = [name for name, tied in zip(self.names, relations.related(sample), strict=True) if not tied]
@@ -179,37 +190,29 @@ class _Chooser:
         cutting = [name for name in alone if name in discrete and len(discrete) < max(6, len(self.names) / 2)]
         measured = [name for name in alone if name not in discrete]
         columns = self.survey.numbers(measured, self.scales)
-        noise = [name for name, row in zip(measured, columns, strict=True) if not relations.has_valley(row)]
+        valleys = [name for name, row in zip(measured, columns, strict=True) if relations.has_valley(row)]
+        noise = [name for name in measured if name not in valleys]
         if len(noise) < max(_LEAST_AMID_NOISE, len(self.names)) / 2 or len(self.names) - len(noise) < 2:
             noise = []
-        if len(self.names) - len(noise) - len(cutting) >= 2:
+        # One column is too little to go on, unless it shows groups by itself.
+        if len(self.names) - len(noise) - len(cutting) >= (1 if valleys else 2):
             why = "Left out for having nothing to do with any other column, which would only blur or cut "
             self._drop(StepKind.UNRELATED, cutting + noise, why + "across the groups: {}.")
 
     def _keep_varying(self) -> None:
-        """Among hundreds of columns in one unit, most vary only as noise does."""
-        if len(self.names) <= relations.MOST_COLUMNS or not all(map(self._is_measured, self.names)):
+        """Among hundreds of columns, and far fewer rows, most vary only as noise does."""
+        width, count = len(self.names), len(self.survey.sample)
+        if width <= relations.MOST_COLUMNS or not all(map(self._is_measured, self.names)):
+            return
+        if not _LEAST_AMID_NOISE <= count <= width / 2 and width <= wide.MOST_KEPT:
             return
         columns = self.survey.numbers(self.names, self.scales)
-        if (
-            not _LEAST_AMID_NOISE <= columns.shape[1] <= len(self.names) / 2
-            and len(self.names) <= _MOST_VARYING
-        ):
-            return
-        if len(sharing_a_unit(self.names, columns)) < _NEARLY_ALL * len(self.names):
-            return
-        if np.nanmin(columns) >= 0 and np.nanmax(columns) > 100 * (1 + np.nanmedian(columns)):
-            columns = np.log1p(columns)  # or the largest counts would pass for the most varied
-        variances = np.nan_to_num(pd.DataFrame(columns.T).var().to_numpy())
-        by_chance = np.median(variances) * (1 + 3 * np.sqrt(2 / columns.shape[1]))
-        count = int(np.count_nonzero(variances > by_chance))
-        # As many pass by chance in a table of pure noise, and choosing those would invent a pattern.
-        count = count if count > max(_LEAST_AMID_NOISE, len(self.names) / 100) else _MOST_VARYING
-        least = np.sort(variances)[-min(count, _MOST_VARYING, len(variances))]
-        quiet = [name for name, variance in zip(self.names, variances, strict=True) if variance < least]
-        kept = plural(len(self.names) - len(quiet), "column")
+        if len(sharing_a_unit(self.names, columns)) >= _NEARLY_ALL * width:
+            kept, which = wide.most_varying(columns), "vary most"
+        else:
+            kept, which = wide.on_leading_components(columns), "follow the table's leading components"
         self._drop(
             StepKind.QUIET,
-            quiet,
-            f"Kept the {kept} that vary most, of {len(self.names):,}: the rest would drown them in noise.",
+            [name for name, is_kept in zip(self.names, kept, strict=True) if not is_kept],
+            f"Kept the {kept.sum():,} columns that {which}, of {width:,}: the rest are mostly noise.",
         )

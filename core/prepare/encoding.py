@@ -9,6 +9,7 @@ from ..tables.table import Table
 from .columns import scales_of
 from .options import Preparation
 from .recipe import Feature, coded, level_key
+from .steps import StepKind
 from .survey import survey
 
 
@@ -19,6 +20,8 @@ def unfitted_features(table: Table, names: list[str], preparation: Preparation) 
     for name in names:
         if name in scales:
             features.append(Feature(name, "rank", levels=scales[name]))
+        elif preparation.allows(StepKind.TICKS) and name in known.ticks:
+            features.append(Feature(name, "flag", levels=("No", "Yes"), blank_is_no=True))
         elif known.kinds[name] in "fM" and name not in preparation.categories:
             features.append(Feature(name, "date" if known.kinds[name] == "M" else "number"))
         elif name in known.flags and not preparation.as_given:

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, sample_rows
 from ..errors import InputError
 from ..tables.table import Table
 from ..words import plural
@@ -14,7 +15,7 @@ from .data_matrix import Prepared
 from .duplicates import repeated_rows
 from .encoding import unfitted_features
 from .filters import kept_rows
-from .headings import Course, course_among, place_among
+from .headings import Course, place_among
 from .options import Preparation
 from .reasons import Reason
 from .recipe import Encoded, Feature, Recipe, read_features, rows_with_enough_values, shares_of_peak
@@ -24,7 +25,7 @@ from .steps import Step, StepKind, quoted
 from .survey import survey
 from .values import fit_values
 
-_ORDERS_OF_MAGNITUDE = 20  # between the large curves and the small
+_ORDER_OF_MAGNITUDE = 10  # between the large curves and the small
 
 
 def prepare(
@@ -45,6 +46,9 @@ def prepare(
     rows, reasons = _usable_rows(table, preparation, features, values, most_blank_share)
     observed = values if len(rows) == len(table.frame) else values[:, rows]
     steps += _ranking_step(features, preparation)
+    if boxes := tuple(feature.column for feature in features if feature.blank_is_no):
+        text = f"{quoted(boxes)} hold a mark or nothing, like boxes to tick, so a blank counts as no."
+        steps.append(Step(StepKind.TICKS, boxes, text))
     if course and _by_shape(observed, preparation, steps, course):
         course, observed = replace(course, by_shape=True), shares_of_peak(observed)
     fitted = fit_values(features, observed, preparation, auto_scaling, bool(course), bool(place))
@@ -91,7 +95,7 @@ def _course_or_place(
         return None, None
     if len(names) == 2:
         return None, None if preparation.as_given else place_among(known.sample, names)
-    course = course_among(names) if not preparation.as_given or preparation.compare != "auto" else None
+    course = known.course(names) if not preparation.as_given or preparation.compare != "auto" else None
     return course if course and len(course.labels) == len(names) else None, None
 
 
@@ -141,7 +145,9 @@ def _by_shape(curves: Floats, preparation: Preparation, steps: list[Step], cours
     if not preparation.allows(StepKind.SHAPE) or not preparation.changes_values or not (peaks > 0).any():
         return False
     small, large = np.quantile(peaks[peaks > 0], (0.05, 0.95))
-    if large < _ORDERS_OF_MAGNITUDE * small or preparation.logs:
+    if large < _ORDER_OF_MAGNITUDE * small or preparation.logs:
+        return False
+    if large < _ORDER_OF_MAGNITUDE**2 * small and not _shapes_differ(curves):
         return False
     text = (
         f"The large curves are {large / small:,.0f} times the size of the small ones, so they are compared "
@@ -149,6 +155,14 @@ def _by_shape(curves: Floats, preparation: Preparation, steps: list[Step], cours
     )
     steps.append(Step(StepKind.SHAPE, course.labels, text))
     return True
+
+
+def _shapes_differ(curves: Floats) -> bool:
+    """Whether curves stray from their common shape for a while at a time, and not just as noise does."""
+    shapes = pd.DataFrame(shares_of_peak(curves[:, sample_rows(curves.shape[1], 2_000)]))
+    strays = shapes.sub(shapes.mean(axis=1), axis=0)
+    strays = (strays - strays.mean()).fillna(0).to_numpy()
+    return bool(np.abs((strays[1:] * strays[:-1]).sum()) > 0.25 * np.square(strays).sum())
 
 
 def _with_typical_rows(

@@ -18,6 +18,7 @@ _PERIOD = re.compile(
     r"(?:^|[^a-z])(?:t|time|d|day|w|wk|week|month|h|hr|hour|year|yr|period|min|minute|sec|visit)(?:$|[^a-z])"
     r"|[月周日年时]"
 )
+_DIGITS = re.compile(r"[0-9]+")
 _YEAR = re.compile(r"(?<![0-9])(?:1[89]|2[01])[0-9]{2}(?![0-9])")
 _CLOCK = re.compile(r"([0-9]{1,2})(?::([0-9]{2})(?::[0-9]{2})? ?([ap]m)?| ?([ap]m))")
 _LATITUDE = re.compile(r"\b(?:lat|latitude|latitud|breitengrad)\b|纬度")
@@ -82,7 +83,7 @@ def series_among(names: Sequence[str]) -> list[list[str]]:
     """Columns named alike but for a number, as pixel1 and pixel2 are; and x, y and z. The longest first."""
     alike = defaultdict(list)
     for name in names:
-        alike["x" if name.lower() in ("x", "y", "z") else re.sub(r"[0-9]+", "#", name)].append(name)
+        alike["x" if name.lower() in ("x", "y", "z") else _DIGITS.sub("#", name)].append(name)
     return sorted((group for group in alike.values() if len(group) > 1), key=len, reverse=True)
 
 

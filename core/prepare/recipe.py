@@ -37,6 +37,8 @@ class Feature:
     """The words of a rank, from 1 up; or of a flag, for 0 and 1."""
     any_case: bool = False
     """Whether `level` is matched however it is typed."""
+    blank_is_no: bool = False
+    """For a flag that is a box to tick."""
     log_unit: float = 1.0
     """The size below which a signed logarithm turns into a straight line."""
     low: float | None = None
@@ -56,6 +58,8 @@ class Feature:
 
     def read(self, values: pd.Series) -> Floats:
         """In original units, with NaN for a blank or an infinity."""
+        if self.blank_is_no:
+            return np.where(values.isna() | (self.read_codes(*coded(values)) == 0), 0.0, 1.0)
         if self.kind in ("level", "rank") or (self.kind == "flag" and values.dtype.kind not in "iufb"):
             return self.read_codes(*coded(values))
         if values.dtype.kind == "M" and self.kind == "date":

@@ -12,6 +12,7 @@ class StepKind(StrEnum):
 
     CATEGORIES = "categories"
     RANKS = "ranks"
+    TICKS = "ticks"
     BACKGROUND = "background"
     UNRELATED = "unrelated"
     QUIET = "quiet"
@@ -34,6 +35,7 @@ CHOOSE_COLUMNS = (
 TITLES = {
     StepKind.CATEGORIES: "Use the categories",
     StepKind.RANKS: "Rank ordered answers",
+    StepKind.TICKS: "Count an empty box as no",
     StepKind.BACKGROUND: "Let background columns only describe",
     StepKind.UNRELATED: "Leave out columns that relate to nothing",
     StepKind.QUIET: "Keep the columns that vary",

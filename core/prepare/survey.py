@@ -1,5 +1,6 @@
 """What is known of a table's columns, whatever the settings. It is worked out once, when first needed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,9 +15,12 @@ from ..memo import Memo
 from ..tables.roles import MOST_LEVELS
 from ..tables.table import Table
 from .answers import plain, ranked, yes_and_no
-from .recipe import numbers_of
+from .headings import Course, course_among, series_among
+from .recipe import level_names, numbers_of
 
 _MOST_ROWS, _MOST_CELLS = 5_000, 4_000_000
+_LEAST_BOXES, _MOST_BOXES = 3, 1_000
+_LEAST_STEPS, _MOST_STEPS, _SMOOTH = 12, 5_000, 0.3
 
 
 @dataclass(eq=False)
@@ -51,6 +55,19 @@ class Survey:
         return {name: words for name, levels in self.levels.items() if (words := yes_and_no(levels))}
 
     @cached_property
+    def ticks(self) -> dict[str, str]:
+        """Boxes to tick, which hold one mark or nothing; each with its mark."""
+        first, found = self.sample.head(200), {}
+        if self.frame.shape[1] > _MOST_BOXES:
+            return {}
+        for name in first.columns[first.isna().any()]:
+            if first[name].nunique() <= 1 and self.kinds[name] != "M":
+                marks = level_names(self.frame[name].dropna().drop_duplicates()).tolist()
+                if marks == ["1"] or (len(marks) == 1 and self.kinds[name] != "f"):
+                    found[name] = marks[0]
+        return found if len(found) >= _LEAST_BOXES else {}
+
+    @cached_property
     def scales(self) -> dict[str, tuple[str, ...]]:
         """Ordered answers, from low to high. Questions that share answers share all of their scale."""
         asked = defaultdict(list)
@@ -70,6 +87,22 @@ class Survey:
                 if alone := ranked(own):
                     families.append((alone, names))
         return {name: scale for scale, names in families for name in names}
+
+    def course(self, names: Sequence[str]) -> Course | None:
+        """The columns that are named for times; or that are numbered, and along which rows run smoothly."""
+        if named := course_among(names):
+            return named
+        series = next(iter(series_among(names)), []) if len(names) <= _MOST_STEPS else []
+        if len(series) < max(_LEAST_STEPS, 0.6 * len(names)):
+            return None
+        rows = self.numbers(series, {})[:, :500].T
+        with np.errstate(all="ignore"):
+            rough = np.square(np.diff(rows)).mean(axis=1) / rows.var(axis=1)  # 2 for values in no order
+        if not np.mean(rough < _SMOOTH) > 0.75:
+            return None
+        numbers = np.array([float(re.findall(r"[0-9]{1,9}(?:\.[0-9]+)?", name)[-1]) for name in series])
+        rising = (np.diff(numbers) > 0).all()
+        return Course(tuple(series), numbers if rising else np.arange(1.0, len(series) + 1))
 
     def codes(self, name: str) -> tuple[Ints, pd.Index]:
         """Each row's place among the column's values, in order of first appearance; -1 for a blank."""

@@ -5,9 +5,10 @@ import numpy as np
 from ..arrays import Floats
 
 LEAST_ROWS = 20
-_STRAY_SHARE = 0.02
-_LEAST_BUNCH = 8
-_LEAST_SKEW, _LEAST_SPAN, _LEAST_GAIN = 1.0, 10, 0.35
+_STRAY_SHARE, _MOST_STRAY_SHARE = 0.02, 0.05
+_CHASM = 10  # widths of the bulk
+_LEAST_BUNCH, _GLANCE = 8, 10_000
+_LEAST_SKEW, _LEAST_SPAN, _LEAST_GAIN = 1.0, 10, 0.2
 _WILD = 1.5  # widths of the bulk; for a bell curve, about eight deviations from its middle
 
 
@@ -20,7 +21,7 @@ def log_unit(values: Floats) -> float | None:
     ordered = np.sort(values)
     if len(ordered) < LEAST_ROWS or np.count_nonzero(np.diff(ordered)) < 8:
         return None
-    strays = _strays(len(ordered))
+    strays = _strays(ordered)
     body = ordered[strays:-strays]  # or one typo would pass for skew
     size = max(-body[0], body[-1])
     if body[0] == body[-1] or _skewness(body := body / size) < _LEAST_SKEW:
@@ -43,13 +44,18 @@ def ordinary_range(values: Floats, least_width: float = 0.0) -> tuple[float, flo
     """
     if len(values) < LEAST_ROWS:
         return -np.inf, np.inf
-    strays = _strays(len(values))
-    parted = np.partition(values, (strays, len(values) - 1 - strays))
-    low, high = parted[strays], parted[-1 - strays]
+    if len(values) > 4 * _GLANCE:  # most columns plainly have none, and need not be put in order
+        low, high = np.quantile(values[:: len(values) // _GLANCE], (_MOST_STRAY_SHARE, 1 - _MOST_STRAY_SHARE))
+        reach = 0.9 * _WILD * (high - low)
+        if low - reach < values.min() and values.max() < high + reach:
+            return -np.inf, np.inf
+    ordered = np.sort(values)
+    strays = _strays(ordered)
+    low, high = ordered[strays], ordered[-1 - strays]
     width = max(high - low, least_width)
     if not 0 < width < np.inf:
         return -np.inf, np.inf
-    return -_upper_end(-parted[: strays + 1], -low, width), _upper_end(parted[-1 - strays :], high, width)
+    return -_upper_end(-ordered[: strays + 1], -low, width), _upper_end(ordered[-1 - strays :], high, width)
 
 
 def _upper_end(tail: Floats, edge: float, width: float) -> float:
@@ -62,8 +68,13 @@ def _upper_end(tail: Floats, edge: float, width: float) -> float:
     return end
 
 
-def _strays(count: int) -> int:
-    return max(1, round(_STRAY_SHARE * count))
+def _strays(ordered: Floats) -> int:
+    """How many values at each end are no part of the bulk: a few, or all that lie beyond a chasm."""
+    few, most = (max(1, round(share * len(ordered))) for share in (_STRAY_SHARE, _MOST_STRAY_SHARE))
+    gaps = np.maximum(np.diff(ordered[: most + 1]), np.diff(ordered[-most - 1 :])[::-1])
+    width = ordered[-most - 1] - ordered[most]
+    beyond = np.flatnonzero(gaps > _CHASM * width) + 1 if width else []
+    return int(max([few, *beyond]))
 
 
 def _skewness(values: Floats) -> float:

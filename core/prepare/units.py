@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .headings import is_background, series_among
+from .tails import log_unit
 
 WIDE, _LONG_SERIES = 50, 8
 _LONGEST_MAP = 8.0  # past this, the unit of one side has more likely been changed
@@ -51,7 +52,15 @@ def alike_in_size(columns: Floats, most_ratio: float) -> bool:
             return bool(spreads.max() <= most_ratio * spreads.min())
         narrow, wide = np.nanquantile(spreads, (0.1, 0.9))
     counts = np.mean(ordered[:, 0] == 0) > 0.5 and (np.nan_to_num(columns) % 1 == 0).all()
-    return bool(wide <= 2 * _ALIKE * narrow or counts)
+    return bool(wide <= 2 * _ALIKE * narrow or counts or are_amounts(columns))
+
+
+def are_amounts(columns: Floats) -> bool:
+    """Whether hundreds of columns span orders of magnitude, as counts of genes or words do."""
+    if len(columns) < 4 * WIDE or (columns < 0).any():
+        return False
+    pooled = columns[:: len(columns) // (4 * WIDE), :100].ravel()
+    return log_unit(pooled[~np.isnan(pooled)]) is not None
 
 
 def sharing_a_unit(names: Sequence[str], columns: Floats) -> list[str]:

@@ -123,21 +123,24 @@ class _Fitter:
             shared = {column.feature.column for column in plain if column.feature.levels == commonest}
         self.bounded = [column for column in plain if column.feature.column in bounded]
         self.shared = [column for column in plain if column.feature.column in shared]
+        if all(column.two_valued for column in self.shared):
+            self.shared = []
 
     def take_logs(self, is_course: bool) -> None:
         if not self.preparation.allows(StepKind.LOGS) or is_course:
             return
         free = {c for c in self.numeric if c.feature.kind == "number" and c.feature.log == "none"}
-        free -= set(self.bounded)
-        together = self.shared if len(self.shared) >= WIDE and free >= set(self.shared) else []
-        free -= set(together)
+        is_open_ended = 2 * len(self.bounded) < len(self.shared)
+        together = self.shared if len(self.shared) >= WIDE and is_open_ended else []
+        free -= {*self.bounded, *together}
         units = {c: log_unit(self._sampled(c)) for c in self.numeric if c in free and not c.two_valued}
         if together:  # all or none, or they would no longer share a unit
             some = together[:: len(together) // WIDE]
-            if 2 * sum(log_unit(self._sampled(column)) is not None for column in some) > len(some):
-                pooled = np.abs(np.concatenate([self._sampled(column) for column in some]))
-                positive = min(column.least for column in together) > 0
-                units |= dict.fromkeys(together, 0.0 if positive else np.quantile(pooled[pooled > 0], 0.1))
+            pooled = np.concatenate([self._sampled(column)[:400] for column in some])
+            if (unit := log_unit(pooled)) is not None:
+                if not unit and min(column.least for column in together) <= 0:
+                    unit = float(np.quantile(pooled, 0.1))
+                units |= dict.fromkeys(together, unit)
         elif any(units.get(column) is not None for column in self.shared):
             self.shared = self.bounded
         skewed = [column for column, unit in units.items() if unit is not None]

@@ -50,7 +50,10 @@ def ask_what_a_row_is() -> None:
         st.caption(
             f"{plural(len(table.frame), 'row')}. One {plain(things[0].column)} can be in several groups."
         )
-    st.dataframe(table.frame.head(8), hide_index=True, placeholder="")
+    first = table.frame.head(8)
+    st.dataframe(
+        first.astype(dict.fromkeys(first.select_dtypes("datetime"), "str")), hide_index=True, placeholder=""
+    )
     st.caption("You can change this later, on the Data page.")
     st.stop()
 
@@ -75,7 +78,7 @@ def row_controls() -> None:
 def _what_is_built(thing: Thing) -> str:
     if thing.across:
         return f"{plural(thing.count, 'row')}, with a column for each {plain(thing.across)}."
-    return f"{plural(thing.count, 'row')}, that sum up the lines: how many, how much, how lately."
+    return f"{plural(thing.count, 'row')} that sum up the lines: how many, how much, how lately."
 
 
 def _make_rows(kind: Any) -> None:

@@ -22,8 +22,23 @@ def with_typo(frame):
     return frame
 
 
+def in_cents(values):
+    return values.mask((values.name == "Income") & (values.index % 30 == 1), values * 100)
+
+
 TABLES = {
     "typo": (lambda: with_typo(planted.plain()), StepKind.WILD),
+    "typos": (lambda: planted.plain().apply(in_cents), StepKind.WILD),
+    "boxes": (lambda: (planted.ratings() > 3).map(lambda yes: "x" if yes else None), StepKind.TICKS),
+    "numbered curves": (lambda: planted.curves().set_axis(range(24), axis=1), StepKind.SHAPE),
+    "counts": (
+        lambda: np.exp(planted.genes(columns=600) + chance().normal(-4, 2, 600)).round(),
+        StepKind.LOGS,
+    ),
+    "many units": (
+        lambda: (planted.genes(columns=600) - 8) * 10 ** chance().uniform(0, 3, 600),
+        StepKind.QUIET,
+    ),
     "skew": (lambda: np.exp(planted.plain()[["Age", "Income"]] / 9), StepKind.LOGS),
     "coin": (lambda: planted.plain().assign(Coin=chance().integers(2, size=N)), StepKind.UNRELATED),
     "rare flag": (

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from ...compute import in_parallel
 from ...errors import InputError
 from ...tables.roles import MOST_LEVELS
 from ...tables.table import Table
@@ -81,6 +82,12 @@ def _reshaped(
             f"{table.name} has no column “{unknown[0]}”. "
             f"Its columns are: {', '.join(list(table.guesses)[:30])}."
         )
+    # Telling texts apart is most of the work, and several columns can be looked through at once.
+    coded = [per, *(name for name in table.guesses if table.guesses[name].role == "category" and not asked)][
+        :4
+    ]
+    known = survey(table)
+    in_parallel(lambda task: known.codes(coded[task]), len(coded))
     log, background = _Log(table, per), set[tuple[str, str]]()
     across = across if asked else across or long_way(table, per)
     if not asked and across:

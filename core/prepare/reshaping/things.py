@@ -83,7 +83,7 @@ def _likely_things(table: Table) -> list[Thing]:
         is_number = kind == "f" and guess.role == "feature"
         if kind == "M" or is_time(name) or (is_number and not _is_numbered_actor(known.sample[name], said)):
             continue
-        count, lines_each = len(known.codes(name)[1]), 1.3 if is_actor else 2.5
+        count, lines_each = len(known.codes(name)[1]), 1.3 if is_actor or is_occasion(name) else 2.5
         if not _LEAST_THINGS <= count <= table.frame[name].count() / lines_each:
             continue
         across = long_way(table, name)
