@@ -3,6 +3,8 @@ import os
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -121,3 +123,18 @@ def test_fuzzed_entries(method, data, value, remove):
 )
 def test_fuzzed_bytes(start, length, patch):
     loads_and_labels_or_refuses(changed()[:start] + patch + changed()[start + length :])
+
+
+def test_a_version_1_file_takes_none_of_the_newer_steps():
+    """The model, the labels and the distances were all made by commit 6fcc530."""
+    new = pd.DataFrame(
+        {
+            "Debt": [-30, np.nan, 1e9, 5, np.nan],
+            "Member": ["Yes", "No", "YES", None, None],
+            "Mood": ["Agree", "Disagree", "agree", "Unsure", None],
+            "Car": [0, 1, 0, 7, 1],
+        }
+    )
+    found = core.load_model(VERSION_1.with_name("model-v1-mixed.json")).assign(new)
+    assert found.labels.tolist() == [0, 2, 2, 2, -1]
+    assert found.distances[:4] == pytest.approx([0.690166595, 2.229435569, 3.732113256, 15.451101781])
