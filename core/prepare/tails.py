@@ -73,7 +73,7 @@ def _strays(ordered: Floats) -> int:
     few, most = (max(1, round(share * len(ordered))) for share in (_STRAY_SHARE, _MOST_STRAY_SHARE))
     gaps = np.maximum(np.diff(ordered[: most + 1]), np.diff(ordered[-most - 1 :])[::-1])
     width = ordered[-most - 1] - ordered[most]
-    beyond = np.flatnonzero(gaps > _CHASM * width) + 1 if width else []
+    beyond = np.flatnonzero((gaps > _CHASM * width) & (width > 0)) + 1
     return int(max([few, *beyond]))
 
 

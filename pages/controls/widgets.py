@@ -29,6 +29,12 @@ def bound(
     return widget(label, key=key, on_change=lambda: state.attempt(save, held[key]), **more)
 
 
+def send_values_again() -> None:
+    """For a page that stops early: the browser forgets the widgets left out, and Streamlit does not."""
+    for key in [key for key in st.session_state if str(key).endswith(" known")]:
+        del st.session_state[key]
+
+
 def _fresh_key(key: str, value: Any) -> str:
     """A widget in a closed popover takes no new value, and would send its old one back as a change."""
     held = st.session_state
