@@ -60,7 +60,7 @@ def _sizes(result: Result) -> str:
         listed.append((-1, "Noise", noise))
     lines = "".join(
         f'<tr><td style="text-align:left"><span style="color:{theme.colour(c)}">●</span> {escape(name)}</td>'
-        f"<td>{plural(size, result.settings.thing)}</td></tr>"
+        f'<td style="padding-left:1em;text-align:right">{plural(size, result.settings.thing)}</td></tr>'
         for c, name, size in listed
     )
     return f"<table>{lines}</table>"

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, as_rows, largest_magnitude
+from ..arrays import Floats, Ints, as_rows, largest_magnitude, read_only
 from ..compute import Progress, compiled, in_parallel, silent, spans
 from ..errors import InputError
 from . import globe, transforms, wide
@@ -101,7 +101,7 @@ class Space:
 
     def own_costs(self, points: Floats, centres: Floats, labels: Ints) -> Floats:
         """The cost from each point to centres[its label]. No label may be negative."""
-        costs = np.empty(len(points))
+        costs, labels = np.empty(len(points)), read_only(labels)
         (form, p), parts = self.formula, spans(len(points), 4 * points.shape[1])
         measure = partial(wide.own_costs, form) if self.is_wide(points) else partial(_own_costs, form, p)
         in_parallel(lambda task: measure(points, centres, labels, *parts[task], costs), len(parts))

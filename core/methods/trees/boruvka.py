@@ -7,7 +7,7 @@ beyond its list could beat the best that its group has. Everything here is in th
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compute import Progress, compiled, part_of
+from ...compute import Progress, compiled, in_parallel, part_of, spans
 from ...metrics.spatial_tree import Found, SpatialTree
 from .centroid_linkage import TASK
 from .tree import root_of
@@ -23,19 +23,20 @@ def boruvka(tree: SpatialTree, near: Found, floors: Floats, progress: Progress) 
     # Each place's best known edge out of its group, and a cost that no such edge is below.
     partners, offers, least = np.full(count, _UNKNOWN), np.empty(count), floors.copy()
     edges, costs = np.empty((count - 1, 2), dtype=np.int64), np.empty(count - 1)
+    room, numbers = np.empty(count), np.empty((2, count), dtype=np.int64)
+    lists, parts = (groups, near.places, near.costs, floors, partners, offers, least), spans(count, 20)
     while left > 1:
-        done, limits = 1 - np.log(left) / np.log(count), np.full(left, np.inf)
+        done, limits = 1 - np.log(left) / np.log(count), room[:left]
         progress(done, TASK)
-        _consult_lists(groups, near.places, near.costs, floors, partners, offers, least, limits)
+        in_parallel(lambda task: _consult_lists(*lists, *parts[task]), len(parts))
         # The largest group would have the most to search, and the others will find it.
         resting = int(np.bincount(groups[:: 1 + count // _COUNTED]).argmax())
-        limits[resting] = 0.0
-        asking = np.flatnonzero(least < limits[groups])
+        asking = numbers[0, : _who_must_search(groups, resting, offers, least, limits, numbers[0])]
         if len(asking):
             report = part_of(progress, done, done, TASK)
             found = tree.nearest_outside(asking, groups, 1, limits, floors, least[asking], report)
             _take_offers(asking, found.places, found.costs, partners, offers, least)
-        left = _join(groups, left, resting, partners, offers, edges, costs)
+        left = _join(groups, left, resting, partners, offers, room, numbers[0], numbers[1], edges, costs)
     return tree.order[edges], costs
 
 
@@ -48,9 +49,10 @@ def _consult_lists(
     partners: Ints,
     offers: Floats,
     least: Floats,
-    limits: Floats,
+    start: int,
+    stop: int,
 ) -> None:
-    for place in range(len(groups)):
+    for place in range(np.uint64(start), np.uint64(stop)):
         own, partner = groups[place], partners[place]
         if partner == _UNKNOWN or (partner >= 0 and groups[np.uint64(partner)] == own):
             partner, best = _LIST_USED_UP, np.inf
@@ -62,7 +64,22 @@ def _consult_lists(
                     partner, best = np.int64(other), max(cost, floors[other])
             partners[place], offers[place] = partner, best
             least[place] = max(least[place], min(best, near_costs[place, near.shape[1] - 1]))
-        limits[np.uint64(own)] = min(limits[np.uint64(own)], offers[place])
+
+
+@compiled
+def _who_must_search(
+    groups: Ints, resting: int, offers: Floats, least: Floats, limits: Floats, asking: Ints
+) -> int:
+    """Fill in each group's best offer, and list the places that might beat it. Gives their number."""
+    for group in range(len(limits)):
+        limits[group] = 0.0 if group == resting else np.inf
+    for place in range(len(groups)):
+        limits[np.uint64(groups[place])] = min(limits[np.uint64(groups[place])], offers[place])
+    count = 0
+    for place in range(len(groups)):
+        asking[np.uint64(count)] = place
+        count += int(least[place] < limits[np.uint64(groups[place])])
+    return count
 
 
 @compiled
@@ -77,10 +94,18 @@ def _take_offers(
 
 @compiled
 def _join(
-    groups: Ints, left: int, resting: int, partners: Ints, offers: Floats, edges: Ints, costs: Floats
+    groups: Ints,
+    left: int,
+    resting: int,
+    partners: Ints,
+    offers: Floats,
+    best: Floats,
+    chosen: Ints,
+    parents: Ints,
+    edges: Ints,
+    costs: Floats,
 ) -> int:
     """Add each group's best edge, number the groups afresh, and give how many there are."""
-    best, chosen, parents = np.empty(left), np.empty(left, np.int64), np.empty(left, np.int64)
     for group in range(left):
         best[group], parents[group] = np.inf, group
     for place in range(len(groups)):

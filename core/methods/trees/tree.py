@@ -157,7 +157,7 @@ def linkage_matrix(pairs: Ints, heights: Floats) -> Floats:
     """From one row of each of the two clusters, for every merge in turn."""
     merges = np.empty((len(pairs), 4))
     merges[:, 2] = heights
-    rows = np.arange(len(pairs) + 1)
+    rows = np.arange(len(pairs) + 1, dtype=np.int32)  # read at random, so size tells
     _name_nodes(pairs, rows.copy(), rows, np.ones_like(rows), merges)
     return merges
 
