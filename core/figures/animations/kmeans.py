@@ -7,7 +7,7 @@ from ...analysis.projection import Axes, Lines, View
 from ...analysis.replay import Grouping, Moment, replay
 from ...arrays import Floats
 from ...compute import Progress, part_of, silent
-from ...methods.method import Centres
+from ...methods.labelling import Centres
 from ...result import Result
 from .. import theme
 from ..names import name_traces
