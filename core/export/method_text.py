@@ -4,11 +4,25 @@ import numpy as np
 
 from ..findings.stability import Repeatability
 from ..glossary import TERMS
+from ..prepare.steps import Step, StepKind
 from ..result import Result
 from ..version import VERSION
 from ..words import listed, plural, sentences
 
 _MOST_LISTED = 12
+_STEPS = {
+    StepKind.CATEGORIES: "Categories ({}) entered as indicator columns.",
+    StepKind.RANKS: "Ordered answers ({}) were coded by their rank.",
+    StepKind.BACKGROUND: "We used {} only to describe the clusters.",
+    StepKind.UNRELATED: "We left out {}, as unrelated to every other column.",
+    StepKind.GLOBE: "Places were compared by great-circle distance.",
+    StepKind.SHAPE: "Each curve was expressed in per cent of its own peak.",
+    StepKind.COMMON_SCALE: "Columns in one unit were given one scale.",
+    StepKind.LOGS: "Heavily skewed columns ({}) were log-transformed.",
+    StepKind.WILD: "Extreme values of {} were winsorised.",
+    StepKind.RARE: "Rare binary answers ({}) were weighted no more than common ones.",
+    StepKind.BLANKS: "Missing values were imputed from similar rows.",
+}
 _SCALED = {
     "zscore": "Columns were standardised to z-scores.",
     "minmax": "Columns were scaled to run from 0 to 1.",
@@ -26,7 +40,11 @@ def method_paragraph(result: Result, reason: str = "", repeats: Repeatability | 
         data = [
             f"We clustered {things} of {result.dataset.table.name} on {plural(len(columns), 'column')} "
             f"({_some(columns)}).",
-            *(step.text for step in prepared.steps),
+            *(
+                _in_a_papers_words(step)
+                for step in prepared.steps
+                if not (metric.skips_blanks and step.kind is StepKind.BLANKS)
+            ),
             *prepared.omissions,
             _own_logarithms(result),
             _SCALED.get(prepared.scaling, f"Scaling: {prepared.scaling_label}."),
@@ -52,6 +70,10 @@ def method_paragraph(result: Result, reason: str = "", repeats: Repeatability | 
         _stability(repeats),
         f"The analysis was done in Flockview {VERSION}{seed}.",
     )
+
+
+def _in_a_papers_words(step: Step) -> str:
+    return _STEPS[step.kind].format(_some(list(step.columns))) if step.kind in _STEPS else step.text
 
 
 def _own_logarithms(result: Result) -> str:

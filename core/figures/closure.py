@@ -28,5 +28,10 @@ def closure_charts(result: Result) -> tuple[Figure, Figure, list[str]]:
     least = min(float(values.min()) for values in matrices)
     for spec in (similarity, closure):
         spec["layout"]["height"] = _HEIGHT
-        spec["data"][0] |= {"zmin": min(least, 1 - 1e-9), "zmax": 1, "colorscale": theme.SEQUENTIAL}
+        spec["data"][0] |= {
+            "zmin": min(least, 1 - 1e-9),
+            "zmax": 1,
+            "colorscale": theme.SEQUENTIAL,
+            "textfont": {},
+        }
     return theme.figure(**similarity), theme.figure(**closure), notes

@@ -31,7 +31,7 @@ def heatmap(
     }
     if signed:
         top = float(finite.max(initial=0)) or 1.0
-        cells |= {"zmin": -top, "zmax": top}
+        cells |= {"zmin": -top, "zmax": top, "textfont": {"color": "#10131A"}}
     if values.shape[1] <= _MOST_NUMBERED and values.shape[0] <= 2 * _MOST_NUMBERED:
         text = np.reshape(_cell_texts(values.ravel()), values.shape).tolist()
         cells |= {"text": text, "texttemplate": "%{text}", "xgap": 1, "ygap": 1, "showscale": False}
@@ -39,7 +39,7 @@ def heatmap(
         "xaxis": _names_axis(columns) | ({"tickangle": -40} if sum(map(len, columns)) > 40 else {}),
         "yaxis": _names_axis(rows) | {"autorange": "reversed"},
         "height": height or int(np.clip(140 + 34 * len(rows), 200, 680)),
-        "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
+        "margin": {"l": 10, "r": 10, "t": 26, "b": 10},
     }
     return theme.figure([cells], layout)
 

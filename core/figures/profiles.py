@@ -140,7 +140,7 @@ def turning_view(
     marker["size"] *= 0.55
     if "symbol" in marker:  # three dimensions have shapes of their own
         marker["symbol"] = [
-            _SYMBOLS_3D[r % len(_SYMBOLS_3D)] for r in np.maximum(labels, 0) // len(theme.PALETTE)
+            _SYMBOLS_3D[r % len(_SYMBOLS_3D)] for r in np.maximum(labels, 0) // theme.CLUSTERS_PER_SHAPE
         ]
     points = {
         "type": "scatter3d",
@@ -178,7 +178,7 @@ def turning_view(
 
 
 def _shape_3d(cluster: int, k: int) -> str:
-    return _SYMBOLS_3D[cluster // len(theme.PALETTE) % len(_SYMBOLS_3D) if cluster < k else 0]
+    return _SYMBOLS_3D[cluster // theme.CLUSTERS_PER_SHAPE % len(_SYMBOLS_3D) if cluster < k else 0]
 
 
 def _positions(result: Result, drawn: Ints, columns: tuple[int, ...]) -> tuple[Floats, list[str], list[str]]:

@@ -6,7 +6,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from ..analysis.projection import Axes, View
+from ..analysis.projection import Axes, View, frame
 from ..arrays import Floats, Ints
 from ..methods.labels import members_of
 from ..methods.method import Centres
@@ -196,6 +196,9 @@ def cluster_plot(
         ]
         traces.append(centre_trace(np.array(middles), result.names))
     layout = view_layout(view) | theme.when_narrow(short_titles(view)) | {"height": height}
+    # With no shading to keep in place, the plot can fill a space of any shape.
+    for name, span in zip(("xaxis", "yaxis"), frame(view.xy, None)[0], strict=True):
+        layout[name] |= {"range": span.tolist(), "constrain": "range"}
     return with_legend(result, traces, layout) if legend else theme.figure(traces, layout)
 
 

@@ -13,7 +13,10 @@ from ..words import shortened
 Spec = dict[str, Any]
 
 # Okabe and Ito's colour-blind safe set, less its yellow and black, which vanish on light or dark pages.
-PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+_SAFE_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+CLUSTERS_PER_SHAPE = len(_SAFE_COLOURS)
+# Not everyone can tell these from the first six, so they come with another shape.
+PALETTE = (*_SAFE_COLOURS, "#8466D6", "#9DB32B", "#96613A", "#C2255C", "#2FC4BE", "#F08F84")
 # Plotly's codes for circle, triangle, square, diamond, cross, star, x, triangle-down, pentagon, hourglass
 SYMBOLS = (0, 5, 1, 2, 3, 17, 4, 6, 13, 25)
 GREY = "#8B93A1"
@@ -21,7 +24,7 @@ FAINT = "rgba(139,147,161,0.22)"
 ACCENT = "#5B6CD9"
 ALARM = "#E5484D"
 SEQUENTIAL = [[0, "#F3F6FB"], [0.5, "#7FB2DA"], [1, "#0B4A7F"]]
-DIVERGING = [[0, "#2B7BBA"], [0.5, "#F2F1EE"], [1, "#D9692A"]]
+DIVERGING = [[0, "#5B9FD6"], [0.5, "#F2F1EE"], [1, "#EE9150"]]  # light enough for dark figures
 MOST_SVG_POINTS = 2_000
 LEGEND: Spec = {"showlegend": True, "legend": {"itemclick": False, "itemdoubleclick": False}}
 _ON_TOP = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"}
@@ -43,7 +46,7 @@ def colour(cluster: int, opacity: float = 1.0) -> str:
 
 def tint(gap: float) -> str:
     """Behind a figure that stands this many standard deviations above or below the overall level."""
-    strength = min(abs(np.nan_to_num(gap)) / 2, 1) * 0.7
+    strength = min(abs(np.nan_to_num(gap)) / 2, 1) * 0.8
     return "rgba({},{},{},{:.2f})".format(
         *bytes.fromhex(str(DIVERGING[-1 if gap > 0 else 0][1])[1:]), strength
     )
@@ -55,14 +58,14 @@ def ring(size: float, width: float = 2) -> Spec:
 
 
 def symbols(labels: ArrayLike) -> np.ndarray:
-    """Each round of the palette takes a new shape."""
-    return np.array(SYMBOLS, dtype=np.uint8)[np.maximum(labels, 0) // len(PALETTE) % len(SYMBOLS)]
+    """A new shape for every few clusters."""
+    return np.array(SYMBOLS, dtype=np.uint8)[np.maximum(labels, 0) // CLUSTERS_PER_SHAPE % len(SYMBOLS)]
 
 
 def cluster_codes(labels: np.ndarray, k: int) -> Spec:
     """The part of `cluster_marker` that changes with the labels: a byte a point, the cluster's own number."""
     codes: Spec = {"color": packed((labels + 1).astype(np.uint8 if k < 255 else np.int32))}
-    return codes | {"symbol": packed(symbols(labels))} if k > len(PALETTE) else codes
+    return codes | {"symbol": packed(symbols(labels))} if k > CLUSTERS_PER_SHAPE else codes
 
 
 def cluster_marker(labels: np.ndarray, k: int) -> Spec:

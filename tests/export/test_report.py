@@ -71,7 +71,8 @@ def test_the_report_carries_rules_steps_asides_the_reason_and_the_view():
     text, paragraph = Page(html).text, Page(html).text.rpartition("Method, for a paper")[2]
     assert all(rule.text in text for rule in rules(result)) and "of all Revenue" in text
     assert "Response = yes" in text and "(not clustered on)" in text and '"name":"Centre"' in html
-    assert result.prepared.steps and all(step.text in paragraph for step in result.prepared.steps)
+    assert result.prepared.steps and all(step.text in text for step in result.prepared.steps)
+    assert "We used Response only to describe the clusters." in paragraph
     assert (
         "K-means (Euclidean distance) gave 3 clusters, of 200, 200 and 200 rows. Nothing fitted" in paragraph
     )

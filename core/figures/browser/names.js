@@ -1,6 +1,6 @@
 // Writes the names of the traces marked `meta: "names"` beside their points, where they cover nothing.
 // Only the browser knows how large the plot and the letters are.
-const NAME_GAP = 7, NAME_REACHES = [0, 12, 26, 44], MOST_AVOIDED_POINTS = 400;
+const NAME_GAP = 9, NAME_REACHES = [0, 12, 26, 44], MOST_AVOIDED_POINTS = 400;
 const NAME_SIDES = [0, 6, 3, 9, 1, 5, 7, 11, 2, 4, 8, 10].map((hour) => [Math.cos((hour * Math.PI) / 6), -Math.sin((hour * Math.PI) / 6)]);
 
 // `area` is the plot's size in pixels. Gives a trace of lines and one of names, and how many names found no room.
