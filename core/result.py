@@ -135,8 +135,14 @@ class Result(Generic[F_co]):
     @property
     def names(self) -> tuple[str, ...]:
         """ "Cluster 2", or "2 · Big spenders" once named: the number always shows."""
-        given = self.given_names + ("",) * self.k
-        return tuple(f"{c + 1} · {given[c]}" if given[c] else f"Cluster {c + 1}" for c in range(self.k))
+        return tuple(
+            f"{c + 1} · {name}" if name else f"Cluster {c + 1}" for c, name in enumerate(self.own_names)
+        )
+
+    @property
+    def own_names(self) -> tuple[str, ...]:
+        """For each cluster, the name that it was given, or ""."""
+        return (*self.given_names, *[""] * self.k)[: self.k]
 
     @property
     def members(self) -> list[Ints]:

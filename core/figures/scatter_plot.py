@@ -8,8 +8,8 @@ from PIL import Image
 
 from ..analysis.projection import Axes, View, frame
 from ..arrays import Floats, Ints
+from ..methods.labelling import Centres
 from ..methods.labels import members_of
-from ..methods.method import Centres
 from ..metrics import Space
 from ..result import Dataset, Result
 from . import theme

@@ -128,11 +128,10 @@ def _parts_meaning(space: Space) -> str:
     metric = space.metric
     if metric.form == kernel.LARGEST:
         return "The longest bar is the distance."
-    total = metric.loss_name.removeprefix("sum of ").replace("distances", "distance")
-    overlap = " A bar below zero is a gap that the other columns lead one to expect." * (
-        space.matrix is not None
-    )
-    return f"The bars of one colour add up to the {total}.{overlap}"
+    total = f"The bars of one colour add up to the {metric.cost_name}."
+    if space.matrix is None:
+        return total
+    return f"{total} A bar below zero is a gap that the other columns lead one to expect."
 
 
 def _sentence(result: Result, row: int, compared: tuple[int, ...], distances: Floats) -> str:

@@ -112,9 +112,14 @@ class Metric:
         )
 
     @property
+    def cost_name(self) -> str:
+        """What one row adds to the loss."""
+        named = {1.0: "distance", 2.0: "squared distance"}
+        return named.get(self.cost_power, f"distance to the power {self.p:g}")
+
+    @property
     def loss_name(self) -> str:
-        named = {1.0: "sum of distances", 2.0: "sum of squared distances"}
-        return named.get(self.cost_power, f"sum of distances to the power {self.p:g}")
+        return f"sum of each row's {self.cost_name}"
 
 
 MetricLike = Metric | str

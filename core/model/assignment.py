@@ -117,8 +117,7 @@ def wild_columns(recipe: Recipe, observed: Floats) -> np.ndarray | None:
 
 def bare_names(result: Result) -> tuple[str, ...]:
     """The names without their numbers, which have a column of their own."""
-    given = result.given_names + ("",) * result.k
-    return tuple(given[c] or result.names[c] for c in range(result.k))
+    return tuple(own or numbered for own, numbered in zip(result.own_names, result.names, strict=True))
 
 
 def distances_to_centres(result: Result) -> Floats | None:

@@ -34,7 +34,7 @@ def cluster_cards(result: Result, height: int) -> None:
 
 def name_all_button(result: Result) -> None:
     """Gives each unnamed cluster its suggested name."""
-    given, suggested = _given(result.given_names, result.k), profiles(result).suggested_names
+    given, suggested = result.own_names, profiles(result).suggested_names
     names = {cluster: suggested[cluster] for cluster in range(result.k) if not given[cluster]}
     if names:
         action(
@@ -52,7 +52,7 @@ def _card(result: Result, cluster: int, takings: str | None) -> None:
             st.text_input,
             f"Name of cluster {cluster + 1}",
             f"name_{cluster}",
-            _given(result.given_names, result.k)[cluster],
+            result.own_names[cluster],
             partial(_rename, result, cluster),
             placeholder=f"Name it, such as “{found.suggested_names[cluster]}”",
             max_chars=LONGEST_NAME,
@@ -77,7 +77,3 @@ def _card(result: Result, cluster: int, takings: str | None) -> None:
 
 def _rename(result: Result, cluster: int, name: str) -> None:
     state.rename(result, cluster, " ".join(name.split()))
-
-
-def _given(names: tuple[str, ...], k: int) -> list[str]:
-    return [*names, *[""] * k][:k]

@@ -69,7 +69,11 @@ def kmeans_working(prepared: Prepared, points: Floats, fit: KMeansResult) -> lis
 def _placing(fit: KMeansResult, number: int) -> str:
     step = fit.history[number]
     if step.kind == "start":
-        return "The starting centres" + f" of the best of {fit.runs} runs" * (fit.runs > 1) + "."
+        return (
+            f"The starting centres of the best of {fit.runs} runs."
+            if fit.runs > 1
+            else "The starting centres."
+        )
     if step.kind == "move":
         return f"Each centre moves to {_RULES[fit.centre_rule]}."
     jumped = (step.points != fit.history[number - 1].points).any(axis=1).argmax() + 1

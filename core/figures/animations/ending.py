@@ -14,7 +14,7 @@ _MOST_LISTED = 8
 def summed_up(animation: Animation, result: Result) -> Animation:
     def add() -> Animation:
         listed = range(result.k if result.k <= _MOST_LISTED else _MOST_LISTED - 2)
-        given, thing = result.given_names + ("",) * result.k, result.settings.thing
+        given, thing = result.own_names, result.settings.thing
         names = [given[cluster] or profiles(result).suggested_names[cluster] for cluster in listed]
         ending = [
             (theme.colour(c), f"{c + 1} · {names[c]}: {plural(result.sizes[c], thing)}") for c in listed

@@ -7,6 +7,7 @@ from ...analysis.projection import Axes, Lines, View
 from ...analysis.replay import Grouping, Moment, replay
 from ...arrays import Floats
 from ...compute import Progress, part_of, silent
+from ...methods.kmeans.fit import KMeansResult
 from ...methods.labelling import Centres
 from ...result import Result
 from .. import theme
@@ -32,7 +33,7 @@ _MOST_RINGS = 1_500
 _MOST_MOVES_TRAILED, _LAST_MOVES = 50, 2
 
 
-def moments_of(result: Result, progress: Progress = silent) -> list[Moment]:
+def moments_of(result: Result[KMeansResult], progress: Progress = silent) -> list[Moment]:
     data = result.dataset
 
     def build() -> list[Moment]:
@@ -46,7 +47,7 @@ def moments_of(result: Result, progress: Progress = silent) -> list[Moment]:
 
 
 def kmeans_animation(
-    result: Result, axes: Axes = None, progress: Progress = silent, height: int = 470
+    result: Result[KMeansResult], axes: Axes = None, progress: Progress = silent, height: int = 470
 ) -> Animation:
     return result.remember(
         ("animation", axes, height, result.names),
@@ -57,7 +58,7 @@ def kmeans_animation(
 class RunPicture:
     """The scatter plot of one run: `styles` are its traces, and `frame` what changes at each moment."""
 
-    def __init__(self, result: Result, view: View, moments: list[Moment]) -> None:
+    def __init__(self, result: Result[KMeansResult], view: View, moments: list[Moment]) -> None:
         self._result, self._view, self._moments = result, view, moments
         self._regions = Regions(view, result.dataset.space) if view.to_points else None
         self._paths = np.stack([view.place_centres(moment.centres) for moment in moments[::2]], axis=1)
@@ -157,7 +158,7 @@ class RunPicture:
 class RunLines:
     """Like RunPicture, for the profile view: each centre's line moves as the run goes on."""
 
-    def __init__(self, result: Result, lines: Lines, moments: list[Moment]) -> None:
+    def __init__(self, result: Result[KMeansResult], lines: Lines, moments: list[Moment]) -> None:
         self._plot, self._moments = LinePlot(result, lines), moments
         self._unassigned = np.full(len(result.dataset.drawn), -1)
         self.styles, self.narrow_layout, self.notes = (
@@ -184,7 +185,7 @@ class RunLines:
         return []
 
 
-def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> Animation:
+def _animate(result: Result[KMeansResult], axes: Axes, moments: list[Moment], height: int) -> Animation:
     view = result.dataset.view(axes)
     picture = RunLines(result, view.lines, moments) if view.lines else RunPicture(result, view, moments)
     styles = [*panels.bar_styles(result.names), *picture.styles(), panels.LOSS_STYLE]
@@ -214,7 +215,7 @@ def _animate(result: Result, axes: Axes, moments: list[Moment], height: int) -> 
     )
 
 
-def _notes(result: Result, moments: list[Moment], has_rings: bool) -> list[str]:
+def _notes(result: Result[KMeansResult], moments: list[Moment], has_rings: bool) -> list[str]:
     fit, notes = result.fit, []
     if fit.runs > 1:
         notes.append(f"This is the best of {fit.runs} runs from different starts.")
