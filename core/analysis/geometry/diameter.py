@@ -18,6 +18,7 @@ from ...metrics.spatial_tree import SpatialTree
 _ROUNDING = 1e-9
 _TIE = 1e-13  # costs this close are one cost, added up in another order
 _MANY_PARTNERS = 2_000  # for each row; fewer are measured in the time it takes to rule them out
+_ROWS_WORTH_BOXES = 16_000
 _MOST_BOXED_FEATURES = 24  # with more, a box is never cut along most of them
 _ROWS_JUDGED = 500
 _SCOUTS = 8 * TILE  # the outermost rows, whose diameter is nearly always the cluster's
@@ -79,25 +80,26 @@ class _Search:
         self._rows, self._cost, self._pair = rows, 0.0, (rows[0], rows[0])
 
     def farthest_pair(self) -> tuple[float, tuple[int, int]]:
+        radii = self._radii[self._rows]
         if len(self._rows) > _SCOUTS:
-            self._scout(self._radii[self._rows])
-        for narrow in (
-            self._span_widest_column,
-            self._bound_two_valued_columns,
-            self._drop_copies,
-            self._search_boxes,
-        ):
-            if self._partners() > _MANY_PARTNERS:
+            self._scout(radii)
+        partners = self._partners(radii)
+        for narrow in (self._span_widest_column, self._bound_two_valued_columns, self._drop_copies):
+            if partners > _MANY_PARTNERS:
                 narrow()
-        if self._partners():
+                partners = self._partners(self._radii[self._rows])
+        has_boxes = self._space.metric.form.fits_boxes and self._points.shape[1] <= _MOST_BOXED_FEATURES
+        if has_boxes and partners > _MANY_PARTNERS and len(self._rows) > _ROWS_WORTH_BOXES:
+            self._search_boxes()
+        elif partners:
             self._measure(self._rows)
         return self._cost, self._pair
 
-    def _partners(self) -> float:
+    def _partners(self, radii: Floats) -> float:
         """Drops the rows that the radii rule out. Gives how many others each one has left, on average."""
         if not len(self._rows) or self._cost >= self._space.metric.form.ceiling:
             return 0
-        radii, length = self._radii[self._rows], self._space.lengths(self._cost)
+        length = self._space.lengths(self._cost)
         is_left = radii > length - radii.max()
         self._rows, radii = self._rows[is_left], radii[is_left]
         if len(radii) <= _MANY_PARTNERS:
@@ -143,11 +145,9 @@ class _Search:
             self._rows = self._rows[np.unique(row_keys(self._points[self._rows]), return_index=True)[1]]
 
     def _search_boxes(self) -> None:
-        if self._space.metric.form.fits_boxes and self._points.shape[1] <= _MOST_BOXED_FEATURES:
-            tree = SpatialTree(self._space, self._points[self._rows])
-            cost, first, second = tree.farthest_pair(self._cost, self._progress)
-            self._offer(cost, self._rows[first], self._rows[second])
-            self._rows = self._rows[:0]
+        tree = SpatialTree(self._space, self._points[self._rows])
+        cost, first, second = tree.farthest_pair(self._cost, self._progress)
+        self._offer(cost, self._rows[first], self._rows[second])
 
     def _measure(self, rows: Ints) -> None:
         """Every pair of these rows that the radii allow."""

@@ -37,6 +37,7 @@ def test_the_textbooks_covariance():
 def test_diameters_and_their_rows_match_brute_force(name, shape, narrowed, monkeypatch):
     if narrowed:
         monkeypatch.setattr(diameter, "_MANY_PARTNERS", 2)
+        monkeypatch.setattr(diameter, "_ROWS_WORTH_BOXES", 2)
         monkeypatch.setattr(diameter, "_SCOUTS", 2)  # so that the search itself must find the pair
     rng = np.random.default_rng(1)
     X = oracles.clumps(3, 1400)
