@@ -58,3 +58,11 @@ def numbers(values: ArrayLike) -> list[str]:
         )
 
     return [written(value) for value in column.tolist()]
+
+
+def quoted(names: Sequence[str], most: int = 4) -> str:
+    """“a”, “b” and “c”; or the first few, and how many more."""
+    shown = [f"“{name}”" for name in names[: most if len(names) <= most else most - 1]]
+    if len(names) > most:
+        shown.append(f"{len(names) - len(shown):,} more")
+    return listed(shown)

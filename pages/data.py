@@ -6,9 +6,10 @@ from core import InputError
 from core.figures.shares import MOST_BARS, share_bars
 from core.words import plural
 from pages.controls.column_editor import blanks_and_groups, column_editor, order_editor
+from pages.controls.left_out import doubt_cards, doubted_columns, line_controls
 from pages.controls.reading import reading_controls
 from pages.controls.rows import row_controls
-from pages.controls.sidebar import data_check, heading, sidebar
+from pages.controls.sidebar import data_check, heading, show_notes, sidebar
 from pages.controls.steps import steps_panel
 from pages.controls.widgets import action
 from pages.panels.charts import chart
@@ -30,6 +31,7 @@ try:
 except InputError as error:  # the table and its columns still show, since that is where to mend it
     st.error(plain(error), icon=":material/info:")
     steps_panel(None)
+    show_notes(table.notes)
 else:
     picture, advice = st.columns(2, gap="large")
     if check:
@@ -47,8 +49,12 @@ else:
         if check:
             steps_panel(prepared)
         roomier = picture if prepared.steps else advice
-        if flags or (check and not prepared.steps):
-            roomier.subheader("Worth a look" if flags else "Nothing looks misleading", anchor=False)
+        if flags or doubted_columns():
+            roomier.subheader("Worth a look", anchor=False)
+        elif check and not prepared.steps:
+            roomier.subheader("Nothing looks misleading", anchor=False)
+        with roomier:
+            doubt_cards()
         for flag in flags:
             with roomier.container(border=True, gap="xsmall"):
                 st.markdown(plain(flag.text))
@@ -59,8 +65,9 @@ else:
                     args=(flag.mend(state.settings()),),
                 )
         counted = plural(len(prepared.rows), state.settings().thing)
-        said = (*prepared.table.notes, *prepared.omissions)
-        st.markdown(f"{counted} will be clustered. {plain(' '.join(said))}")
+        st.markdown(f"{counted} will be clustered. {plain(' '.join(prepared.omissions))}")
+        if prepared.table.notes:
+            st.markdown("\n".join(f"- {plain(note)}" for note in prepared.table.notes))
         if (now := state.settings()).preparation.set_aside:
             st.button(
                 "Bring the extreme rows back",
@@ -72,15 +79,23 @@ else:
         page, step = ("kmeans", "watch k-means run") if check else ("hierarchical", "watch them merge")
         st.page_link(f"pages/{page}.py", label=f"Next: {step}", icon=":material/arrow_forward:")
 
-table_tab, columns_tab, rows_tab = st.tabs(
-    ["The table", "What each column is for", "Which rows"], key="data_tab", on_change="rerun"
+table_tab, columns_tab, rows_tab, lines_tab = st.tabs(
+    ["The table", "What each column is for", "Which rows", "Lines left out"],
+    key="data_tab",
+    on_change="rerun",
 )
 with table_tab:
     if table_tab.open:
         frame = state.project().shaped_table.frame
         shown = frame.iloc[:, :MOST_COLUMNS_SHOWN]
         shown = shown.head(min(MOST_ROWS_SHOWN, 100_000 // shown.shape[1]))
-        st.dataframe(shown.set_axis(shown.index + 1), height=min(340, 35 * len(shown) + 38), placeholder="")
+        described = table.origin.descriptions if table.origin else {}
+        st.dataframe(
+            shown.set_axis(shown.index + 1),
+            height=min(340, 35 * len(shown) + 38),
+            placeholder="",
+            column_config={name: {"help": plain(described[name])} for name in shown if name in described},
+        )
         for part, whole, what in zip(shown.shape, frame.shape, ("rows", "columns"), strict=True):
             if part < whole:
                 st.caption(f"The first {part:,} of {whole:,} {what}.")
@@ -96,3 +111,6 @@ with rows_tab:
         st.info("Each row of a matrix is one thing, so there is nothing to choose.")
     elif rows_tab.open:
         row_controls()
+with lines_tab:
+    if lines_tab.open:
+        line_controls()

@@ -12,9 +12,9 @@ from ..metrics import STRAIGHT_LINE, Space, kernel
 from ..prepare.data_matrix import Prepared
 from ..prepare.duplicates import suspect_rows
 from ..prepare.reshaping.tables import Reshaped
-from ..prepare.steps import StepKind, quoted
+from ..prepare.steps import StepKind
 from ..settings import Settings
-from ..words import plural
+from ..words import plural, quoted
 from .distances.contributions import column_parts
 
 _MOST_ROWS, _MOST_CELLS = 5_000, 1_000_000

@@ -178,11 +178,19 @@ def _form_of(option: Option) -> tuple[dict[str, Any], str]:
 def _add_reading(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("reading the file (each is worked out unless given)").add_argument
     add("--sheet", metavar="NAME", help="of a workbook")
-    add("--encoding", metavar="NAME", help="such as utf-8, gbk or cp1252")
+    add("--encoding", metavar="NAME", help="such as utf-8, cp1252, cp1251, gbk or cp949")
     add("--separator", metavar="MARK", type=lambda mark: "\t" if mark == "tab" else mark, help=", ; | or tab")
     add("--decimal", metavar="MARK", help="a point or a comma")
     add("--header-row", type=int, metavar="N", help="the line of the column names; 0 if there is none")
     add("--day-first", action=argparse.BooleanOptionalAction, help="whether 03/04 is the 3rd of April")
+    lines: dict[str, Any] = {"type": int, "nargs": "+", "metavar": "N"}
+    add("--keep-lines", **lines, help="lines that are rows of data, though they look like totals or notes")
+    add("--skip-lines", **lines, help="lines to leave out")
+    add(
+        "--missing-codes",
+        action=argparse.BooleanOptionalAction,
+        help="whether a repeated -999 or the like is a blank",
+    )
     add("--matrix", metavar="KIND", help=f"read as a matrix between things: {', '.join(MATRIX_KINDS)}")
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from ..analysis.checks import repeated_rows_flag
 from ..compute import Progress
 from ..errors import InputError
-from ..export.labelled import labelled_csv, labelled_lines
-from ..export.spreadsheet import FORMULA_NOTE, csv_bytes, guards_anything
+from ..export.labelled import csv_like_its_file, labelled_csv, labelled_lines
+from ..export.spreadsheet import FORMULA_NOTE, guards_anything
 from ..files import write_whole
 from ..findings.choose_k import Sweep, recommend_k
 from ..findings.profiles import profiles
@@ -26,8 +26,10 @@ from ..prepare.options import Preparation
 from ..prepare.reshaping.things import likely_things
 from ..result import Result
 from ..settings import Settings
+from ..tables.layout.reasons import LeftOut
 from ..tables.reading import read_table
 from ..tables.table import ReadOptions, Table
+from ..words import quoted, sentences
 from .arguments import OPTION_PREFIX, flag
 from .terminal import progress_line, say, say_clusters
 
@@ -53,6 +55,7 @@ def run(asked: argparse.Namespace) -> None:
     say(pipeline.table.how_read, sweep.sentence if sweep else "", result.summary)
     columns = result.prepared.recipe.columns
     say(f"Columns: {', '.join(columns if len(columns) <= 30 else [*columns[:30], '…'])}")
+    _say_unused_columns(result.prepared)
     described = zip(result.names, result.sizes, profiles(result).descriptions, strict=True)
     say_clusters(
         [f"{name}: {size:,} {settings.thing}s. {description}" for name, size, description in described]
@@ -61,6 +64,7 @@ def run(asked: argparse.Namespace) -> None:
         say(f"  Noise: {noise:,} rows.")
     _say_steps(result.prepared)
     say(*result.prepared.table.notes, *result.prepared.omissions)
+    _say_outside_lines(pipeline.table)
     say(*(f"{found.text} (--drop-duplicates)" for found in repeated_rows_flag(result.prepared)))
     say(make_model(result, asked.include_rows).rule if asked.model else "")
     _say_written(files, asked.out)
@@ -74,6 +78,32 @@ def _advice_on_rows(table: Table, preparation: Preparation) -> str:
         f"This file has many lines for each “{name}”, and each line was clustered by itself. "
         f'To cluster the {count:,} of those instead, add --per "{name}".'
     )
+
+
+def _say_unused_columns(prepared: Prepared) -> None:
+    used, by_reason = {*prepared.recipe.columns}, dict[tuple[bool, str], list[str]]()
+    for name, guess in prepared.table.guesses.items():
+        if name not in used and guess.role != "feature":
+            is_plain_category = guess.role == "category" and prepared.table.frame[name].dtype.kind != "f"
+            reason = "Categories, which describe the clusters." if is_plain_category else guess.reason
+            by_reason.setdefault((guess.doubtful, reason), []).append(name)
+    if by_reason:
+        say("Columns left out (--columns chooses others):")
+    for (doubtful, reason), names in sorted(by_reason.items(), key=lambda pair: not pair[0][0]):
+        say(f"  {quoted(names, 8)}: {sentences(reason, 'Check that this is right.' if doubtful else None)}")
+
+
+def _say_outside_lines(table: Table) -> None:
+    left_out = table.origin.left_out if table.origin else {}
+    lines = [line for line, why in left_out.items() if why in (LeftOut.TITLE, LeftOut.FOOTNOTE)]
+    if table.origin and lines:
+        shown = lines if len(lines) <= 8 else lines[:4] + lines[-4:]
+        for line, text in zip(shown, table.origin.quote(shown), strict=True):
+            say(f"Line {line:,} is left out because {left_out[line]} (“{text[:40]}”).")
+    if any(why is not LeftOut.IN_NAMES for why in left_out.values()):
+        say("--keep-lines puts lines back.")
+    if table.origin and table.origin.blanked:
+        say("--no-missing-codes keeps such codes as numbers.")
 
 
 def _say_steps(prepared: Prepared) -> None:
@@ -103,7 +133,7 @@ def _makers(
     return [
         (asked.model, model),
         (asked.out, table),
-        (asked.lines, lambda: csv_bytes(labelled_lines(result))),
+        (asked.lines, lambda: csv_like_its_file(result.dataset.table, labelled_lines(result))),
         (asked.report, report),
     ]
 
@@ -118,9 +148,9 @@ def assign(asked: argparse.Namespace) -> None:
         with progress_line() as progress:
             files[asked.out] = new_rows_workbook(new, progress)
     elif asked.out:
-        files[asked.out] = csv_bytes(new.labelled())
+        files[asked.out] = csv_like_its_file(new.table, new.labelled())
     if asked.lines:
-        files[asked.lines] = csv_bytes(beside_lines(new.table, new.assignment))
+        files[asked.lines] = csv_like_its_file(new.table, beside_lines(new.table, new.assignment))
     _write(files)
     say(new.table.how_read, model.rule, new.verdict)
     say_clusters(
@@ -136,9 +166,10 @@ def assign(asked: argparse.Namespace) -> None:
 
 
 def _read(asked: argparse.Namespace) -> Table:
-    return read_table(
-        asked.file, **{field.name: getattr(asked, field.name, None) for field in fields(ReadOptions)}
-    )
+    options = {field.name: getattr(asked, field.name, None) for field in fields(ReadOptions)}
+    if getattr(asked, "as_given", False) and options["missing_codes"] is None:
+        options["missing_codes"] = False
+    return read_table(asked.file, **options)
 
 
 def _settings(asked: argparse.Namespace, table: Table) -> Settings:

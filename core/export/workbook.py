@@ -1,15 +1,13 @@
 """The Excel workbook: the labelled table, then centres, profiles, geometry and settings."""
 
-import numpy as np
 import pandas as pd
 
 from ..compute import Progress, part_of, silent
 from ..findings.profiles.tables import profile_table, who_table
-from ..model.assignment import frame_places
 from ..model.new_rows import NewRows
 from ..result import Result
 from ..tables.table import Table
-from .labelled import labelled_table
+from .labelled import labelled_table, stored_columns
 from .method_text import method_paragraph
 from .summaries import between_table, centres_table, geometry_table, settings_table
 from .xlsx import Sheet, check_fits, xlsx_bytes
@@ -46,10 +44,4 @@ def new_rows_workbook(new: NewRows, progress: Progress = silent) -> bytes:
 
 
 def _rows_sheet(table: Table, labelled: pd.DataFrame) -> Sheet:
-    values, places = {}, frame_places(table)
-    for place, (_, column) in enumerate(table.frame.items()):
-        if column.dtype.kind == "f":
-            numbers = np.full(len(labelled), np.nan)
-            numbers[places] = column
-            values[place] = pd.Series(numbers, copy=False)
-    return Sheet(labelled, values)
+    return Sheet(labelled, stored_columns(table, labelled))

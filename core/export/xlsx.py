@@ -7,6 +7,7 @@ time, so the rows' XML is made here, a column at a time, and spliced in.
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -19,11 +20,19 @@ from xlsxwriter.utility import xl_range
 
 from ..compute import Progress, silent
 from ..errors import InputError
+from ..tables.grid import Cells
+from ..tables.values.stored import DURATION_FORMAT, MOMENT_FORMAT, TIME_FORMAT, Meaning, meaning_of
 from .cells import as_arrow, as_text, batches, characters, holds_any, is_numeric, joined
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767
-_MOST_DIGITS = 15  # Excel rounds beyond this
-_PLAIN_NUMBER = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$"
+_MOST_FORMATS = 180  # Excel refuses a workbook with many more
+_PLAIN_FORMATS = {
+    Meaning.NUMBER: "General",
+    Meaning.PERCENT: "0.00%",
+    Meaning.DATE: MOMENT_FORMAT,
+    Meaning.TIME: TIME_FORMAT,
+    Meaning.DURATION: DURATION_FORMAT,
+}
 # Excel writes what XML cannot hold as _x001F_, so text of that very form needs escaping too.
 _NOT_IN_XML = r"[\x00-\x08\x0b-\x1f" + "\ufffe\uffff]"
 _UNWRITABLE = _NOT_IN_XML + "|_x[0-9A-Fa-f]{4}"
@@ -34,9 +43,8 @@ _SIGNS_OF_UNWRITABLE = bytes([*range(9), *range(11, 32)]) + b"_\xef"
 @dataclass(frozen=True, eq=False)
 class Sheet:
     frame: pd.DataFrame
-    values: Mapping[int, pd.Series] = field(default_factory=dict)
-    """By position, the numbers that a column of text was read as. Where Excel can show the whole column
-    exactly as typed, its cells are numbers, so that they add up."""
+    stored: Mapping[int, Cells] = field(default_factory=dict)
+    """By a column's place, the numbers and dates to write in place of its text, each with its format."""
 
 
 def check_fits(rows: int, columns: int) -> None:
@@ -89,63 +97,62 @@ def _may_pass_2_gb(frame: pd.DataFrame) -> bool:
     return 60 * frame.size + 5 * int(frame.memory_usage(deep=True).sum()) > zipfile.ZIP64_LIMIT
 
 
-def _outline(sheets: Mapping[str, Sheet]) -> tuple[zipfile.ZipFile, pa.Array]:
-    """The workbook without its rows, and the numbers of the styles that show 0, 1, 2, ... decimals."""
+def _outline(sheets: Mapping[str, Sheet]) -> tuple[zipfile.ZipFile, dict[str, int]]:
+    """The workbook without its rows, and the number of the style for each number format."""
+    used: Counter[str] = Counter()
+    for cells in (cells for sheet in sheets.values() for cells in sheet.stored.values()):
+        counts = np.bincount(cells.each_style, minlength=len(cells.formats)).tolist()
+        for code, count in zip(cells.formats, counts, strict=True):
+            used[code] += count
+    codes = [*_PLAIN_FORMATS.values(), *(code for code, count in used.most_common(_MOST_FORMATS) if count)]
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         header = book.add_format({"bold": True, "bottom": 1, "bg_color": "#F2F4F9", "num_format": "@"})
-        decimals = [book.add_format({"num_format": f"{0:.{places}f}"}) for places in range(_MOST_DIGITS)]
+        styles = {code: book.add_format({"num_format": code}) for code in dict.fromkeys(codes)}
         for title, sheet in sheets.items():
             page, (rows, columns) = book.add_worksheet(title), sheet.frame.shape
             for place, (name, column) in enumerate(sheet.frame.head(50).items()):
                 page.write_string(0, place, str(name), header)
                 shown = [] if column.dtype.kind in "iuf" else column.dropna().tolist()
+                if place in sheet.stored and sheet.stored[place].storing(Meaning.DATE).any():
+                    shown.append(MOMENT_FORMAT)  # a date that does not fit shows as ###
                 page.set_column(place, place, np.clip(max(len(str(x)) for x in [name, *shown]) + 4, 12, 70))
             page.freeze_panes(1, 0)
             page.autofilter(0, 0, rows, columns - 1)
             page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
             # Only styles in use reach the file, so these rows stand in until the real ones replace them.
-            for places, style in enumerate(decimals):
-                page.set_row(places + 1, None, style)
-    return zipfile.ZipFile(file), as_text(pa.array([style.xf_index for style in decimals]))
+            for row, style in enumerate(styles.values(), 1):
+                page.set_row(row, None, style)
+    return zipfile.ZipFile(file), {code: style.xf_index or 0 for code, style in styles.items()}
 
 
-def _rows(sheet: Sheet, styles: pa.Array, progress: Progress) -> Iterator[memoryview]:
+def _rows(sheet: Sheet, styles: dict[str, int], progress: Progress) -> Iterator[memoryview]:
     columns = [as_arrow(column) for _, column in sheet.frame.items()]
-    numbers = {place: _shown_as_typed(columns[place], values) for place, values in sheet.values.items()}
     done = 0
     for batch in batches(columns):
         count = len(batch[0])
         cells = []
         for place, column in enumerate(batch):
-            if is_numeric(column):
-                cells.append(_number_cells(column))
-            elif (is_number := numbers.get(place)) is None:
-                cells.append(_text_cells(as_text(column)))
+            if place in sheet.stored:
+                cells.append(
+                    _stored_cells(
+                        as_text(column), sheet.stored[place].take(slice(done, done + count)), styles
+                    )
+                )
             else:
-                cells.append(_typed_cells(as_text(column), is_number.slice(done, count), styles))
+                cells.append(_number_cells(column) if is_numeric(column) else _text_cells(as_text(column)))
         row_numbers = as_text(pa.array(np.arange(done + 2, done + count + 2)))
         yield characters(joined('<row r="', row_numbers, '">', *cells, "</row>"))
         done += count
         progress(done / len(sheet.frame), "Writing the workbook")
 
 
-def _shown_as_typed(typed: pa.Array, values: pd.Series) -> pa.Array | None:
-    """Which cells hold a number, or None if any number would change. A mixed column would add up wrongly."""
-    known = values.notna().to_numpy()
-    text = as_text(typed).filter(known)
-    if pc.match_substring_regex(text, _PLAIN_NUMBER).false_count or not len(text):
-        return None
-    digits = pc.binary_length(text).to_numpy() - pc.count_substring(text, ".").to_numpy()
-    exact = np.allclose(text.cast(pa.float64()), values[known].to_numpy(float), rtol=1e-14, atol=0)
-    return pa.array(known) if exact and digits.max() <= _MOST_DIGITS else None
-
-
-def _typed_cells(text: pa.Array, is_number: pa.Array, styles: pa.Array) -> pa.Array:
-    point, length = pc.find_substring(text, ".").to_numpy(), pc.binary_length(text).to_numpy()
-    places = np.where(point < 0, 0, length - point - 1).clip(max=_MOST_DIGITS - 1)
-    cells = joined('<c s="', styles.take(places), '"><v>', text, "</v></c>")
-    return pc.if_else(is_number, cells, _text_cells(text)) if is_number.false_count else cells
+def _stored_cells(text: pa.Array, cells: Cells, styles: dict[str, int]) -> pa.Array:
+    found = [styles.get(code, styles[_PLAIN_FORMATS[meaning_of(code)]]) for code in cells.formats]
+    openings = pa.array([f'<c s="{style}"><v>' for style in found], text.type).take(cells.each_style)
+    numbers = pa.array(cells.stored)
+    written, is_number = joined(openings, as_text(numbers), "</v></c>"), pc.is_finite(numbers)
+    return pc.if_else(is_number, written, _text_cells(text)) if is_number.false_count else written
 
 
 def _number_cells(numbers: pa.Array) -> pa.Array:

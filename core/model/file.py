@@ -19,6 +19,7 @@ from ..metrics.prepared import coding_of
 from ..prepare.recipe import Recipe
 from ..prepare.reshaping.plan import Plan
 from ..settings import Settings
+from .conventions import Conventions
 from .model import Model
 
 FORMAT, VERSION = "flockview-model", 2
@@ -47,6 +48,7 @@ def model_bytes(model: Model) -> bytes:
         "agreement": model.agreement,
         "settings": model.settings.to_json(),
         "preparation": model.recipe.to_json(),
+        "conventions": model.conventions.to_json(),
         "reshaping": model.plan and model.plan.to_json(),
         "transform": _transform_entry(model.space),
         **(model.centres.entries() if model.centres else {"centres": None}),
@@ -106,6 +108,11 @@ def _model_of(content: dict[str, Any]) -> Model:
     require_entry(far_beyond.min() >= 0, "far_beyond")
     agreement = content["agreement"]
     require_entry(agreement is None or (type(agreement) in (int, float) and 0 <= agreement <= 1), "agreement")
+    if content.get("conventions") is None:
+        in_columns = centres is not None and metric.transform == "none" and centres.points.shape[1] == width
+        conventions = Conventions.of_format_1(recipe, centres.points if centres and in_columns else None)
+    else:
+        conventions = Conventions.from_json(content["conventions"])
     return Model(
         settings,
         recipe,
@@ -116,6 +123,7 @@ def _model_of(content: dict[str, Any]) -> Model:
         sizes.astype(np.int64),
         far_beyond,
         agreement,
+        conventions,
         None if content.get("reshaping") is None else Plan.from_json(content["reshaping"]),
     )
 

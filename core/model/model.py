@@ -27,6 +27,7 @@ from ..settings import Settings
 from ..tables.table import Table, table_from_frame
 from ..words import plural, sentences
 from .assignment import Assignment, bare_names, beside, wild_columns
+from .conventions import Conventions
 
 LEAST_AGREEMENT = 0.9
 _LEAST_AGREEMENT_IN_A_CLUSTER = 0.5
@@ -55,6 +56,7 @@ class Model:
     agreement: float | None
     """The share of the clustered rows that the labeller labels as the method did; None if it is the method's
     own rule."""
+    conventions: Conventions
     plan: Plan | None = None
     """How the original table's lines were made into rows, if they were."""
 
@@ -84,6 +86,7 @@ class Model:
         """
         if not isinstance(frame, pd.DataFrame):
             raise InputError(f"A model labels a DataFrame with named columns, not a {type(frame).__name__}.")
+        frame = self.conventions.applied_to(frame)
         if self.plan and self.plan.per is not None and not set(self.recipe.columns) <= set(frame.columns):
             things = self.shaped(table_from_frame(frame))
             assert isinstance(things, Summarised)
@@ -117,7 +120,9 @@ class Model:
 
     def label(self, frame: pd.DataFrame) -> pd.DataFrame:
         """A new frame with the same index: the given columns, then `cluster` (from 1), its name and so on."""
-        return beside(frame, self.assign(frame))
+        assignment = self.assign(frame)
+        self.conventions.check(frame)
+        return beside(frame, assignment)
 
 
 def make_model(result: Result, include_rows: bool = False) -> Model:
@@ -159,7 +164,9 @@ def _first_that_agrees(result: Result) -> tuple[Model, int]:
         far_beyond = np.maximum(rims, np.median(placed.remoteness[result.labels >= 0])) * _ROUNDING
         fitted = (result.settings, _ready_for_blanks(result), data.space, labeller, centres)
         plan = data.table.plan if isinstance(data.table, Reshaped) else None
-        return Model(*fitted, (), result.sizes, far_beyond, agreement, plan), exposed
+        by_shape = bool(data.prepared.course and data.prepared.course.by_shape)
+        conventions = Conventions.of(data.table, data.prepared.recipe, scale_free=by_shape)
+        return Model(*fitted, (), result.sizes, far_beyond, agreement, conventions, plan), exposed
     raise InputError(f"There is no model for this result. {shortfall} K-means and k-medoids always give one.")
 
 

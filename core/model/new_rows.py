@@ -1,6 +1,6 @@
 """A new table labelled by a model, and how it compares with the table that the model came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -11,6 +11,7 @@ from ..arrays import Bools
 from ..errors import AmbiguousFile
 from ..prepare.recipe import Feature, level_names, match_columns, read_features
 from ..tables.table import Table
+from ..words import plural, sentences
 from .assignment import Assignment, beside_cells
 from .model import FAR_MEANS, Model
 
@@ -61,37 +62,40 @@ class NewRows:
             f"{rows:,} of {len(self.table.frame):,} rows were labelled, and {far:,} "
             f"({far / max(rows, 1):.1%}) {'is' if far == 1 else 'are'} far away."
         )
-        advice = " That is many: check that the units are the same, or cluster this table afresh."
-        return found + advice * self.looks_different
+        advice = "That is many: check that the units are the same, or cluster this table afresh."
+        return sentences(found, advice if self.looks_different else None)
 
     @cached_property
     def notes(self) -> list[str]:
         """What was filled in, left out or never seen before."""
         notes = [f"A row is far away if it is {FAR_MEANS}.", *self.table.notes]
         notes += [
-            f"Not labelled, because {why}: {_rows(len(rows))}."
+            f"Not labelled, because {why}: {plural(len(rows), 'row')}."
             for why, rows in self.assignment.reasons.items()
         ]
         recipe, labelled = self.model.recipe, self.assignment.labels >= 0
+        frame = self.model.conventions.applied_to(self.table.frame)
         blank = np.zeros(len(labelled), dtype=bool)
         by_column = {name: list(own) for name, own in groupby(recipe.features, lambda each: each.column)}
-        for name, values in match_columns(recipe.columns, self.table.frame).items():
+        for name, values in match_columns(recipe.columns, frame).items():
             missing = (values.isna() | values.isin([np.inf, -np.inf])).to_numpy()
-            blank |= missing
+            if not by_column[name][0].blank_is_no:
+                blank |= missing
             worded = [f for f in by_column[name] if f.kind == "level" or f.levels]
             if worded and (new := _unknown(worded, values) & ~missing).any():
                 example = level_names(values[new]).iloc[0]
                 notes.append(
-                    f"“{name}” has values that the model never saw, such as “{example}”: {_rows(new.sum())}."
+                    f"“{name}” has values that the model never saw, such as “{example}”: "
+                    f"{plural(new.sum(), 'row')}."
                 )
         if filled := (blank & labelled).sum():
             how = "with the original table's median" if recipe.typical is None else "from similar rows"
-            notes.append(f"Blanks were filled {how}: {_rows(filled)}.")
+            notes.append(f"Blanks were filled {how}: {plural(filled, 'row')}.")
         return notes
 
 
 def label_new_rows(model: Model, table: Table) -> NewRows:
-    table = model.shaped(table)
+    table = model.shaped(model.conventions.with_real_values(_under_known_names(table, model.columns)))
     used = match_columns(model.recipe.columns, table.frame).values()
     if doubted := [values.name for values in used if values.name in table.doubtful_dates]:
         raise AmbiguousFile(
@@ -99,13 +103,21 @@ def label_new_rows(model: Model, table: Table) -> NewRows:
             "day_first",
             {True: "The day comes first", False: "The month comes first"},
         )
-    return NewRows(model, table, model.assign(table.frame))
+    assignment = model.assign(table.frame)
+    model.conventions.check(table.frame)
+    return NewRows(model, table, assignment)
+
+
+def _under_known_names(table: Table, wanted: list[str]) -> Table:
+    """A model may know a column by one line of a header that has several."""
+    names: dict[str, str] = {}
+    missing = {*wanted} - {*table.frame.columns}
+    for line in table.origin.header_lines if table.origin and missing else ():
+        names |= {own: part for own, part in zip(table.frame.columns, line, strict=True) if part in missing}
+        missing -= {*line}
+    return replace(table, frame=table.frame.rename(columns=names)) if names else table
 
 
 def _unknown(features: list[Feature], values: pd.Series) -> Bools:
     read = read_features(features, {features[0].column: values})
     return ~(read == 1).any(axis=0) if features[0].kind == "level" else np.isnan(read[0])
-
-
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * int(count != 1)}"

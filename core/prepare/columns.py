@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..tables.table import Table
+from ..words import quoted
 from . import relations, wide
 from .headings import is_answer, is_background, place_among
 from .reshaping.tables import Reshaped, Summarised
-from .steps import Step, StepKind, quoted
+from .steps import Step, StepKind
 from .survey import survey
 from .units import on_one_scale, sharing_a_unit
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Ints
 from ..tables.roles import Role
 from ..tables.table import Table
-from ..words import listed, plural
+from ..words import listed, plural, quoted
 from .answers import natural_order
 from .filters import in_words
 from .headings import Course
@@ -19,7 +19,7 @@ from .options import Preparation
 from .reasons import Reason
 from .recipe import Encoded, Recipe, level_names, without
 from .scaling import CHOSEN_AUTOMATICALLY, SCALINGS
-from .steps import Step, StepKind, quoted
+from .steps import Step, StepKind
 
 
 @dataclass(frozen=True, eq=False)

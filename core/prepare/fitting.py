@@ -8,7 +8,7 @@ import pandas as pd
 from ..arrays import Floats, Ints, sample_rows
 from ..errors import InputError
 from ..tables.table import Table
-from ..words import plural
+from ..words import plural, quoted
 from . import blanks
 from .columns import select
 from .data_matrix import Prepared
@@ -21,7 +21,7 @@ from .reasons import Reason
 from .recipe import Encoded, Feature, Recipe, read_features, rows_with_enough_values, shares_of_peak
 from .reshaping.planning import shaped
 from .reshaping.tables import Reshaped
-from .steps import Step, StepKind, quoted
+from .steps import Step, StepKind
 from .survey import survey
 from .values import fit_values
 

@@ -1,10 +1,7 @@
 """What is done to a table without being asked. Each step gives its reason, and can be undone."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-
-from ..words import listed
 
 
 class StepKind(StrEnum):
@@ -59,11 +56,3 @@ class Step:
     @property
     def title(self) -> str:
         return TITLES[self.kind]
-
-
-def quoted(names: Sequence[str], most: int = 4) -> str:
-    """“a”, “b” and “c”; or the first few, and how many more."""
-    shown = [f"“{name}”" for name in names[: most if len(names) <= most else most - 1]]
-    if len(names) > most:
-        shown.append(f"{len(names) - len(shown):,} more")
-    return listed(shown)

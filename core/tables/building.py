@@ -15,9 +15,10 @@ from .layout.table import Layout, find_layout
 from .layout.totals import find_totals
 from .origin import Blanked, Origin
 from .roles import Guess, guess_roles
-from .table import ReadOptions, Table
+from .table import PERCENTS, ReadOptions, Table
 from .values.columns import Column, Kind, read_columns, read_words
 from .values.missing_codes import find_missing_codes
+from .values.stored import Meaning
 
 _MOST_LABELS, _WIDE = 6, 200
 
@@ -74,9 +75,12 @@ def build_table(grid: Grid, name: str, options: ReadOptions) -> Table:
     with_commas = marks[","] > marks["."] and options.separator is not None
     # Whole numbers show no mark, but semicolons go with decimal commas.
     decimal = options.decimal or ("," if with_commas or (options.separator == ";" and not marks) else ".")
+    frame = _frame(columns)
+    if percents := [name for name, found in columns.items() if found.numbers and found.numbers.in_percent]:
+        frame.attrs[PERCENTS] = {name: bool(cells[name].storing(Meaning.PERCENT).any()) for name in percents}
     return Table(
         name,
-        _frame(columns),
+        frame,
         guesses,
         lambda: _as_typed(origin),
         dict(

@@ -1,11 +1,11 @@
 """What reading did to a file, in sentences."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ..words import plural, sentences
+from ..words import listed, plural, quoted, sentences
 from .layout.reasons import LeftOut
 from .layout.table import Layout
 from .origin import Origin
@@ -50,19 +50,10 @@ def about_reading(
         )
     if filled:
         notes.append(
-            f"Blanks in {_names(filled)} were filled with the label above them, as merged cells are."
+            f"Blanks in {quoted(filled, _MOST_LISTED)} were filled with the label above "
+            f"them, as merged cells are."
         )
     return tuple(filter(None, [*notes, *origin.grid.notes]))
-
-
-def _listed(items: Sequence[str]) -> str:
-    if len(items) > _MOST_LISTED:
-        return f"{', '.join(items[: _MOST_LISTED - 1])} and {len(items) - _MOST_LISTED + 1:,} more"
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
-def _names(names: Sequence[str]) -> str:
-    return _listed([f"“{name[:40]}”" for name in names])
 
 
 def _left_out(origin: Origin) -> Iterator[str]:
@@ -72,13 +63,13 @@ def _left_out(origin: Origin) -> Iterator[str]:
             by_reason.setdefault(why, []).append(line)
     for why, lines in by_reason.items():
         start = origin.quote(lines[:1])[0].partition(" | ")[0][:40]
+        numbers = [str(line) for line in lines[:_MOST_LISTED]]
+        if len(lines) > _MOST_LISTED:
+            numbers[-1] = f"{len(lines) - _MOST_LISTED + 1:,} more"
         if len(lines) == 1:
             yield f"Line {lines[0]:,} is left out because {why} (“{start}”)."
         else:
-            yield (
-                f"Lines {_listed(list(map(str, lines)))} are left out, each because {why} "
-                f"(the first is “{start}”)."
-            )
+            yield (f"Lines {listed(numbers)} are left out, each because {why} (the first is “{start}”).")
 
 
 def _missing_codes(origin: Origin) -> Iterator[str]:
@@ -90,7 +81,7 @@ def _missing_codes(origin: Origin) -> Iterator[str]:
         cells = plural(sum(counts.values()), "cell")
         yield (
             f"{code:.12g} is taken as a code for a missing value, and so as blank: {cells} in "
-            f"{_names(list(counts))}."
+            f"{quoted(list(counts), _MOST_LISTED)}."
         )
     if len(holders) > _MOST_LISTED:
         yield f"So are {plural(len(holders) - _MOST_LISTED, 'more code')}."
@@ -101,17 +92,20 @@ def _columns(origin: Origin, guesses: Mapping[str, Guess]) -> Iterator[str]:
     if timed := [
         name for name, found in columns.items() if found.kind is Kind.DURATIONS and not found.in_doubt
     ]:
-        yield f"Durations are counted in minutes: {_names(timed)}."
+        yield f"Durations are counted in minutes: {quoted(timed, _MOST_LISTED)}."
     if limits := {
         name: found.numbers.limit for name, found in columns.items() if found.numbers and found.numbers.limit
     }:
-        yield f"A cell such as “{next(iter(limits.values()))}” counts as its limit: {_names(list(limits))}."
+        yield (
+            f"A cell such as “{next(iter(limits.values()))}” counts as its limit: "
+            f"{quoted(list(limits), _MOST_LISTED)}."
+        )
     if mixed := [
         name for name, found in columns.items() if found.stray_word and guesses[name].role != "identifier"
     ]:
         yield (
             f"Mostly numbers, but not taken as measurements because many cells are not, such as "
-            f"“{str(columns[mixed[0]].stray_word)[:30]}”: {_names(mixed)}."
+            f"“{str(columns[mixed[0]].stray_word)[:30]}”: {quoted(mixed, _MOST_LISTED)}."
         )
 
 

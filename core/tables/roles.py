@@ -203,7 +203,7 @@ def _are_running_codes(values: Floats, expected: bool) -> bool:
     if ties_expected >= 6:
         return True
     rising = bool((np.diff(values) > 0).all())
-    return rising and (expected or (len(values) >= 8 and values[0] >= 100 and ties_expected >= 1.5))
+    return rising and (expected or bool(len(values) >= 8 and values[0] >= 100 and ties_expected >= 1.5))
 
 
 def _judge_sorted_blocks(guesses: dict[str, Guess], numbers: _Numbers) -> None:

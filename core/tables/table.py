@@ -15,6 +15,9 @@ from .layout.reasons import LeftOut
 from .origin import Origin
 from .roles import Guess, Role, guess_roles
 
+PERCENTS = "percents"
+"""In a frame's `attrs`: the columns in percent, and for each whether the file stored it as fractions."""
+
 
 @dataclass(frozen=True)
 class ReadOptions:

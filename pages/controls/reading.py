@@ -37,20 +37,20 @@ def reading_controls() -> None:
         if table.is_matrix:
             field("Decimal mark", "decimal", DECIMALS)
             return
-        if table.found.header_row is None:  # Parquet has no layout to get wrong
-            return
         if table.found.encoding:
             field("Encoding", "encoding", ENCODINGS)
+        if table.found.separator:
             field("Separator", "separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()})
-        label = "The header is on line (0 for none)"
-        bound(
-            st.number_input,
-            label,
-            "read_header",
-            table.found.header_row,
-            lambda line: reread(header_row=line),
-            min_value=0,
-        )
+        if table.found.header_row is not None:  # Parquet and the like have no layout to get wrong
+            label = "The header is on line (0 for none)"
+            bound(
+                st.number_input,
+                label,
+                "read_header",
+                table.found.header_row,
+                lambda line: reread(header_row=line),
+                min_value=0,
+            )
         field("Decimal mark", "decimal", DECIMALS)
         field(
             "A date such as 03/04", "day_first", {True: "Day first: 3 April", False: "Month first: March 4"}

@@ -9,7 +9,7 @@ from core.prepare.steps import TITLES, StepKind
 from core.words import plural
 
 from ..panels.text import plain
-from ..server import state
+from ..server import opening, state
 from .rows import prepare_with
 from .widgets import action, bound
 
@@ -35,7 +35,7 @@ def steps_panel(prepared: Prepared | None) -> None:
             "Exactly as given",
             "as_given",
             preparation.as_given,
-            lambda on: prepare_with(replace(preparation, as_given=on)),
+            _take_as_given,
             help="Take no automatic step beyond the scaling, as a textbook would.",
         )
     if preparation.as_given:
@@ -50,6 +50,14 @@ def steps_panel(prepared: Prepared | None) -> None:
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.markdown(f":gray[Undone: {TITLES[kind].lower()}.]", width="stretch")
                 action("Redo", _redo, kind, key=f"redo_{kind}")
+
+
+def _take_as_given(on: bool) -> None:
+    """Codes for missing values are blanked when the file is read, so they need another reading."""
+    table = state.table()
+    if table.origin and (table.origin.blanked if on else table.found.missing_codes is False):
+        opening.reread(missing_codes=False if on else None)
+    prepare_with(replace(state.settings().preparation, as_given=on))
 
 
 def _redo(kind: StepKind) -> None:

@@ -9,6 +9,7 @@ import streamlit as st
 
 from core import InputError
 from core.errors import AmbiguousFile
+from core.export.labelled import csv_like_its_file
 from core.export.workbook import new_rows_workbook
 from core.figures.new_rows import now_and_originally
 from core.model.file import model_from_bytes
@@ -22,7 +23,7 @@ from ..controls.sidebar import show_notes
 from ..controls.widgets import action, bound, uploader
 from ..server import state
 from .charts import chart
-from .downloads import download, download_table, file_name
+from .downloads import download, file_name
 from .text import plain
 
 _QUICK_CELLS = 500_000
@@ -96,7 +97,12 @@ def _kept_file(label: str, key: str) -> File | None:
 def _show(new: NewRows) -> None:
     (st.warning if new.looks_different or not new.shares["Rows"].any() else st.success)(plain(new.verdict))
     with st.container(horizontal=True):
-        download_table("Labelled CSV", file_name(new.table, "labelled.csv"), new.labelled, primary=True)
+        download(
+            "Labelled CSV",
+            file_name(new.table, "labelled.csv"),
+            lambda _: csv_like_its_file(new.table, new.labelled()),
+            primary=True,
+        )
         download(
             "Labelled Excel",
             file_name(new.table, "labelled.xlsx"),

@@ -11,10 +11,11 @@ from python_calamine import CalamineWorkbook
 
 from core import InputError
 from core.export.xlsx import Sheet, xlsx_bytes
+from core.tables.formats.frames import series_cells
 
 
-def opened(frame, values=None):
-    return openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"Rows": Sheet(frame, values or {})})))["Rows"]
+def opened(frame):
+    return openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"Rows": Sheet(frame)})))["Rows"]
 
 
 def test_text_is_text_whatever_it_looks_like():
@@ -45,24 +46,10 @@ def test_a_sheet_states_its_true_size():
     assert openpyxl.load_workbook(io.BytesIO(data), read_only=True)["Rows"].calculate_dimension() == "A1:C3"
 
 
-def test_typed_numbers_are_numbers_that_show_as_typed():
-    sheet = opened(pd.DataFrame({"a": ["1.50", "-3", "n/a", ""]}), {0: pd.Series([1.5, -3, np.nan, np.nan])})
-    assert [(cell.value, cell.number_format) for cell in sheet["A"][1:3]] == [(1.5, "0.00"), (-3, "0")]
-    assert [cell.value for cell in sheet["A"][3:]] == ["n/a", None]
-
-
-@pytest.mark.parametrize(
-    ("typed", "value"), [("007", 7), ("1.234", 1234), ("$5", 5), ("900000000000000011", 9e17), ("1e3", 1e3)]
-)
-def test_a_column_stays_text_if_excel_would_change_any_of_it(typed, value):
-    sheet = opened(pd.DataFrame({"a": ["1", typed]}), {0: pd.Series([1, value])})
-    assert [cell.value for cell in sheet["A"]] == ["a", "1", typed]
-
-
 def test_a_long_sheet_and_an_empty_one():
     count = 260_000
     frame = pd.DataFrame({"n": np.arange(count), "typed": np.arange(count).astype(str)})
-    data = xlsx_bytes({"Long": Sheet(frame, {1: frame["n"]}), "Empty": Sheet(frame.head(0))})
+    data = xlsx_bytes({"Long": Sheet(frame, {1: series_cells(frame["n"])}), "Empty": Sheet(frame.head(0))})
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     assert book.get_sheet_by_name("Long", load_merged_cells=False).to_python()[1:] == [
         [n, n] for n in range(count)

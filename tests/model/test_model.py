@@ -166,7 +166,7 @@ def test_shares_and_surprises_in_a_new_table():
 
     gentoo = PENGUINS.frame.query("Species == 'Gentoo'").dropna()
     assert label_new_rows(model, core.table_from_frame(gentoo)).shares["Share now"].max() == 1
-    changed = gentoo.assign(**{"Body mass (g)": gentoo["Body mass (g)"] / 1000, "Island": "Atlantis"})
+    changed = gentoo.assign(**{"Body mass (g)": gentoo["Body mass (g)"] * 2.2, "Island": "Atlantis"})
     changed.iloc[0, 2] = np.nan
     other = label_new_rows(model, core.table_from_frame(changed))
     assert "check that the units" in other.verdict

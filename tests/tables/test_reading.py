@@ -11,15 +11,11 @@ from numpy.testing import assert_allclose
 import core
 from core.errors import AmbiguousFile
 from core.tables import limits
-from core.tables.reading import read_bytes
-from core.tables.table import ReadOptions
+
+from .files import read
 
 CLEAN = "name,x,y\nAnn,1.5,20\nBob,2.25,30\nCy,-4,45\nDi,7,51\n"
 X, Y = [1.5, 2.25, -4, 7], [20, 30, 45, 51]
-
-
-def read(text, **options):
-    return read_bytes(text.encode() if isinstance(text, str) else text, "t.csv", ReadOptions(**options))
 
 
 def column(*cells, beside="1"):
@@ -295,7 +291,9 @@ REFUSED = {
     "line 3 is not closed": b'x,name\n1,a\n2,"b\n3,c\n4,d\n',
     "60,001 columns": b"1," * 60_000 + b"1\n",
     "rows or more": b"1\n" * 5_100_000,
-    "cells or more": workbook(A={"A1": ["x"], "XFD1048576": [1]}),
+    "cells or more": workbook(
+        A={f"{column}{row}": [1] for column in ("A", "XFD") for row in range(1, 9000, 90)}
+    ),
 }
 
 

@@ -13,11 +13,10 @@ from ...tables.layout.headers import unique_names
 from ...tables.limits import check_shape
 from ...tables.roles import Guess
 from ...tables.table import Table, table_from_frame
-from ...words import plural, sentences
+from ...words import plural, quoted, sentences
 from ..filters import in_words, kept_rows
 from ..reasons import Reason
 from ..recipe import Feature, level_key, level_names, match_columns
-from ..steps import quoted
 from ..survey import survey
 from .plan import Plan, Summary
 

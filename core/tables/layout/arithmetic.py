@@ -166,10 +166,17 @@ def total_of_all(rows: Rows, by_name: bool = True) -> dict[int, LeftOut]:
     named = np.flatnonzero(rows.only_word)
     for place in dict.fromkeys([*largest.tolist(), *(named.tolist() if len(named) < 3 else [])]):
         row, body = rows[place : place + 1], np.delete(rows.values, place, axis=0)
-        digits, sums = evidence(row.values, Parts.of(body), rows.units, of_all=True)
+        parts = Parts.of(body)
+        digits, sums = evidence(row.values, parts, rows.units, of_all=True)
         at_an_edge = place in (0, len(rows) - 1)
         if digits[0] > 0 and (sums[0] or row.word[0]) and digits[0] + row.cue[0] >= ENOUGH + (not at_an_edge):
             return as_reasons(row.places, sums)
+        # With totals of parts among the others, those add up to two or three times the whole.
+        for layers in (2, 3) if by_name else ():
+            layered = evidence(row.values, replace(parts, total=parts.total / layers), rows.units)[0]
+            is_whole = np.abs(row.values * layers - parts.total) <= rows.units * len(rows) ** 0.5
+            if is_whole.sum() > 1 and layered[0] + row.cue[0] >= ENOUGH + 1.5:
+                return {int(row.places[0]): LeftOut.TOTAL}
         if by_name and row.only_word[0] and len(named) < 3 and is_largest(row.values / 1.5, body)[0]:
             return {int(row.places[0]): LeftOut.TOTAL}
     return {}

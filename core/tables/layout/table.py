@@ -268,7 +268,7 @@ def _table_end(tail: list[Line], top: list[Line], numeric: list[int], another_fo
 
 def _over_their_columns(names: list[str], found: _Found) -> list[str]:
     """R leaves out the header's first cell, above the row names."""
-    last, top = found.header.lines[-1].length, found.top
+    last, top = max(line.length for line in found.header.lines), found.top
     one_short = last < len(top[0].cells) and all(line.length > last and line.cells[last] for line in top)
     if one_short and len({line.cells[0] for line in top}) == len(top):
         rising = [line.cells[0] for line in top] == sorted(line.cells[0] for line in top) and len(top) > 3

@@ -33,8 +33,6 @@ def as_stored(cells: Cells, column: Column) -> Cells:
         values, shapes, found = _from_text(cells if cells.stored is None else cells.take(typed), column)
         stored[typed], styles[typed] = values, shapes + len(formats)
         formats += found
-    elif cells.stored is not None:  # a long identifier of which the stored number has lost digits
-        stored[np.asarray(cells.written.is_valid())] = np.nan
     result = Cells(cells.written, stored, styles, formats)
     stored[~np.isfinite(stored) | (result.storing(Meaning.DATE) & (stored < _FIRST_SOUND_DAY))] = np.nan
     return result

@@ -34,6 +34,15 @@ class _Suspect:
 
 
 def find_missing_codes(columns: Mapping[str, Floats]) -> dict[str, tuple[float, ...]]:
+    codes = _outermost_codes(columns)
+    # -999 at one end of a column hides how far out 999 is at the other.
+    rests = {
+        name: np.where(np.isin(columns[name], found), np.nan, columns[name]) for name, found in codes.items()
+    }
+    return codes | {name: codes[name] + more for name, more in _outermost_codes(rests).items()}
+
+
+def _outermost_codes(columns: Mapping[str, Floats]) -> dict[str, tuple[float, ...]]:
     suspects = {name: found for name, values in columns.items() if (found := list(_suspects(values)))}
     holders = Counter(
         value
@@ -84,6 +93,8 @@ def _is_code(suspect: _Suspect, columns: int) -> bool:
         or (suspect.count < 2 and columns < 3 and not suspect.apart_in_sign)
     ):
         return False
+    if value < 0 and value % 100 == 0 and suspect.gap >= 2:
+        return True
     if suspect.apart_in_sign:
         return value == -1 or value % 100 == 0 or suspect.gap >= 5 or columns > 2
     return (

@@ -1,0 +1,185 @@
+import datetime
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from core.errors import AmbiguousFile
+
+from .files import lines, read, sheet
+
+RNG = np.random.default_rng(5)
+
+
+def column(cells, name="v", separator="\t", **options):
+    rows = ((f"r{n}", cell) for n, cell in enumerate(cells))
+    return read(lines(("who", name), *rows, separator=separator), **options)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["2.007", "843", "1.458", "689"], [2007, 843, 1458, 689]),
+        (["1.025", "2", "1.333"], [1.025, 2, 1.333]),
+        (["5", "1,200", "12", "3,400"], [5, 1200, 12, 3400]),
+        (["<0,5", "1,5", "> 20", "≤3", "2"], [0.5, 1.5, 20, 3, 2]),
+        (["0", "1", "2", "3+"], [0, 1, 2, 3]),
+        (
+            ["25535 ", "17151 b", ": c", "12 ep", "4 (p)", "7¹", "8 [1]", "x"],
+            [25535, 17151, np.nan, 12, 4, 7, 8, np.nan],
+        ),
+        (["%12,5", "%3"], [12.5, 3]),
+    ],
+)
+def test_spellings(cells, values):
+    assert_allclose(column(cells).frame["v"], values)
+
+
+def test_dollars_follow_the_files_decimal_commas():
+    assert read("a;b\n$1.250;10,2\n$2.400;11,5\n").frame["a"].tolist() == [1250, 2400]
+
+
+def test_one_slip_does_not_change_the_other_cells():
+    values = [6.725, 1.118, 4.333, 1.071]
+    assert read(sheet([["v"], *zip([*values, "2,5"])])).frame["v"].tolist() == [*values, 2.5]
+    assert column([*values, '"2,5"'], separator=",").frame["v"].tolist() == [*values, 2.5]
+    with pytest.raises(AmbiguousFile, match=r"6\.725"):
+        column([*values, "2,5"], separator=";")
+
+
+def test_a_matrix_has_the_same_parser():
+    text = ";A;B;C\nA;0;2.007;843\nB;2.007;0;1.600\nC;843;1.600;0\n"
+    assert read(text).frame["B"].tolist() == [2007, 0, 1600]
+    stored = [(None, *"ABC"), ("A", 0, 6.725, "2,5"), ("B", 6.725, 0, 1.125), ("C", 2.5, 1.125, 0)]
+    assert read(sheet(stored)).frame["A"].tolist() == [0, 6.725, 2.5]
+
+
+def test_cells_that_end_in_spaces_and_flags_do_not_split_there():
+    rows = [
+        ("geo", "2019 ", "2020 ", "2021 "),
+        ("AA", "25535 ", "17151 b", ": "),
+        ("BB", ": ", "4270 ", "4420 p"),
+    ]
+    assert read(lines(*rows)).frame["2020"].tolist() == [17151, 4270]
+
+
+def test_bands_are_categories():
+    assert column(["<3", ">=3", "<3", "<3", ">=3"]).guesses["v"].role == "category"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "minutes"),
+    [
+        ("v", ["2:35:12", "0:45:00", "3:00:30"], [155.2, 45, 180.5]),
+        ("v", ["34:00", "12:30", "-"], [34, 12.5, np.nan]),
+        ("v", ["58:30", "1:02:00", "DNF", "59:00"], [58.5, 62, np.nan, 59]),
+        ("v", ["3:45", "4:30", "2:15.6"], [3.75, 4.5, 2.26]),
+        ("v", ["54:00:00", "02:00:00"], [3240, 120]),
+        ("v", ["1 days 02:00:00", "0 days 00:30:00"], [1560, 30]),
+        ("v", ["1h 20m", "45m", "2h", "1h 5m 30s"], [80, 45, 120, 65.5]),
+        ("Hours worked", ["7:30", "8:15"], [450, 495]),
+        ("Duration", ["12:30:00", "09:15:00"], [750, 555]),
+    ],
+)
+def test_durations(name, cells, minutes):
+    table = column(cells, name)
+    assert table.features == [name]
+    assert_allclose(table.frame[name], minutes)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("v", ["9:30 AM", "1:15 PM", "11:00 am"]),
+        ("v", ["08:30", "17:45", "12:00", "21:10"]),
+        ("Time", [f"{hour}:00:00" for hour in range(24)]),
+        ("Arrival", ["1:30", "2:45", "4:00"]),
+    ],
+)
+def test_times_of_day_are_no_features(name, cells):
+    assert column(cells, name).features == []
+
+
+def test_a_workbooks_times_and_durations():
+    rows = [
+        (
+            datetime.time(9 + n, 30),
+            datetime.timedelta(hours=9 * n + 1),
+            datetime.timedelta(seconds=500 + n * 30),
+        )
+        for n in range(4)
+    ]
+    table = read(sheet([("a", "b", "c"), *rows], {0: "hh:mm", 1: "[h]:mm:ss", 2: "mm:ss"}))
+    assert table.features == ["b", "c"]
+    assert_allclose(table.frame[["b", "c"]].iloc[3], [28 * 60, 590 / 60])
+
+
+@pytest.mark.parametrize(
+    ("usual", "codes"),
+    [
+        (RNG.normal(0, 1, 60).round(2), [-999] * 3),
+        (RNG.normal(0, 1, 60).round(2), [-9999]),
+        (RNG.integers(1, 6, 60), [99, 99, 98]),
+        (RNG.integers(1, 6, 60), [-9, -8, -9]),
+        (RNG.integers(18, 80, 60), [999] * 2),
+        (RNG.integers(18, 80, 60), [-1] * 4),
+        (RNG.integers(2, 1500, 60), [-200] * 5),
+        (RNG.integers(0, 2, 60), [99] * 5),
+        (RNG.lognormal(10, 0.6, 60).round(), [999999] * 3),
+        (RNG.uniform(980, 1040, 60).round(1), [9999.9] * 2),
+        (RNG.normal(10, 8, 60).round(1), [-99.9] * 2),
+        (RNG.normal(10, 8, 60).round(1), [-200] * 4),
+        (RNG.uniform(1, 9, 60).round(1), [-999, 999, -999, 999]),
+    ],
+)
+def test_missing_value_codes_are_blanks_and_said_so(usual, codes):
+    cells = [*usual[:30], *codes, *usual[30:]]
+    table = column(cells)
+    assert table.frame["v"].dropna().tolist() == usual.tolist()
+    assert f"{codes[0]} is taken as a code" in " ".join(table.notes)
+    assert column(cells, missing_codes=False).frame["v"].tolist() == cells
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [*RNG.integers(100, 1500, 60), 999, 999],
+        [*RNG.integers(100, 950, 60), 999, 999],
+        [*RNG.integers(5, 120, 60), 999],
+        [9, 19, 29, 49, 99, 199, 49, 19, 999, 999],
+        [*RNG.integers(18, 85, 60), 99, 99],
+        [*RNG.integers(60, 120, 60), 0, 0, 0],
+        [*RNG.integers(-1, 6, 60)],
+        [*RNG.integers(0, 5, 60), 9, 9],
+        [*RNG.integers(-150, 400, 60), -200, -200],
+        [*RNG.integers(200, 2000, 60), 10_000, 10_000],
+        [1, 1, 1, 500, 500],
+    ],
+)
+def test_real_values_stay(cells):
+    assert column(cells).frame["v"].tolist() == cells
+
+
+def test_a_code_in_one_column_is_a_real_value_in_another():
+    rows = [
+        (age, price) for age, price in zip(RNG.integers(18, 80, 40), RNG.integers(100, 990, 40), strict=True)
+    ]
+    frame = read(lines(("age", "price"), *rows, (999, 500), (999, 999), (30, 999))).frame
+    assert frame.isna().sum().tolist() == [2, 0]
+
+
+def test_a_column_of_mostly_numbers_that_is_left_out_is_flagged():
+    table = column([1.5, "trace", 2.5, 3.5, "low", 4.5, "high", 6.5, 7.5, 8.5])
+    assert table.guesses["v"].doubtful and table.features == []
+    assert "“trace”" in table.notes[0] and table.frame["v"].sum() == 34.5
+
+
+def test_a_wide_table_reads_as_its_columns_would():
+    values = RNG.uniform(0, 50, (6, 400)).round(2)
+    rows = [[f"r{n}", *map(str, row), f"0{n}17", f"{n}%"] for n, row in enumerate(values)]
+    rows[2][150], values[2, 149] = "12O", np.nan
+    for separator, mark in (",.", ";,"):
+        text = lines(["who", *(f"g{n}" for n in range(400)), "zip", "share"], *rows, separator=separator)
+        table = read(text.replace(".", mark))
+        assert_allclose(table.frame[table.features[:400]], values)
+        assert table.frame["zip"][1] == "0117" and "12O" in table.notes[0]
