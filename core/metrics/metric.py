@@ -106,13 +106,6 @@ class Metric:
 
     @property
     def cost_name(self) -> str:
-        """What one row adds to the k-means loss."""
-        return {1.0: "distance", 2.0: "squared distance"}.get(
-            self.cost_power, f"distance to the power {self.p:g}"
-        )
-
-    @property
-    def cost_name(self) -> str:
         """What one row adds to the loss."""
         named = {1.0: "distance", 2.0: "squared distance"}
         return named.get(self.cost_power, f"distance to the power {self.p:g}")

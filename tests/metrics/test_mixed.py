@@ -12,6 +12,7 @@ from sklearn.metrics.pairwise import haversine_distances
 import core
 from core.analysis.distances import fitted_metrics
 from core.analysis.distances.contributions import column_parts
+from core.figures.animations.kmeans import kmeans_animation
 from core.figures.formulas import filled_formula
 from core.metrics import METRICS, embed
 from core.metrics.prepared import is_offered
@@ -229,6 +230,7 @@ def test_a_town_on_the_date_line_is_one_town_everywhere():
     town = result.labels[groups == 0][0]
     assert abs(result.averages[town, 1]) > 179 and abs(result.fit.centers[town, 1]) > 179
     assert 700 < result.diameters().lengths[town] < 1000 and result.dataset.units == "km"
+    assert "widest gap, in km" in kmeans_animation(result).figure.to_json()
     assert result.scatter.within[town] / result.sizes[town] == pytest.approx(2 * (111 * 3) ** 2 / 3, rel=0.3)
     view = run(frame[groups < 2], "great_circle", k=2).dataset.view()
     assert view.titles == ("longitude", "latitude") and np.ptp(view.xy[groups[groups < 2] == 0, 0]) < 6

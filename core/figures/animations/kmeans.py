@@ -191,7 +191,9 @@ def _animate(result: Result[KMeansResult], axes: Axes, moments: list[Moment], he
     styles = [*panels.bar_styles(result.names), *picture.styles(), panels.LOSS_STYLE]
     frames: list[Spec] = []
     for now, moment in enumerate(moments):
-        frame: Spec = {"layout": {"annotations": panels.titles(moment)}}
+        frame: Spec = {
+            "layout": {"annotations": panels.titles(moment, result.dataset.space.metric.is_on_globe)}
+        }
         traces = [*picture.placed(now), panels.loss_values(moments, now)]
         if moment.action in ("assign", "start") or moment.skipped:
             traces = [

@@ -33,6 +33,7 @@ _TITLES = {
     "3": ("Scatter", "spread around the average"),
     "5": ("Loss", "late gains magnified"),
 }
+_IN_KM = {"2": "widest gap, in km", "3": "spread, in km²"}
 
 
 def bar_styles(names: tuple[str, ...]) -> list[Spec]:
@@ -137,7 +138,7 @@ def _loss_axis(moments: list[Moment]) -> Spec:
     return theme.axis(range=span, tickvals=ticks.tolist(), ticktext=texts, fixedrange=True)
 
 
-def titles(moment: Moment) -> list[Spec]:
+def titles(moment: Moment, in_km: bool) -> list[Spec]:
     """The panels' names, then their explanations, for which a phone has no room."""
     mark = "≈" if moment.grouping and moment.grouping.estimated else ""
     loss = "" if moment.loss is None else f" {mark}{theme.number(moment.loss)}"
@@ -146,7 +147,8 @@ def titles(moment: Moment) -> list[Spec]:
         panel_title(f"<b>{name}{loss if number == _LOSS_PANEL else ''}</b>", number)
         for number, (name, _) in _TITLES.items()
     ]
-    return names + [panel_title(aside, number, "right") for number, (_, aside) in _TITLES.items()]
+    asides = {number: aside for number, (_, aside) in _TITLES.items()} | (_IN_KM if in_km else {})
+    return names + [panel_title(aside, number, "right") for number, aside in asides.items()]
 
 
 def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
