@@ -16,7 +16,7 @@ from .test_awkward_tables import every_tab
 from .test_learn import place
 
 PAGES = (
-    *("kmeans", "data", "distances", "clusters", "choose_k", "trust", "profiles", "geometry", "take_away"),
+    *("kmeans", "data", "distances", "clusters", "choose_k", "trust", "geometry", "take_away"),
     *("compare", "race", "kmedoids", "hierarchical", "spanning_tree", "fuzzy_equivalence", "density"),
 )
 
@@ -30,7 +30,7 @@ def test_every_page_and_download(name):
         for view in every_tab(go_to(app, page)):
             assert not errors(view), page
             assert " nan" not in text(view), page
-    assert METRICS[name].unit in text(go_to(app, "clusters"))
+    assert METRICS[name].unit in text(go_to(app, "geometry"))
     result = current_result(app)
     assert METRICS[name].label in report_html(result) and workbook_bytes(result).startswith(b"PK")
 
