@@ -39,7 +39,7 @@ MOST_UNDOS = 30
 
 def practice_columns() -> list[str] | None:
     """The board needs a flat picture that hides nothing, so a wider table lends it two columns."""
-    table, now = state.table(), state.settings("kmeans")
+    table, now = state.project().shaped_table, state.settings("kmeans")
     if now.chosen_metric.has_coordinates and len(state.pipeline().prepared(now).features) == 2:
         return None
     numeric = [] if table.is_matrix else list(table.frame.select_dtypes("number").columns)

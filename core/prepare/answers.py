@@ -73,8 +73,8 @@ _LADDERS = [
 # A scale such as "very unlikely ... slightly likely" is one word, its opposite, and these.
 _STRENGTHS = _ladder(
     "barely, slightly, a little|a bit|mildly, somewhat|tend to|partly|partially|probably, moderately, "
-    "fairly|rather, mostly|generally, , quite, very|much|really|far, strongly|highly|definitely, "
-    "extremely|very strongly|very much, completely|totally|entirely|fully|absolutely"
+    "fairly|rather, mostly|generally, , quite, very|much|really|far|a lot, strongly|highly|definitely, "
+    "extremely|very strongly|very much|a great deal, completely|totally|entirely|fully|absolutely"
 )
 _DENIALS = {"not at all": -99.0, "not very": -0.5, "not too": -0.5, "not so": -0.5, "not that": -0.5}
 _MODIFIER = re.compile(

@@ -52,8 +52,9 @@ def select(table: Table, preparation: "Preparation", takes_categories: bool = Tr
     )
 
 
-def _has_two(values: pd.Series) -> bool:
-    return values.iloc[:20].nunique() <= 2 and values.nunique() <= 2
+def _has_few(values: pd.Series) -> bool:
+    """So few values that the steps between them would pass for gaps between groups."""
+    return values.iloc[:20].nunique() <= 3 and values.nunique() <= 3
 
 
 class _Chooser:
@@ -178,12 +179,16 @@ class _Chooser:
                 alike = [name for name in self.names if name in self.scales and not is_background(name)]
             kept = list(dict.fromkeys([*questions, *alike]))
             self._keep_only(kept, f"The table is mainly {len(kept)} columns of one kind.")
+        elif len(rated) >= max(5, len(self.names) / 2):
+            about = [name for name in self.names if is_background(name)]
+            why = "In a survey, what says who answered is used only to describe the clusters: {}."
+            self._drop(StepKind.BACKGROUND, about, why)
 
     def _drop_unrelated(self) -> None:
         if not 2 <= len(self.names) <= relations.MOST_COLUMNS or len(self.table.frame) < relations.LEAST_ROWS:
             return
         sample = self.survey.sample[self.names]
-        discrete = {name for name in self.names if not self._is_measured(name) or _has_two(sample[name])}
+        discrete = {name for name in self.names if not self._is_measured(name) or _has_few(sample[name])}
         if not discrete and len(self.names) < _LEAST_AMID_NOISE:
             return
         alone = [name for name, tied in zip(self.names, relations.related(sample), strict=True) if not tied]

@@ -88,6 +88,20 @@ class Prepared(Encoded):
             notes.append(f"Left out because every row has the same value: {', '.join(self.constants[:8])}.")
         return tuple(notes)
 
+    @property
+    def kind(self) -> str:
+        """What sort of table it was taken for, in a few words. Empty for plain numbers."""
+        kinds = {feature.kind for feature in self.recipe.features}
+        if self.course:
+            return "Curves, by shape" if self.course.by_shape else "Curves, by level"
+        if self.is_place:
+            return "Places"
+        if kinds == {"flag"}:
+            return "Yes or no"
+        if "number" in kinds:
+            return "Numbers and categories" if "level" in kinds else ""
+        return "Categories" if "level" in kinds else "Ordered answers" if "rank" in kinds else ""
+
     @cached_property
     def wild(self) -> Bools:
         """The cells of X that count as less extreme than they are."""

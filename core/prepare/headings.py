@@ -30,6 +30,7 @@ _ANSWER = re.compile(
 )
 _TIME = re.compile(
     r"(?:(?:fiscal|order|calendar) )?(?:year|yr|quarter|month|week|weekday|day|date|hour|time|t|period|wave|"
+    r"visit|trial|round|season|semester|"
     r"time period|jahr|monat|année|año)(?: (?:no|number|of \w+))?|年份?|月份?|日期"
 )
 _BACKGROUND = re.compile(r"\b(?:age|sex|gender|education|educ|income|year|region|weight)\b")

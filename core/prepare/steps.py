@@ -22,13 +22,16 @@ class StepKind(StrEnum):
     BLANKS = "blanks"
 
 
-CHOOSE_COLUMNS = (
-    StepKind.CATEGORIES,
-    StepKind.RANKS,
-    StepKind.BACKGROUND,
-    StepKind.UNRELATED,
-    StepKind.QUIET,
-)
+ROLE_REASONS = {
+    StepKind.CATEGORIES: "Categories are a large part of the table.",
+    StepKind.RANKS: "Ordered answers.",
+    StepKind.TICKS: "A box to tick.",
+    StepKind.BACKGROUND: "It only describes the clusters.",
+    StepKind.UNRELATED: "It has nothing to do with any other column.",
+    StepKind.QUIET: "It seems to be noise.",
+}
+"""For the steps that add or drop columns: why a column has its role."""
+
 TITLES = {
     StepKind.CATEGORIES: "Use the categories",
     StepKind.RANKS: "Rank ordered answers",

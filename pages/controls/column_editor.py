@@ -11,7 +11,7 @@ from core.prepare.answers import natural_order
 from core.prepare.columns import scales_of
 from core.prepare.options import BLANKS, WEIGHT_RANGE, Preparation
 from core.prepare.recipe import Feature, level_names
-from core.prepare.steps import CHOOSE_COLUMNS, Step, StepKind
+from core.prepare.steps import ROLE_REASONS, Step, StepKind
 from core.prepare.survey import survey
 from core.settings import Settings
 from core.tables.roles import MOST_LEVELS, ROLES
@@ -29,9 +29,9 @@ def column_editor() -> None:
     metric, roles = state.settings().chosen_metric, preparation.roles_of(table)
     weights = {} if metric.ignores_weights else dict(preparation.weights)
     features, steps = _as_prepared()
-    by_step = {name: step.title for step in steps if step.kind in CHOOSE_COLUMNS for name in step.columns}
+    by_step = {name: ROLE_REASONS[s.kind] for s in steps if s.kind in ROLE_REASONS for name in s.columns}
     reasons = [
-        guess.reason if guess.role == roles[name] else by_step.get(name, "Chosen in the settings") + "."
+        guess.reason if guess.role == roles[name] else by_step.get(name, "Chosen in the settings.")
         for name, guess in table.guesses.items()
     ]
     # Rows have one name. Choosing "Row name" for a later column makes that one take over.

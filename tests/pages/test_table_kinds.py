@@ -81,3 +81,18 @@ def test_curves_can_be_compared_by_level():
 def test_each_new_example_shows_its_kind(name, kind):
     result = run(EXAMPLES[name].table, EXAMPLES[name].settings)
     assert kind in planted.steps(result) and result.silhouette().mean > 0.3
+
+
+def test_hands_on_lends_two_of_the_columns_that_were_built():
+    app = go_to(press(opened(planted.long_curves()), "Each Shop"), "hands_on")
+    assert not errors(app) and app.selectbox(key="hands_x").value == "1990"
+
+
+def test_the_user_can_put_answers_in_order():
+    sizes = np.array(["Tall", "Grande", "Venti"])[planted.GROUPS]
+    app = opened(planted.plain().assign(Cup=sizes), "What each column is for")
+    picker = next(box for box in app.multiselect if box.label == "From low to high")
+    picker.set_value(["Tall", "Grande", "Venti"])
+    press(on_tab(app, "What each column is for"), "Use this order")
+    ready = current_result(app).prepared
+    assert ready.observed[:3, ready.features.index("Cup")].tolist() == [1, 2, 3]

@@ -57,6 +57,10 @@ TABLES = {
     ),
     "words": (lambda: planted.in_words(planted.ratings()), StepKind.RANKS),
     "survey": (lambda: planted.ratings().assign(age=chance().integers(18, 80, N)), StepKind.BACKGROUND),
+    "short survey": (
+        lambda: planted.ratings().iloc[:, :6].assign(age=GROUPS[::-1] * 9.5, income=chance().normal(size=N)),
+        StepKind.BACKGROUND,
+    ),
     "curves": (planted.curves, StepKind.SHAPE),
     "genes": (planted.genes, StepKind.QUIET),
 }

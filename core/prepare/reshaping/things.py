@@ -16,7 +16,7 @@ _MOST_COLUMNS, _MOST_OFFERED = 100, 4
 _FULL_GRID, _NO_REPEATS = 0.6, 0.98
 _ACTOR = re.compile(
     r"\b(?:customer|cust|client|user|member|patient|account|card|shopper|buyer|visitor|guest|donor|student|"
-    r"employee|person|subject|participant|respondent|player|driver|household|kunde|cliente)(?:id|s|nummer)?"
+    r"employee|person|subject|participant|respondent|player|driver|household|kunden?|cliente)(?:id|s|nummer)?"
     r"(?: (?:id|no|nr|number|name|key|code|unique id))?$|^e ?mail$|客户|用户|会员"
 )
 _THING = re.compile(
@@ -94,7 +94,7 @@ def _likely_things(table: Table) -> list[Thing]:
             bool(across),
             is_named and not is_occasion(name),
             is_named,
-            is_busy and kind != "f",
+            is_busy,
         ]
         if any(likelihood):
             found.append((likelihood, Thing(name, count, across)))
