@@ -18,6 +18,7 @@ def steps_link(prepared: Prepared) -> None:
     """One line, for a page whose picture comes first."""
     if prepared.steps:
         label = plural(len(prepared.steps), "automatic step")
+        label = f"{prepared.kind} · {label}" if prepared.kind else label
         about = plain("; ".join(dict.fromkeys(step.title for step in prepared.steps)))
         st.page_link("pages/data.py", label=label, icon=":material/auto_fix_high:", help=about)
 
