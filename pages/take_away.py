@@ -15,6 +15,7 @@ from core.findings.choose_k import USUAL_MOST_K, recommend_k
 from core.model.file import model_bytes
 from core.model.model import Model, make_model, rows_given_away
 from core.prepare.reshaping.tables import Summarised
+from core.project.saved import SavedFit
 from core.project.sources import File
 from core.tables.drawing import Drawing
 from core.words import plural, sentences
@@ -128,7 +129,11 @@ new_tab, python_tab = st.tabs(["Label a new file", "Do it in Python"], key="take
 if new_tab.open:
     with new_tab:
         label_a_new_file(Current(model, result.summary) if model else None)
-if python_tab.open:
+if python_tab.open and isinstance(result.fit, SavedFit):
+    python_tab.markdown(
+        "Only the project file gives these clusters: open it with `load_project(path).result()`."
+    )
+elif python_tab.open:
     with python_tab:
         origin = project.source
         source = (origin.name, origin.options) if isinstance(origin, File | Drawing) else origin

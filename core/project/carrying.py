@@ -71,7 +71,7 @@ def carry_over(earlier: Project, new: Project) -> tuple[Project, str]:
     return kept, sentences(
         f"Kept from {earlier.table.name}: {what}.",
         _names_kept(earlier, kept),
-        _not_kept(before),
+        _not_kept(earlier),
         f"No longer in the file: {_listed(lost)}." if lost else None,
         f"New, and not clustered on: {_listed(unused)}." if unused else None,
     )
@@ -216,12 +216,15 @@ def _names_kept(earlier: Project, kept: Project) -> str | None:
     return None
 
 
-def _not_kept(before: Settings) -> str | None:
+def _not_kept(earlier: Project) -> str | None:
+    before, source = earlier.settings, earlier.source
     after = portable_settings(before)
     options = before.chosen_method.options
     left = [option.label for option in options if before.option(option.name) != after.option(option.name)]
     if after.preparation != before.preparation:
         left.append("Rows set aside")
+    if isinstance(source, File) and portable(source.options) != source.options:
+        left.append("What the matrix holds" if source.options.matrix else "Lines put back or left out")
     return f"Not kept, as true of that table alone: {_listed(left)}." if left else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import InputError
 from core.project.sources import File
@@ -26,7 +27,7 @@ def bound(
         key = _fresh_key(key, value)
     if key not in held or held[key] != value or held.get(f"{key} known") != known:
         held[key], held[f"{key} known"] = value, known
-    return widget(label, key=key, on_change=lambda: state.attempt(save, held[key]), **more)
+    return widget(label, key=key, on_change=lambda: state.attempt(lambda: save(held[key])), **more)
 
 
 def send_values_again() -> None:
@@ -56,7 +57,8 @@ def uploader(label: str, key: str, take: Callable[[File], None], **more: Any) ->
     own_key = f"{key}-{held.get(f'{key} taken', 0)}"
 
     def hand_over() -> None:
-        if file := held[own_key]:
+        # After a quick second click the browser reports the same file again, now as a deleted one.
+        if isinstance(file := held.get(own_key), UploadedFile):
             state.begin(take, File(file.name, file.getvalue()))
             held[f"{key} taken"] = held.get(f"{key} taken", 0) + 1
             drop_upload(file.file_id)

@@ -45,7 +45,7 @@ def test_a_closed_fold_forces_nothing_on_the_next_table(page, server, fold):
 
 def test_back_goes_to_the_last_page_however_many_settings_changed(page, server):
     visit(page, server)
-    go_to(page, "Results", "Clusters")
+    go_to(page, "Results", "Who is in them?")
     for k in (4, 5):
         type_number(page, "Number of clusters", k)
     page.go_back()

@@ -24,7 +24,7 @@ def wait_for_empty_store(page):
 
 
 def assert_work_is_there(page, name="customers"):
-    go_to(page, "Results", "Clusters")
+    go_to(page, "Results", "Who is in them?")
     file, table = labelled_download(page)
     assert file == f"{name}-clusters.csv"
     assert set(table["cluster_name"]) == {"Regulars", "Cluster 2"}
@@ -34,7 +34,6 @@ def test_work_outlasts_the_server(page, tmp_path):
     with serving() as (address, _):
         visit(page, address)
         upload_and_name(page, customers_file(tmp_path))
-        go_to(page, "Results", "Clusters")
         token = page.evaluate("flockviewTab.token")
     with serving(port=int(address.rsplit(":", 1)[1])):
         page.wait_for_function(
@@ -107,12 +106,19 @@ def test_a_file_that_was_not_kept_is_asked_for_and_the_rest_comes_back(page, ser
     assert_work_is_there(page)
 
 
-def test_a_file_of_over_20_mb_is_kept(page, server, tmp_path):
+def test_a_file_of_over_20_mb_is_kept_and_so_is_a_click_while_it_is_read(page, server, tmp_path):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(2_000, 2)), columns=["a", "b"])
     frame.assign(remark=[f"{row} " + "word " * 2_200 for row in range(2_000)]).to_csv(tmp_path / "big.csv")
     assert (tmp_path / "big.csv").stat().st_size > 21_000_000
     visit(page, f"{server}/clusters")
-    upload(page, tmp_path / "big.csv")
+    page.get_by_role("radio", name="Upload").click()
+    settle(page)
+    with page.expect_response(lambda response: "upload_file" in response.url):
+        page.locator("input[type=file]").set_input_files(tmp_path / "big.csv")
+    page.wait_for_timeout(100)
+    page.get_by_role("radio", name="City blocks").dispatch_event("click")
+    expect(page.get_by_text(literal("Using big.csv"))).to_be_visible()
+    expect(page.get_by_text("Showing:")).to_contain_text("City blocks")
     expect(page.locator("html")).to_have_attribute("data-kept", "yes")
     page.reload()
     expect(page.get_by_text(literal("Using big.csv: 2,000 rows"))).to_be_visible()

@@ -19,7 +19,7 @@ from .work import labelled_download, literal
 
 SEEDS = [int(seed) for seed in os.environ.get("RANDOM_STEPS_SEEDS", "1").split()]
 STEPS = 24
-PAGES = [("K-means",), ("Data",), ("Results", "Clusters")]
+PAGES = [("K-means",), ("Data",), ("Results", "Who is in them?")]
 DISTANCES = ["euclidean", "manhattan", "chebyshev"]
 # Drawn marks by their fill: Plotly's data can be right while its picture is not.
 DRAWN_SIZES = """count => {
@@ -60,7 +60,7 @@ class Visitor:
 
     def change_k(self):
         if self.place == ("Data",):  # it has no k
-            self.change_page(("Results", "Clusters"))
+            self.change_page(("Results", "Who is in them?"))
         self.expected["k"] = self.random.randint(2, 6)
         type_number(self.page, "Number of clusters", self.expected["k"])
 

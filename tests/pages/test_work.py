@@ -40,7 +40,7 @@ def notice(app):
 
 
 def with_a_name(app):
-    return go_to(app, "profiles").text_input(key="name_0").set_value("Young").run()
+    return go_to(app, "clusters").text_input(key="name_0").set_value("Young").run()
 
 
 def follow(query):
@@ -105,7 +105,7 @@ def test_saved_clusters_show_on_every_results_page_until_the_new_ones_are_taken(
     saved = with_labels(named_project(), [0] * 28 + [1] * 21 + [2] * 11)
     app = upload(open_app(), project_bytes(saved), "old.flockview")
     assert "finds other clusters" in notice(app)
-    for page in ("clusters", "trust", "profiles", "geometry", "take_away"):
+    for page in ("clusters", "trust", "geometry", "take_away"):
         assert not errors(go_to(app, page)) and "saved in the project" in notice(app)
     assert current_result(app).sizes.tolist() == [28, 21, 11]
     assert current_result(press(go_to(app, "kmeans"), "Use this result")).sizes.tolist() == [30, 20, 10]
