@@ -25,8 +25,8 @@ CUT = Cut(METHOD, "level", "level")
 def controls() -> None:
     CUT.field("Or cut at this level λ")
     with st.expander("From distance to similarity"):
-        field = partial(st.number_input, value=None, min_value=1e-300, max_value=1e300, step=0.1, format="%g")
-        option(field, "c", METHOD, placeholder="Automatic")
+        field = partial(st.number_input, min_value=1e-300, max_value=1e300, step=0.1, format="%g")
+        option(field, "c", METHOD, clearable=True, placeholder="Automatic")
         st.caption("Automatic gives the farthest pair a similarity of 0, and keeps given similarities.")
 
 

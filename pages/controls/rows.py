@@ -182,12 +182,7 @@ def _range(values: pd.Series, ends: tuple[Any, ...], keep: Callable[[str, Filter
             if is_date:
                 shown = None if end is None else pd.Timestamp(end).date()
                 span = {"min_value": limits[0].date(), "max_value": limits[1].date()}
-                bound(_blank_at_first(st.date_input), label, key, shown, saver(place), **span)
+                bound(st.date_input, label, key, shown, saver(place), clearable=True, **span)
             else:
                 shown, more = None if end is None else float(end), {"placeholder": f"{limits[place]:,.10g}"}
-                bound(_blank_at_first(st.number_input), label, key, shown, saver(place), format="%g", **more)
-
-
-def _blank_at_first(widget: Callable[..., Any]) -> Callable[..., Any]:
-    """Only an input whose default is None can be cleared."""
-    return lambda label, **more: widget(label, value=None, **more)
+                bound(st.number_input, label, key, shown, saver(place), clearable=True, format="%g", **more)

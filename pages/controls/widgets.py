@@ -1,5 +1,6 @@
 """Widgets that show a value from the state and write changes back to it."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,38 +13,55 @@ from core.settings import OPTIONS, Settings
 
 from ..panels.text import plain
 from ..server import state
-from ..server.widget_insides import drop_upload, is_in_popover
+from ..server.sessions import drop_upload
 
 
 def bound(
     widget: Callable[..., Any], label: str, key: str, value: Any, save: Callable[[Any], None], **more: Any
 ) -> Any:
-    """Any Streamlit widget, showing `value` and calling `save` with a new one."""
-    # The value is sent only when the browser lacks it, or it would wipe out what is being typed. The browser
-    # forgets it on a new page, and knows a choice only by its words.
+    """Any Streamlit widget, showing `value` and calling `save` with a new one. It may be `clearable`."""
+    held = st.session_state
+    # The browser knows a choice only by its words.
     words = more["format_func"](value) if "format_func" in more and value in more.get("options", ()) else None
-    held, known = st.session_state, (state.visit().page, words)
-    if is_in_popover():
-        key = _fresh_key(key, value)
-    if key not in held or held[key] != value or held.get(f"{key} known") != known:
-        held[key], held[f"{key} known"] = value, known
-    return widget(label, key=key, on_change=lambda: state.attempt(lambda: save(held[key])), **more)
+    own_key = _own_key(key, value, words)
+    if more.pop("clearable", False):  # only an input with no default can be emptied
+        more["value"] = None
+        if value is not None:
+            held[own_key] = value
+    else:
+        more |= _as_default(widget, value, more)
+    return widget(label, key=own_key, on_change=lambda: state.attempt(lambda: save(held[own_key])), **more)
 
 
 def send_values_again() -> None:
-    """For a page that stops early: the browser forgets the widgets left out, and Streamlit does not."""
-    for key in [key for key in st.session_state if str(key).endswith(" known")]:
-        del st.session_state[key]
+    """Each widget now has its value as its default, so there is nothing to send."""
 
 
-def _fresh_key(key: str, value: Any) -> str:
-    """A widget in a closed popover takes no new value, and would send its old one back as a change."""
+def _own_key(key: str, value: Any, words: str | None) -> str:
+    """A value that did not come from the widget gets a new widget.
+
+    The old one might not hear of it, in a closed popover or when a click cuts the run short. It would then
+    show its old value, and send that back as a change.
+    """
     held = st.session_state
-    current = held.get(f"{key} key", key)
-    if current in held and held[current] != value:
-        held[f"{key} changes"] = held.get(f"{key} changes", 0) + 1
-        current = held[f"{key} key"] = f"{key}-{held[f'{key} changes']}"
-    return current
+    number, earlier = held.get(f"{key} version", (0, words))
+    own_key = f"{key}-{number}" if number else key
+    if earlier != words or (own_key in held and _listed(held[own_key]) != _listed(value)):
+        number += 1
+    held[f"{key} version"] = number, words
+    return f"{key}-{number}" if number else key
+
+
+def _listed(value: Any) -> Any:
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _as_default(widget: Callable[..., Any], value: Any, more: Mapping[str, Any]) -> dict[str, Any]:
+    parameters = inspect.signature(widget).parameters
+    if "index" in parameters:
+        options = list(more["options"])
+        return {"index": options.index(value) if value in options else 0}
+    return {"default" if "default" in parameters else "value": value}
 
 
 def action(label: str, change: Callable[..., None], *arguments: Any, **more: Any) -> bool:

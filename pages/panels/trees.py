@@ -40,12 +40,13 @@ class Cut:
     def field(self, label: str) -> None:
         low, high = OPTIONS[self.option].bounds or (0, 1)
         setting(
-            partial(st.number_input, value=None, min_value=float(low), max_value=float(high), format="%g"),
+            partial(st.number_input, min_value=float(low), max_value=float(high), format="%g"),
             label,
             f"{self.option}_typed",
             None if self.value is None else float(self.value),
             self._change,
             self.method,
+            clearable=True,
             placeholder="k decides",
             help=tip(self.term),
         )

@@ -4,6 +4,7 @@ Should these calls go, `current` knows no visitor, and Streamlit frees memory in
 """
 
 import logging
+from contextlib import suppress
 
 import streamlit as st
 
@@ -24,3 +25,10 @@ def is_connected(visitor: str) -> bool:
 
 def close(visitor: str) -> None:
     st.runtime.Runtime.instance().close_session(visitor)
+
+
+def drop_upload(file_id: str) -> None:
+    """Streamlit would keep its own copy of every uploaded file until the visit ends."""
+    with suppress(AttributeError):
+        context = st.runtime.scriptrunner.get_script_run_ctx()
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[union-attr]

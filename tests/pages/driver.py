@@ -7,6 +7,7 @@ from pathlib import Path
 
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.element_tree import ElementList
 
 APP = str(Path(__file__).parents[2] / "app.py")
 
@@ -30,8 +31,14 @@ def upload(app, content, name="table.csv"):
 
 
 def keyed(widgets, key):
-    """A widget whose key may have gained a number: an uploader, or one in a popover."""
-    return next(widget for widget in widgets if re.fullmatch(rf"{key}(-\d+)?", widget.key or ""))
+    """A widget's key gains a number whenever the widget is made anew."""
+    found = [widget for widget in widgets if re.fullmatch(rf"{re.escape(key)}(-\d+)?", widget.key or "")]
+    if not found:
+        raise KeyError(key)
+    return found[0]
+
+
+ElementList.__call__ = keyed
 
 
 def press(app, label):

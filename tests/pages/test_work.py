@@ -207,7 +207,9 @@ def test_a_new_file_offers_its_sheets(tmp_path):
 
 def test_the_report_tries_as_many_clusters_as_the_screen(monkeypatch):
     asked = []
-    monkeypatch.setattr("core.export.report.report_html", lambda result, sweep, _: asked.append(sweep) or "")
+    monkeypatch.setattr(
+        "core.export.report.report_html", lambda result, sweep, *_, **__: asked.append(sweep) or ""
+    )
     rows = "".join(f"{n % 12 * 9 + n % 7 / 7},{n % 12 % 5 * 9 + n % 11 / 11}\n" for n in range(2_100))
     app = upload(open_app("clusters"), "x,y\n" + rows)
     app.session_state["visit"].choices["most_k"] = 13
