@@ -77,6 +77,8 @@ else:
         if now.preparation.drop_duplicates:
             action("Bring the repeated rows back", state.apply, now.with_preparation(drop_duplicates=False))
         page, step = ("kmeans", "watch k-means run") if check else ("hierarchical", "watch them merge")
+        if state.project().open_question:
+            step = "say what one row should be"
         st.page_link(f"pages/{page}.py", label=f"Next: {step}", icon=":material/arrow_forward:")
 
 table_tab, columns_tab, rows_tab, lines_tab = st.tabs(

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core import InputError
 from core.compute import Progress, part_of
-from core.export.labelled import labelled_csv, labelled_lines
+from core.export.labelled import csv_like_its_file, labelled_csv, labelled_lines
 from core.export.report import report_html
 from core.export.snippet import python_snippet
 from core.export.spreadsheet import FORMULA_NOTE
@@ -23,7 +23,7 @@ from pages.controls.keeping import project_download
 from pages.controls.sidebar import current_result, heading
 from pages.controls.view import picked_axes
 from pages.controls.widgets import choice
-from pages.panels.downloads import download, download_table, file_name
+from pages.panels.downloads import download, file_name
 from pages.panels.new_rows import Current, label_a_new_file
 from pages.panels.text import plain
 from pages.server import state
@@ -55,7 +55,9 @@ with table_card:
         )
     if isinstance(table, Summarised):
         lines, tip = file_name(table, "lines.csv"), "Every line as you typed it, with its cluster, as CSV."
-        download_table("The original lines", lines, lambda: labelled_lines(result), help=tip)
+        download(
+            "The original lines", lines, lambda _: csv_like_its_file(table, labelled_lines(result)), help=tip
+        )
     st.caption(f"The workbook adds centres, profiles, geometry and settings. {plain(FORMULA_NOTE)}")
 
 with report_card:

@@ -27,7 +27,8 @@ def log_unit(values: Floats) -> float | None:
     if body[0] == body[-1] or _skewness(body := body / size) < _LEAST_SKEW:
         return None
     sizes = np.abs(ordered[ordered != 0])
-    if size < (_LEAST_SPAN * ordered[strays] if ordered[strays] >= 0 else 2 * _LEAST_SPAN * np.median(sizes)):
+    small = 2 * np.median(sizes) if ordered[strays] < 0 else ordered[strays] or np.quantile(sizes, 0.1)
+    if size < _LEAST_SPAN * small:
         return None
     unit = 0.0 if ordered[0] > 0 else float(np.quantile(sizes, 0.1 if ordered[0] == 0 else 0.25))
     stretch = np.abs(body) + unit / size

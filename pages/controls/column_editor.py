@@ -15,6 +15,7 @@ from core.prepare.steps import ROLE_REASONS, Step, StepKind
 from core.prepare.survey import survey
 from core.settings import Settings
 from core.tables.roles import MOST_LEVELS, ROLES
+from core.tables.table import Table
 
 from ..server import state
 from .rows import MOST_COLUMNS_OFFERED, prepare_with
@@ -72,7 +73,7 @@ def column_editor() -> None:
         column_config={
             "Role": st.column_config.SelectboxColumn(options=list(_ROLE_OF), required=True),
             "Counts as": st.column_config.SelectboxColumn(
-                options=[_KINDS[kind] for kind in ("number", "level", "rank")],
+                options=list(_KINDS.values()),
                 help="A category's values are only the same or different. Ordered answers count by rank.",
             ),
             "Weight": st.column_config.NumberColumn(
@@ -164,6 +165,14 @@ def _as_prepared() -> tuple[dict[str, Feature], tuple[Step, ...]]:
     return {feature.column: feature for feature in prepared.recipe.features}, prepared.steps
 
 
+def _natural_kinds(table: Table, column: str) -> list[str]:
+    values, known = table.frame[column], survey(table)
+    is_number = values.dtype.kind == "f"
+    is_flag = column in (*known.flags, *known.ticks) or (is_number and values.dropna().isin([0, 1]).all())
+    holds = {"number": is_number, "date": values.dtype.kind == "M", "flag": is_flag}
+    return [_KINDS[kind] for kind in holds if holds[kind]]
+
+
 def _counted_as(kind: str, column: str) -> Preparation:
     """Saying what a column counts as also makes it a feature."""
     table, before = state.project().shaped_table, state.settings().preparation
@@ -173,8 +182,8 @@ def _counted_as(kind: str, column: str) -> Preparation:
         categories += [column] if _levels(column) else []
     elif kind == _KINDS["rank"]:
         orders[column] = survey(table).scales.get(column) or tuple(_levels(column))
-    elif table.frame[column].dtype.kind not in "fM":
-        raise InputError(f"“{column}” holds text, so it can count as a category or as ordered answers.")
+    elif kind not in _natural_kinds(table, column):
+        raise InputError(f"The values of “{column}” cannot count as “{kind}”.")
     features = before.features_of(table)
     is_automatic = before.features is None and column in features
     return replace(

@@ -112,6 +112,11 @@ def test_a_small_far_group_is_no_typo():
     assert not steps(clustered(frame))
 
 
+def test_a_rate_that_is_often_zero_is_not_logged():
+    rates = chance().choice([0] * 30 + [0.2] * 20 + [0.1, 0.15, 0.3, 0.32, 0.4, 0.5, 0.6, 0.7, 0.8, 0.8], N)
+    assert StepKind.LOGS not in steps(clustered(planted.plain().assign(Discount=rates)))
+
+
 def test_filled_blanks_lie_within_their_own_group():
     whole = planted.plain()
     ready = prepare(table_from_frame(whole.mask(chance().random((N, 4)) < [0, 0.2, 0, 0])), Preparation())
