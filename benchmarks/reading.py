@@ -45,6 +45,16 @@ def write_customers(path: Path, rows: int, accents: bool = False) -> Path:
     return path
 
 
+def _accents_in_the_header(folder: Path) -> Iterator[Line]:
+    plain, path = (folder / "1100000-False.csv").read_bytes(), folder / "header.csv"
+    for encoding in ("utf-8", "cp1252"):
+        path.write_bytes(plain.replace(b"visits", "Größe".encode(encoding), 1))
+        ours = best_time(partial(core.read_table, path), 3, 4)
+        peer = best_time(partial(pd.read_csv, path, encoding=encoding), 3, 4)
+        agree = list(ours.value.frame) == list(peer.value)
+        yield versus(f"the same size, accents in a {encoding} header", ours, "pandas", peer, 1 / 1.5, agree)
+
+
 def run() -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder:
         seconds = {}
@@ -55,6 +65,7 @@ def run() -> Iterator[Line]:
             work = f"{path.stat().st_size / 1e6:.3g} MB CSV" + ", accents and Chinese" * accents
             yield versus(work, ours, "pandas", peer, 1 / 1.5 if rows > 1e6 else None, agree)
             seconds.setdefault(rows, ours.seconds)
+        yield from _accents_in_the_header(Path(folder))
         data = path.read_bytes()
         parts = {
             "load the bytes": path.read_bytes,

@@ -107,8 +107,13 @@ def _rows_named(lines: tuple[int, ...] | None, grid: Grid) -> set[int]:
 
 
 def _frame(columns: dict[str, Column]) -> pd.DataFrame:
-    """pandas is quick on many columns only if they are in one block, which takes a copy."""
-    return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=len(columns) > _WIDE)
+    if len(columns) <= _WIDE:
+        return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
+    # pandas is quick on many columns only if they are one block.
+    numbers = {name: column.values for name, column in columns.items() if column.kind is Kind.NUMBERS}
+    others = pd.DataFrame({name: column.values for name, column in columns.items() if name not in numbers})
+    block = pd.DataFrame(np.array(list(numbers.values())).T, columns=list(numbers), copy=False)
+    return pd.concat([others, block], axis=1)[list(columns)]
 
 
 def _as_typed(origin: Origin) -> pd.DataFrame:

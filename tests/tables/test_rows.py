@@ -239,3 +239,24 @@ def test_any_line_can_be_put_back_or_left_out():
 def test_a_row_of_separators_keeps_its_place_in_the_export():
     table = read(lines(HEAD, *A, [None] * 4, *B))
     assert (len(table.frame), len(table.cells()), table.set_aside) == (9, 10, {4: LeftOut.EMPTY})
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_survey_in_words_with_a_few_numbers_keeps_its_header_and_every_row(seed):
+    rng = np.random.default_rng(seed)
+    answers = {
+        "Age": ["<18", "18-29", "30-44", "45-64", "65+"],
+        "Children": ["none", "1", "2", "three or more"],
+        "Tea": ["Never", "Often", "Always", None],
+        "Why": [None, None, "Price: too high", "10", "Friends", "-"],
+        "Cars": ["0", "1", "more"],
+    }
+    asked = [name for name in answers if rng.random() < 0.7] or ["Age"]
+    count = int(rng.choice([12, 40, 300]))
+    rows = [
+        [f"2024/03/{1 + n % 28} 9:{n % 60:02}", *(rng.choice(answers[name]) for name in asked)]
+        for n in range(count)
+    ]
+    table = read(lines(["Timestamp", *asked], *rows))
+    assert (list(table.frame), len(table.frame)) == (["Timestamp", *asked], count)
+    assert "Age" not in table.features

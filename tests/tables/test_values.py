@@ -183,3 +183,14 @@ def test_a_wide_table_reads_as_its_columns_would():
         table = read(text.replace(".", mark))
         assert_allclose(table.frame[table.features[:400]], values)
         assert table.frame["zip"][1] == "0117" and "12O" in table.notes[0]
+
+
+def test_a_long_column_is_read_to_the_last_bit():
+    cells = [
+        f"{value:.{n % 9}f}" for n, value in enumerate(RNG.normal(0, 10.0 ** RNG.integers(-2, 6, 110_000)))
+    ]
+    for odd in ("", "1e-7", "0.30000000000000004"):
+        cells[70_000] = odd
+        assert np.array_equal(
+            column(cells).frame["v"], [float(cell or "nan") for cell in cells], equal_nan=True
+        )

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 import pyarrow.compute as pc
@@ -18,6 +19,7 @@ NOTE = re.compile(
     r"источник|примечание|kaynak|data from|last updated|generated|exported|printed|end of|"
     r"(?:total |number of )?(?:rows|records)|page \d)\b|注|备注|说明|数据来源|资料来源|出典|資料|출처|자료)"
 )
+_HEADER_LINES = 3
 _COLON = re.compile(r":(?: |$|[^\x00-\x7f])")
 _STARTS_AS_A_NUMBER = r"^\s*(?:[A-Z]{1,3} ?\p{Sc}|[A-Z]{3} )?[^\pL0-9]*[0-9]"
 
@@ -56,9 +58,14 @@ def read_lines(columns: list[Cells], rows: Ints) -> list[Line]:
     lines, texts = [], [column.take(rows).texts.to_pylist() for column in columns]
     for number, raw in zip(rows.tolist(), zip(*texts, strict=True), strict=True):
         cells = [tidy_cell(cell or "") for cell in raw]
-        kinds = "".join(" " if is_blank(cell) else "n" if is_number(cell) else "t" for cell in cells)
+        kinds = "".join(map(_kind_of, cells))
         lines.append(Line(number, cells, len(raw) - raw.count(None), kinds))
     return lines
+
+
+def _kind_of(cell: str) -> str:
+    """65+ is more often a band of ages, and a column's name, than a value."""
+    return " " if is_blank(cell) else "n" if is_number(cell) and cell[-1] != "+" else "t"
 
 
 def filled_rows(columns: list[Cells]) -> Ints:
@@ -92,9 +99,14 @@ def _lacks_number(cells: Cells) -> Bools:
 
 
 def numeric_columns(lines: list[Line]) -> list[int]:
-    """Judged on the lines that hold numbers, so that titles and footnotes have no say."""
+    """Judged on the lines that hold numbers, so that titles and footnotes have no say.
+
+    Full lines of words do, beyond as many as a header has: among answers in words, a few may be numbers.
+    """
     body = [line for line in lines if "n" in line.kinds] or lines
-    columns = ("".join(kinds) for kinds in zip(*(line.kinds for line in body), strict=True))
+    full = 0.8 * median(line.filled for line in body)
+    worded = [line for line in lines if "n" not in line.kinds and line.filled >= max(full, 2)][_HEADER_LINES:]
+    columns = ("".join(kinds) for kinds in zip(*(line.kinds for line in body + worded), strict=True))
     return [place for place, kinds in enumerate(columns) if kinds.count("n") > max(kinds.count("t") - 1, 0)]
 
 

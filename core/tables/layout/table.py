@@ -11,6 +11,7 @@ from ...arrays import Ints
 from ...errors import InputError
 from ..grid import Cells, Grid
 from ..roles import Role
+from ..values.dates import is_date
 from .header import Header, below_comments, find_header, is_title, joined_names, main_line, whole_line
 from .headers import unique_names
 from .lines import (
@@ -19,6 +20,7 @@ from .lines import (
     filled_rows,
     numbers_are_labels,
     numeric_columns,
+    plain_values,
     read_lines,
     rows_without_numbers,
 )
@@ -165,42 +167,53 @@ def _next_header(lines: list[Line], own: list[Line]) -> int | None:
     """The row of a line that heads another table, below some rows of data. `own` are this table's labels."""
     own, data = own.copy(), list[Line]()
     for place, line in enumerate(lines):
-        if len(data) >= 2 and _heads_a_table(line, data[-1], lines[place + 1 : place + 9], own):
-            return line.number
+        below, before = lines[place + 1 : place + 9], lines[place - 1]
+        if len(data) >= 2 and not any(_says_the_same(line, known, data[-1].places("n")) for known in own):
+            after_gap = line.number > before.number + 1 or before.filled == 1 < data[-1].filled - 1
+            if _heads_a_table(line, data[-1], below, after_gap) and not _is_like_the_rows(line, lines):
+                return line.number
         if "n" in line.kinds and not (line.reads_as_a_note and line.filled <= 2):
-            if not data and numbers_are_labels(line, lines[place + 1 : place + 9], line.places("n")):
-                own.append(line)
-            else:
-                data.append(line)
+            is_header = not data and numbers_are_labels(line, below, line.places("n"))
+            (own if is_header else data).append(line)
         elif not data:
             own.append(line)
     return None
 
 
-def _heads_a_table(line: Line, above: Line, below: list[Line], own: list[Line]) -> bool:
-    after_gap = line.number > above.number + 1
-    if line.filled < 2 or (not after_gap and "n" in line.kinds):
-        return False
+def _heads_a_table(line: Line, above: Line, below: list[Line], after_gap: bool) -> bool:
     data = next((row for row in below[:4] if "n" in row.kinds), None)
-    if data is None or any(_says_the_same(line, known, above.places("n")) for known in own):
+    if line.filled < 2 or data is None:
         return False
     numeric, labels = data.places("n"), [cell for cell in line.cells if cell]
-    words = line.count("t", numeric)
+    following = [row for row in below if row.number > data.number and row.filled >= data.filled][:4]
+    if 2 * sum(row.count("n", numeric) > 0 for row in following) < len(following):
+        return False
+    unbroken, words = below[0].number == line.number + 1, line.count("t", numeric)
     if "n" in line.kinds:
-        unbroken = below[0].number == line.number + 1 and line.kinds[0] != "n" and len(numeric) > 1
-        years = all(1800 <= float(cell) <= 2100 for cell in labels if cell.isdecimal() and cell.isascii())
-        return (
-            unbroken and years and numbers_are_labels(line, below, numeric) and line.count("n", numeric) > 1
-        )
+        years = all(1800 <= value <= 2100 for value in plain_values([line], numeric))
+        named = after_gap and unbroken and line.kinds[0] != "n" and line.count("n", numeric) > 1
+        return named and years and numbers_are_labels(line, below, numeric)
     if words <= len(numeric) / 2 or len(set(labels)) < 0.8 * len(labels):
         return False
     # A row such as "Bob, absent, ill" must not cut a table in two.
-    same_shape = data.kinds.rstrip() == above.kinds.rstrip() or (
-        {*numeric} <= {*above.places("n")} | {*above.places(" ")} and not after_gap
-    )
-    if after_gap and below[0].number == line.number + 1:
+    same_shape = not above.count("t", numeric) and (data.filled == above.filled or not after_gap)
+    if after_gap and unbroken:
         return words > 1 or not same_shape or line.filled >= data.filled
-    return words == len(numeric) and words >= (3 if same_shape else 2)
+    return (
+        words == len(numeric)
+        and words >= (3 if same_shape else 2)
+        and not any(row.count("t", numeric) for row in following)
+    )
+
+
+def _is_like_the_rows(line: Line, lines: list[Line]) -> bool:
+    """Whether it has a date or a word where other rows have that too, as a header or a footnote has not."""
+    others = [other for other in lines if other.cells != line.cells and other.filled > 1]
+    for place in line.places("t"):
+        cell, beside = line.cells[place], [other.cells[place] for other in others]
+        if beside.count(cell) > 1 or (is_date(cell) and sum(map(is_date, beside[:6])) > 1):
+            return True
+    return False
 
 
 def _says_the_same(line: Line, label_line: Line, numeric: list[int]) -> bool:
@@ -245,14 +258,18 @@ def _table_end(tail: list[Line], top: list[Line], numeric: list[int], another_fo
                 or re.search(NAMES_A_TOTAL, line.first.strip(": "))
             ):
                 break
-        elif not short and (not numeric or not gap) and not line.count("t", numeric):
+        elif (
+            (line.filled > 1 or not gap)
+            and not line.reads_as_a_note
+            and _is_like_the_rows(line, top + tail[:place])
+        ) or (not short and (not numeric or not gap) and not line.count("t", numeric)):
             break
         noted = (
             not wordy and (line.reads_as_a_note or len(line.first) > 50) and line.filled <= max(2, usual / 2)
         )
         cut_short = line.length == 1 < usual
         beside = line.filled == 1 and not line.cells[0] and line.kinds.count("t") == 1 < usual
-        in_words = line.count("t", numeric) and (short or gap)
+        in_words = line.count("t", numeric) and (gap or (short and line.filled <= 2))
         if (
             numbers
             or noted
@@ -307,6 +324,7 @@ def _headings(found: _Found, grid: Grid) -> dict[int, LeftOut]:
         for line in found.odd
         if line.filled == 1 and line.kinds.strip() and line not in found.header.remarks
     ]
+    lone = [line for line in lone if not is_date(line.first) or not _is_like_the_rows(line, found.top)]
     data = [line for line in found.top if line.count("n", found.numeric)]
     if not lone or not data or found.width < 2:
         return {}

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -49,11 +50,13 @@ def _outermost_codes(columns: Mapping[str, Floats]) -> dict[str, tuple[float, ..
         for found in suspects.values()
         for value in {value for suspect in found if _stands_apart(suspect) for value in suspect.values}
     )
+    # Among thousands of columns, a few end in the same value by chance.
+    shared = {value: count if count >= len(columns) / 20 else 1 for value, count in holders.items()}
     known = {
         value
         for found in suspects.values()
         for suspect in found
-        if _is_code(suspect, min(holders[value] for value in suspect.values))
+        if _is_code(suspect, min(shared.get(value, 0) for value in suspect.values))
         for value in suspect.values
     }
     # A value that is a code in one column needs less proof in the next.
@@ -69,6 +72,7 @@ def _outermost_codes(columns: Mapping[str, Floats]) -> dict[str, tuple[float, ..
     return {name: tuple(sorted(values)) for name, values in codes.items() if values}
 
 
+@lru_cache(maxsize=4096)
 def _is_customary(value: float) -> bool:
     return abs(value) >= 1e30 or bool(_CUSTOMARY.fullmatch(f"{value:.12g}"))
 
@@ -107,8 +111,10 @@ def _suspects(values: Floats) -> Iterator[_Suspect]:
         # Zero is too often real, and so is a fraction.
         if not 0 < sign * end < np.inf or (end % 1 and not _is_customary(end)):
             continue
-        if end > 0 and end != 9 and not _is_customary(end) and np.count_nonzero(values == end) < 2:
-            continue
+        if end > 0 and end != 9 and not _is_customary(end):  # then it must be repeated, and very far out
+            below = values[values < end] if np.count_nonzero(values == end) > 1 else values[:0]
+            if not len(below) or end - below.max() < 10 * (below.max() - below.min()):
+                continue
         outward = sign * values[:: len(values) // _MOST_JUDGED + 1]
         distinct = np.unique(np.append(outward[np.isfinite(outward)], sign * end))
         for count in range(1, min(_MOST_CODES, len(distinct) - 2) + 1):

@@ -6,6 +6,7 @@ Whole columns are read at once, by Arrow.
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ import pyarrow.compute as pc
 
 from ...arrays import Bools, Floats
 from ..grid import Cells, Texts
+from .plain_digits import plain_decimals
 from .stored import Meaning
 
 TEXT_BLANKS = ["", "na", "n/a", "nan", "null", "#n/a", "<na>", "?", "\\n", "(blank)"]
@@ -51,6 +53,7 @@ _WRITTEN = (
 )
 _NOTE_MARK = r"([0-9]) ?[¹²³⁰⁴-⁹ᵃ-ᶻ]+[)⁾]?$"  # it would be normalised to one more digit
 _DASHES, _APOSTROPHES = "[−–—‒‐]", "[’ʼ]"
+_LONG = 100_000
 _UNITS = {"万": 4, "亿": 8, "万亿": 12}
 _EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
@@ -127,7 +130,7 @@ class Numbers:
     limit: str | None = None
     """A cell such as <0.5, which counts as its limit."""
 
-    @property
+    @cached_property
     def evidence(self) -> str | None:
         return max(self.votes, key=self.votes.__getitem__) if any(self.votes.values()) else None
 
@@ -166,19 +169,28 @@ def _plain_numbers(texts: Texts, sample: Texts) -> Numbers | None:
     """The quick way, for a column written as programs write it."""
     spellings = [cell for cell in set(sample.to_pylist()) if cell is not None]
     blanks = [cell for cell in spellings if is_blank(cell)]
-    try:
-        for part in (sample, texts):  # a failing cast is slow, so the sample goes first
-            known = pc.if_else(pc.is_in(part, pa.array(blanks, pa.string())), None, part) if blanks else part
-            values = pc.cast(known, pa.float64()).to_numpy(zero_copy_only=False)
-    except pa.ArrowInvalid:
-        return None
+    known, has_points = texts, True
+    if len(texts) >= _LONG and not any(blanks) and (quick := plain_decimals(texts)):
+        values, has_points = quick
+    else:
+        try:
+            for part in (sample, texts):  # a failing cast is slow, so the sample goes first
+                known = (
+                    pc.if_else(pc.is_in(part, pa.array(blanks, pa.string())), None, part) if blanks else part
+                )
+                values = pc.cast(known, pa.float64()).to_numpy(zero_copy_only=False)
+        except pa.ArrowInvalid:
+            return None
     same = {".": values, ",": values}
     if points := sum("." in cell and not re.match(_EITHER_WAY, cell) for cell in {*spellings} - {*blanks}):
         return Numbers(same, {".": points})
-    if not (dotted := pc.fill_null(pc.match_substring(known, "."), False)).to_numpy(False).any():
+    if (
+        not has_points
+        or not (dotted := np.asarray(pc.fill_null(pc.match_substring(known, "."), False))).any()
+    ):
         return Numbers(same, {})
     either = matches(known, _EITHER_WAY)
-    if points := int((np.asarray(dotted) & ~either).sum()):
+    if points := int((dotted & ~either).sum()):
         return Numbers(same, {".": points})
     grouped = np.where(either, np.round(values * 1000), values)
     return Numbers({".": values, ",": grouped}, {}, doubtful=texts[int(either.argmax())].as_py())
