@@ -163,7 +163,7 @@ def _first_that_agrees(result: Result) -> tuple[Model, int]:
         rims = [np.quantile(placed.remoteness[own], _NEAR_SHARE, method="higher") for own in result.members]
         far_beyond = np.maximum(rims, np.median(placed.remoteness[result.labels >= 0])) * _ROUNDING
         fitted = (result.settings, _ready_for_blanks(result), data.space, labeller, centres)
-        plan = data.table.plan if isinstance(data.table, Reshaped) else None
+        plan = data.table.plan_for(data.prepared.recipe.columns) if isinstance(data.table, Reshaped) else None
         by_shape = bool(data.prepared.course and data.prepared.course.by_shape)
         conventions = Conventions.of(data.table, data.prepared.recipe, scale_free=by_shape)
         return Model(*fitted, (), result.sizes, far_beyond, agreement, conventions, plan), exposed

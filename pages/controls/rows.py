@@ -12,7 +12,7 @@ from core.prepare.options import Preparation
 from core.prepare.reshaping.plan import SUMMARIES
 from core.prepare.reshaping.planning import possible_summaries, shaped
 from core.prepare.reshaping.tables import Summarised
-from core.prepare.reshaping.things import Thing, likely_things
+from core.prepare.reshaping.things import Thing, likely_things, long_way
 from core.prepare.survey import survey
 from core.words import plural
 
@@ -120,7 +120,7 @@ def _summary_controls(preparation: Preparation, per: str) -> None:
         "Side by side (pivot)",
         "across",
         across or "",
-        lambda new: build([] if new else chosen, new or None),
+        lambda new: build(chosen if not new and long_way(table, per) else [], new or None),
         help="Build each of those once for every year, say. With one of them, each row is then a curve.",
         **worded(choices),
     )

@@ -85,6 +85,18 @@ def test_summaries_equal_a_group_by():
     assert built.reasons[Reason.NO_OWNER].tolist() == [400]
 
 
+def test_a_model_needs_only_the_columns_that_were_clustered():
+    frame = planted.log()
+    model = saved(clustered(frame, per="Customer"))
+    assert (model.assign(frame.drop(columns=["Aisle", "Tier"])).labels == model.assign(frame).labels).all()
+
+
+def test_a_log_is_pivoted_into_totals():
+    frame = planted.log()
+    built = shaped(table_from_frame(frame), Preparation(per="Customer", across="Aisle"))
+    assert_allclose(built.frame[built.features], frame.pivot_table("Amount", "Customer", "Aisle", "sum", 0))
+
+
 def test_spend_is_price_times_quantity_and_orders_count_once():
     frame = pd.DataFrame(
         {

@@ -89,8 +89,11 @@ def _reshaped(
     known = survey(table)
     in_parallel(lambda task: known.codes(coded[task]), len(coded))
     log, background = _Log(table, per), set[tuple[str, str]]()
-    across = across if asked else across or long_way(table, per)
-    if not asked and across:
+    natural = None if asked else long_way(table, per)
+    across = across or natural
+    if not asked and across and across != natural:  # most cells of a log are empty, and a total is then 0
+        asked = tuple(log.totals()[:1]) or ((per, "count"),)
+    elif not asked and across:
         asked = tuple((name, "average") for name in log.measures if name != across) or ((per, "count"),)
     elif not asked:
         asked, background = log.usual_summaries()
@@ -159,7 +162,7 @@ class _Log:
 
         Gives all that is built, and that part of it which only describes.
         """
-        totals = self._totals()
+        totals = self.totals()
         usual = [(self.occasion or self.per, "count"), *totals[:1], *((n, "recency") for n in self.dates[:1])]
         averages = [(name, "average") for name in self.measures]
         shares = [(name, "shares") for name in self.categories]
@@ -173,7 +176,7 @@ class _Log:
         built = (*usual, *totals[1:], *averages, *shares)
         return built, set(built) - set(telling)
 
-    def _totals(self) -> list[tuple[str, str]]:
+    def totals(self) -> list[tuple[str, str]]:
         """The main amount first."""
         said = {name: words(name) for name in self.measures if not _RATE.search(words(name))}
         money, prices, quantities, others = (

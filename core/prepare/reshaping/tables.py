@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -32,6 +32,13 @@ class Reshaped(Table):
     """For each column that was built, the source's column."""
     background: tuple[str, ...] = ()
     """Columns of numbers that should describe the clusters, and not make them."""
+
+    def plan_for(self, names: Iterable[str]) -> Plan:
+        """Without the summaries that these columns do not need, so that a new file may lack their sources."""
+        if self.plan.across is not None:  # the names of a pivot's columns depend on all of its summaries
+            return self.plan
+        needed = {self.origins.get(name) for name in names}
+        return replace(self.plan, summaries=tuple(s for s in self.plan.summaries if s.column in needed))
 
     def built_from(self, names: Iterable[str]) -> tuple[str, ...]:
         """A column of the source stands for those that were built from it."""
