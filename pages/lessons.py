@@ -61,7 +61,7 @@ with st.container():
 
 with st.spinner("Working it out…"):
     slide = step.slide(tried)
-words, picture = st.columns([3, 7], gap="medium")
+words, picture = st.container(key="lesson-body").columns([3, 7], gap="medium")
 
 with words:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -74,6 +74,7 @@ with words:
     st.subheader(step.title, anchor=False)
     with st.container(key="lesson-text"):
         st.markdown(slide.text)
+with words, st.container(key="lesson-try"):
     with st.container(border=True):
         bound(
             st.radio,

@@ -15,11 +15,13 @@ from .memory import note_run
 from .tab import Tab, keep, take_back, this_tab
 
 _ASSETS = Path(__file__).parents[1] / "assets"
+_STYLE = "".join((_ASSETS / name).read_text(encoding="utf-8") for name in ("style.css", "phone.css"))
+_ESCAPE = Path(__file__).with_name("escape.js").read_text(encoding="utf-8")
 
 
 def show(page: st.Page) -> None:
     st.logo(str(_ASSETS / "logo.svg"), icon_image=str(_ASSETS / "icon.svg"))
-    st.html(_ASSETS / "style.css")
+    st.html(f"<style>{_STYLE}</style>")
     is_new, visit, tab = not state.has_begun(), state.visit(), this_tab()
     try:
         if visit.page not in ("", page.title):
@@ -59,11 +61,14 @@ def _forget(visit: state.Visit, tab: Tab) -> None:
 def _presentation_switch() -> None:
     visit = state.visit()
 
-    def switch() -> None:
-        visit.presenting = not visit.presenting
+    def present(on: bool) -> None:
+        visit.presenting = on
 
     with st.container(key="present-holder"):
         label, icon = ("Exit", "close_fullscreen") if visit.presenting else ("Present", "open_in_full")
+        switch = partial(present, not visit.presenting)
         st.button(label, "present", type="tertiary", icon=f":material/{icon}:", on_click=switch)
+        if visit.presenting:
+            st.components.v2.component("flockview_escape", js=_ESCAPE)(key="escape", on_escape_change=switch)
     if visit.presenting:
         st.html(_ASSETS / "presenting.css")

@@ -12,6 +12,7 @@ class Chart {
 
   load(figure, frame = 0) {
     this.figure = forThisBrowser(figure);
+    this.holder.toggleAttribute("data-keeps-shape", Boolean(figure.layout.yaxis?.scaleanchor && !figure.layout.xaxis2));
     this.revision = Math.random(); // a zoom lasts until the next figure
     return this.show(frame);
   }
@@ -41,6 +42,8 @@ class Chart {
     Object.assign(layout, { width, height, font, uirevision: this.revision }, isTouched && { dragmode: false });
     layout.modebar = { bgcolor: backgroundOf(this.holder), color: "#8B93A1", activecolor: font.color };
     if (width < layout.meta?.narrowBelow) Object.entries(layout.meta.narrow).forEach(([path, value]) => put(layout, path, value));
+    const title = layout.xaxis?.title;
+    if (title?.text) title.text = shortened(title.text, Math.floor((width - 60) / (0.58 * font.size)));
     layout.margin = mapValues(layout.margin, (pixels) => (pixels * font.size) / 12);
     // Nothing stops a glide: it would go on painting over whatever is drawn next. So it keeps its element.
     if (this.hasGlided || !this.plot) this.replacePlot();
@@ -120,6 +123,12 @@ class Chart {
     this.holder.ontransitionend = null;
     this.replacePlot();
   }
+}
+
+// It keeps its end, where a title has its arrow and its share. An entity such as &#38; counts as one letter.
+function shortened(text, most) {
+  const letters = text.match(/&#?\w+;|./gu), end = Math.min(8, most >> 1);
+  return letters.length <= most ? text : [...letters.slice(0, most - end - 1), "…", ...letters.slice(-end)].join("");
 }
 
 function lookOf(holder) {
