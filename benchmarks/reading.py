@@ -13,10 +13,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 import core
-from core.tables.formats.delimited import split_text
-from core.tables.formats.text import to_utf8
 
-from .harness import Line, best_time, duration, versus
+from .harness import Line, best_time, versus
 
 _PEAK = """
 import os, sys, threading, time, psutil, core
@@ -66,20 +64,6 @@ def run() -> Iterator[Line]:
             yield versus(work, ours, "pandas", peer, 1 / 1.5 if rows > 1e6 else None, agree)
             seconds.setdefault(rows, ours.seconds)
         yield from _accents_in_the_header(Path(folder))
-        data = path.read_bytes()
-        parts = {
-            "load the bytes": path.read_bytes,
-            "detect the encoding": partial(to_utf8, data, None),
-            "split the cells": partial(split_text, data, ","),
-        }
-        yield Line(
-            "of which",
-            ", ".join(f"{name} {duration(best_time(part, 3).seconds)}" for name, part in parts.items()),
-        )
-        bare = best_time(
-            lambda: pyarrow.csv.read_csv(pa.BufferReader(to_utf8(path.read_bytes(), None)[0])), 3, 4
-        )
-        yield versus("only loading, detecting and Arrow's own typed parse", bare, "pandas", peer, None, True)
         growth = seconds[1_100_000] / seconds[110_000]
         yield Line("ten times the rows", f"{growth:.1f}x the time", "at most about 10x", growth <= 11)
         peak = float(

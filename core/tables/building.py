@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from . import notes
-from .grid import Cells, Grid, picking
+from .grid import Cells, Grid, after_gaps, picking
 from .layout.reasons import LeftOut
 from .layout.table import Layout, find_layout
 from .layout.totals import find_totals
@@ -162,11 +162,10 @@ def _totals(
         if name not in labels and columns[name].kind is Kind.WORDS
     ]
     # Empty lines part the rows. A heading alone does not.
-    steps = np.diff(layout.rows, prepend=layout.rows[0])
-    after_gap = steps > 1
-    if after_gap.any():
-        known = np.searchsorted(sorted(layout.left_out), layout.rows)
-        after_gap &= steps > 1 + np.diff(known, prepend=known[0])
+    gaps, known = after_gaps(layout.rows), sorted(layout.left_out)
+    above, below = layout.rows[gaps - 1], layout.rows[gaps]
+    after_gap = np.zeros(len(layout.rows), dtype=bool)
+    after_gap[gaps] = below - above > 1 + np.searchsorted(known, below) - np.searchsorted(known, above)
     found = find_totals(
         [columns[name].values for name in measured],
         [cells[name] for name in labels[:_MOST_LABELS]],

@@ -1,6 +1,6 @@
 """What every format gives: a grid of cells that keep their types."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,7 +23,7 @@ class Cells:
     """A run of cells, each of them text or a stored number."""
 
     written: Texts
-    """In chunks. Null where a number is stored, and past the end of a short line."""
+    """In chunks. Null where only a number is stored, and past the end of a short line."""
     stored: Floats | None = None
     """As a spreadsheet stores them: 30% is 0.3, and dates and times count days. NaN for text."""
     styles: np.ndarray | None = None
@@ -36,9 +36,8 @@ class Cells:
     def take(self, rows: Ints | slice) -> "Cells":
         if isinstance(rows, slice):
             written = self.written.slice(rows.start, rows.stop - rows.start)
-        else:  # Arrow joins all the chunks that it takes from
-            first, last = (int(rows.min()), int(rows.max())) if len(rows) else (0, 0)
-            written = self.written.slice(first, last + 1 - first).take(rows - first)
+        else:
+            written = _taken(self.written, rows)
         if self.stored is None:
             return Cells(written)
         return Cells(
@@ -72,18 +71,33 @@ class Cells:
 
     def storing(self, *meanings: Meaning) -> Bools:
         """The cells that store a value of these sorts."""
-        if self.stored is None:
-            return np.zeros(len(self), dtype=bool)
         fits = np.array([meaning_of(code) in meanings for code in self.formats])
+        if self.stored is None or not fits.any():
+            return np.zeros(len(self), dtype=bool)
         return fits[self.each_style] & ~np.isnan(self.stored)
 
     def values(self, *meanings: Meaning) -> Floats:
         """Those values, with 30% as 30 and durations in minutes. NaN for any other cell."""
+        if (
+            self.stored is not None
+            and self.styles is None
+            and (meaning := meaning_of(self.formats[0])) in meanings
+        ):
+            return in_our_units(self.stored, meaning)
         values = np.full(len(self), np.nan)
         for meaning in meanings:
             if self.stored is not None and (chosen := self.storing(meaning)).any():
                 values[chosen] = in_our_units(self.stored[chosen], meaning)
         return values
+
+
+def _taken(texts: Texts, rows: Ints) -> Texts:
+    """Arrow joins all the chunks that it takes from, so a few runs of rows are sliced out instead."""
+    breaks = np.flatnonzero(np.diff(rows) != 1) + 1
+    if not len(rows) or len(breaks) > 50 or texts.num_chunks == 1:
+        return texts.take(rows)
+    runs = (texts.slice(int(run[0]), len(run)) for run in np.split(rows, breaks))
+    return pa.chunked_array([chunk for run in runs for chunk in run.chunks], texts.type)
 
 
 def text_cells(texts: Sequence[str | None]) -> Cells:
@@ -101,6 +115,11 @@ def end_to_end(parts: Sequence[Cells]) -> Cells:
         for part in parts
     ]
     return Cells(written, np.concatenate(stored), np.concatenate(styles), tuple(formats))
+
+
+def after_gaps(rows: Ints) -> Ints:
+    """The places among rising rows before which some are missing."""
+    return rows[:0] if isinstance(picking(rows), slice) else np.flatnonzero(np.diff(rows) > 1) + 1
 
 
 def picking(rows: Ints) -> Ints | slice:
@@ -130,6 +149,8 @@ class Grid:
     notes: tuple[str, ...] = ()
     has_empty_rows: bool = True
     """False where an empty line is only spacing, as one with no separators in it is."""
+    as_typed: Callable[[], list[Cells]] | None = None
+    """The columns as text alone, where numbers were converted as the text was cut."""
     names: list[str] | None = None
     """If the format keeps them apart from the rows, which leaves no layout to find."""
     roles: Mapping[int, "Role"] = field(default_factory=dict)

@@ -41,7 +41,8 @@ class Origin:
     """Of a header of several lines, the names that each would give alone."""
 
     def cells(self, name: str) -> Cells:
-        return self.grid.columns[self.places[name]].take(picking(self.exported))
+        columns = self.grid.as_typed() if self.grid.as_typed else self.grid.columns
+        return columns[self.places[name]].take(picking(self.exported))
 
     def for_spreadsheet(self, name: str) -> Cells:
         return as_stored(self.cells(name), self.columns[name])

@@ -42,7 +42,7 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Ta
     if matrix := read_matrix(text_cuts(text, options), name, options):
         return matrix
     separator = options.separator or find_separator(text)
-    grid = delimited_grid(text, separator, describe(encoding))
+    grid = delimited_grid(text, separator, options.decimal, describe(encoding))
     del text, opened
     return build_table(grid, name, replace(options, separator=separator))
 

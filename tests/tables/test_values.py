@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core.errors import AmbiguousFile
+from core.tables.formats import delimited, plain_rows
 
 from .files import lines, read, sheet
 
@@ -185,12 +186,31 @@ def test_a_wide_table_reads_as_its_columns_would():
         assert table.frame["zip"][1] == "0117" and "12O" in table.notes[0]
 
 
-def test_a_long_column_is_read_to_the_last_bit():
-    cells = [
-        f"{value:.{n % 9}f}" for n, value in enumerate(RNG.normal(0, 10.0 ** RNG.integers(-2, 6, 110_000)))
-    ]
-    for odd in ("", "1e-7", "0.30000000000000004"):
-        cells[70_000] = odd
-        assert np.array_equal(
-            column(cells).frame["v"], [float(cell or "nan") for cell in cells], equal_nan=True
-        )
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "a,1.50,2",
+        '"b, c",NA,',
+        ",,",
+        "a,1e-7,2",
+        "a,0.30000000000000004,2",
+        "a,12O,007",
+        '"b\n""c""",-.5,1.250',
+        "a,1",
+        "",
+    ],
+)
+def test_a_large_file_reads_as_a_small_one_does(odd, end, monkeypatch):
+    values = RNG.normal(0, 10.0 ** RNG.integers(-2, 4, 2000))
+    rows = [f"é{n},{value:.{n % 9}f},{n % 7}" for n, value in enumerate(values)]
+    text = end.join(["Title", "who,x,y", *rows[:900], odd, *rows[900:], "Source: us", ""])
+    usual = read(text)
+    monkeypatch.setattr(delimited, "_LARGE", 0)
+    monkeypatch.setattr(delimited, "_EDGE_BYTES", 4000)
+    monkeypatch.setattr(plain_rows, "_BLOCK", 5000)
+    large = read(text)
+    assert (large.origin.grid.as_typed is not None) == (odd in ("a,1.50,2", '"b, c",NA,', ",,"))
+    assert (
+        large.frame.equals(usual.frame) and large.cells().equals(usual.cells()) and large.notes == usual.notes
+    )

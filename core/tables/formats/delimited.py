@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice, zip_longest
 
 import pyarrow as pa
@@ -15,7 +16,8 @@ import pyarrow.csv
 from ...errors import InputError
 from ..grid import Cells, Grid, Texts
 from ..limits import MOST_CELLS, MOST_ROWS, check_shape
-from ..values.numbers import is_number, matches, tidy_cell
+from ..values.numbers import EITHER_WAY, is_number, matches, tidy_cell
+from .plain_rows import PLAIN, plain_columns
 
 SEPARATORS = {
     "\t": "tabs",
@@ -28,7 +30,7 @@ SEPARATORS = {
 }
 _ONE_COLUMN, _WIDE_GAPS = "\x1f", "  "
 _HEAD_CHARACTERS, _HEAD_ROWS, _HEAD_COLUMNS, _HEAD_CELLS = 400_000, 100, 300, 6_000
-_EDGE_LINES = 30
+_EDGE_LINES, _EDGE_BYTES, _LARGE = 30, 1 << 16, 1 << 23
 _BATCH_CELLS = 200_000
 
 
@@ -68,14 +70,63 @@ def find_separator(text: bytes) -> str:
     return found if scores.get(found) else _ONE_COLUMN
 
 
-def delimited_grid(text: bytes, separator: str, encoding: str) -> Grid:
-    columns = [Cells(column) for column in split_text(text, separator)]
+def delimited_grid(text: bytes, separator: str, decimal: str | None, encoding: str) -> Grid:
+    source = f"{encoding} text separated by {SEPARATORS[separator]}"
+
+    def as_typed() -> list[Cells]:
+        return [Cells(column) for column in split_text(text, separator)]
+
+    if (
+        len(text) > _LARGE
+        and separator.strip(" ")
+        and decimal != ","
+        and (columns := _large_and_plain(text, separator))
+    ):
+        return Grid(columns, source, as_typed=cache(as_typed))
+    columns = as_typed()
     only_separators = rb'[\r\n](?:(?:"")?%b)+(?:"")?[\r\n]' % re.escape(separator.encode())
     has_empty_rows = bool(columns and pc.any(pc.equal(columns[0].written, "")).as_py())
     has_empty_rows = has_empty_rows and bool(re.search(only_separators, text[: 50 * _HEAD_CHARACTERS]))
-    return Grid(
-        columns, f"{encoding} text separated by {SEPARATORS[separator]}", has_empty_rows=has_empty_rows
-    )
+    return Grid(columns, source, has_empty_rows=has_empty_rows)
+
+
+def _large_and_plain(text: bytes, separator: str) -> list[Cells] | None:
+    """The first and last lines stay text: they hold the titles and totals, and show how numbers are
+    spelled."""
+    start, stop = text.find(b"\n", _EDGE_BYTES) + 1, text.rfind(b"\n", 0, -_EDGE_BYTES // 8) + 1
+    head, tail = text[:start], text[stop:]
+    if not 0 < start < stop or head.count(b'"') % 2 or b"\r\r" in head or f'{separator} "'.encode() in head:
+        return None
+    try:
+        above, below = ([Cells(column) for column in split_text(part, separator)] for part in (head, tail))
+        if len(above) != len(below) or len(above[0]) < 2 * _EDGE_LINES:
+            return None
+        commas = separator == ";" or any(matches(column.written, "[0-9],[0-9]").any() for column in above)
+        numeric = [_is_plain(column.written[_EDGE_LINES:], commas) for column in above]
+        check_shape(len(above[0]) * len(text) // len(head) // 2, len(above))
+        columns = (
+            plain_columns(text, range(start, stop), separator, numeric, above, below)
+            if any(numeric)
+            else None
+        )
+    except (InputError, pa.ArrowInvalid):  # reading it the usual way names the fault
+        return None
+    if columns:
+        check_shape(len(columns[0]), len(columns))
+    return columns
+
+
+def _is_plain(cells: Texts, beside_commas: bool) -> bool:
+    """Short decimals with no leading zero, whose points cannot mark thousands."""
+    pointed, filled = matches(cells, r"\."), matches(cells, "[0-9]")
+    if (
+        pointed.any()
+        and matches(cells, EITHER_WAY)[pointed].all()
+        and (beside_commas or (pointed != filled).any())
+    ):
+        return False
+    plain = matches(cells, f"{PLAIN}|^(NA)?$") & ~matches(cells, "^.{16}")
+    return bool(filled.any() and plain.all())
 
 
 def split_text(text: bytes, separator: str) -> list[Texts]:

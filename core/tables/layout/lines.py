@@ -87,12 +87,11 @@ def rows_without_numbers(columns: list[Cells], rows: Ints) -> Ints:
 
 
 def _lacks_number(cells: Cells) -> Bools:
-    digit_first = pc.and_(
-        pc.greater_equal(cells.written, "0"), pc.less(cells.written, ":")
-    )  # no pattern is as quick
-    lacks = ~np.asarray(pc.fill_null(digit_first, False))
-    if cells.stored is not None:
-        lacks &= np.isnan(cells.stored)
+    if cells.stored is None:  # no pattern is as quick as a look at the first letter
+        digit_first = pc.and_(pc.greater_equal(cells.written, "0"), pc.less(cells.written, ":"))
+        lacks = ~np.asarray(pc.fill_null(digit_first, False))
+    else:
+        lacks = np.isnan(cells.stored)
     unsure = np.flatnonzero(lacks)
     lacks[unsure] = ~matches(cells.take(unsure).written, _STARTS_AS_A_NUMBER)
     return lacks

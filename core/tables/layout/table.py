@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ...arrays import Ints
 from ...errors import InputError
-from ..grid import Cells, Grid
+from ..grid import Cells, Grid, after_gaps
 from ..roles import Role
 from ..values.dates import is_date
 from .header import Header, below_comments, find_header, is_title, joined_names, main_line, whole_line
@@ -228,7 +228,7 @@ def _header_further_down(
     wordy = np.searchsorted(
         body, [line.number for line in odd if line.count("t", numeric) and line.filled > 1]
     )
-    gaps = np.flatnonzero(np.diff(body) > 1) + 1
+    gaps = after_gaps(body)
     places = np.union1d(wordy, gaps if len(gaps) < len(body) / 4 else []).astype(np.int64)
     for place in places[body[places] > top[-1].number - 8][:60].tolist():
         around = read_lines(view, body[max(place - 6, 0) : place + 10])
@@ -329,7 +329,7 @@ def _headings(found: _Found, grid: Grid) -> dict[int, LeftOut]:
     if not lone or not data or found.width < 2:
         return {}
     body, merged = found.body, {span.top for span in grid.spans if span.right > span.left}
-    gaps = set(body[1:][np.diff(body) > 1].tolist())
+    gaps = set(body[after_gaps(body)].tolist())
 
     def stands_out(line: Line) -> bool:
         place = line.cells.index(line.first)

@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 
 from ...arrays import Bools, Floats
 from ..grid import Cells, Texts
-from .plain_digits import plain_decimals
 from .stored import Meaning
 
 TEXT_BLANKS = ["", "na", "n/a", "nan", "null", "#n/a", "<na>", "?", "\\n", "(blank)"]
@@ -53,9 +52,8 @@ _WRITTEN = (
 )
 _NOTE_MARK = r"([0-9]) ?[¹²³⁰⁴-⁹ᵃ-ᶻ]+[)⁾]?$"  # it would be normalised to one more digit
 _DASHES, _APOSTROPHES = "[−–—‒‐]", "[’ʼ]"
-_LONG = 100_000
 _UNITS = {"万": 4, "亿": 8, "万亿": 12}
-_EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
+EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
 
 def _form(decimal: str, group: str) -> str:
@@ -143,15 +141,22 @@ def read_numbers(cells: Cells, sample: Texts | None = None) -> Numbers:
         cells.values(Meaning.NUMBER, Meaning.PERCENT),
         bool(cells.storing(Meaning.PERCENT).any()),
     )
-    if not len(others := np.flatnonzero(np.isnan(stored))):
-        return Numbers({".": stored, ",": stored}, {}, in_percent=percents)
-    texts = cells.take(others).texts
-    found, unreadable = _text_numbers(texts, texts[:400]), np.zeros(len(cells), dtype=bool)
-    values = {mark: stored.copy() for mark in _FORMS}
-    for mark, column in values.items():
-        column[others] = found.by_decimal[mark]
-    unreadable[others] = False if found.unreadable is None else found.unreadable
-    return replace(found, by_decimal=values, unreadable=unreadable, in_percent=percents or found.in_percent)
+    found, unreadable = Numbers({}, {}), np.zeros(len(cells), dtype=bool)
+    values = dict.fromkeys(_FORMS, stored)
+    if len(others := np.flatnonzero(np.isnan(stored))):
+        texts = cells.take(others).texts
+        found = _text_numbers(texts, texts[:400])
+        unreadable[others] = False if found.unreadable is None else found.unreadable
+        if not np.isnan(found.by_decimal["."]).all():
+            values = {mark: stored.copy() for mark in _FORMS}
+            for mark, column in values.items():
+                column[others] = found.by_decimal[mark]
+    # A stored number that has its spelling too shows the file's decimal mark.
+    spelled = matches(cells.written[:400], r"^-?[0-9]*\.[0-9]+$") & ~np.isnan(stored[:400])
+    votes = found.votes | {".": found.votes.get(".", 0) + int(spelled.sum())}
+    return replace(
+        found, by_decimal=values, votes=votes, unreadable=unreadable, in_percent=percents or found.in_percent
+    )
 
 
 def _text_numbers(texts: Texts, sample: Texts) -> Numbers:
@@ -169,27 +174,18 @@ def _plain_numbers(texts: Texts, sample: Texts) -> Numbers | None:
     """The quick way, for a column written as programs write it."""
     spellings = [cell for cell in set(sample.to_pylist()) if cell is not None]
     blanks = [cell for cell in spellings if is_blank(cell)]
-    known, has_points = texts, True
-    if len(texts) >= _LONG and not any(blanks) and (quick := plain_decimals(texts)):
-        values, has_points = quick
-    else:
-        try:
-            for part in (sample, texts):  # a failing cast is slow, so the sample goes first
-                known = (
-                    pc.if_else(pc.is_in(part, pa.array(blanks, pa.string())), None, part) if blanks else part
-                )
-                values = pc.cast(known, pa.float64()).to_numpy(zero_copy_only=False)
-        except pa.ArrowInvalid:
-            return None
+    try:
+        for part in (sample, texts):  # a failing cast is slow, so the sample goes first
+            known = pc.if_else(pc.is_in(part, pa.array(blanks, pa.string())), None, part) if blanks else part
+            values = pc.cast(known, pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
     same = {".": values, ",": values}
-    if points := sum("." in cell and not re.match(_EITHER_WAY, cell) for cell in {*spellings} - {*blanks}):
+    if points := sum("." in cell and not re.match(EITHER_WAY, cell) for cell in {*spellings} - {*blanks}):
         return Numbers(same, {".": points})
-    if (
-        not has_points
-        or not (dotted := np.asarray(pc.fill_null(pc.match_substring(known, "."), False))).any()
-    ):
+    if not (dotted := np.asarray(pc.fill_null(pc.match_substring(known, "."), False))).any():
         return Numbers(same, {})
-    either = matches(known, _EITHER_WAY)
+    either = matches(known, EITHER_WAY)
     if points := int((dotted & ~either).sum()):
         return Numbers(same, {".": points})
     grouped = np.where(either, np.round(values * 1000), values)
