@@ -1,63 +1,56 @@
-"""Are these real groups? No score tells by itself, so each is set against look-alike tables with none."""
+"""Are these real groups? A border is real where the rows thin out across it."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from ..analysis.null_model.scores import NullScores
-from ..arrays import Floats
-from ..compute import Progress, part_of, silent
-from ..result import Dataset, Result
+from ..analysis.scores.agreement import adjusted_rand, cross_table
+from ..compute import Progress, silent
+from ..methods.borders.evidence import Borders
+from ..result import Result
+from ..words import plural, sentences
+from .search.choosing import choose
+from .search.exploring import explore, suited_methods
+from .search.trials import Trial, trials_of
 
-Grade = Literal["clear", "weak", "slices", "undefined"]
+Grade = Literal["clear", "weak", "coarse", "split", "crossing", "slices", "undefined"]
 
 TITLES: dict[Grade, str] = {
     "clear": "Clear groups",
     "weak": "Weak groups",
-    "slices": "Convenient slices of one cloud",
+    "coarse": "Real borders, with more groups inside",
+    "split": "Real groups, cut too finely",
+    "crossing": "These clusters cut across the groups",
+    "slices": "No separate groups confirmed",
     "undefined": "No verdict",
 }
 _MEANINGS: dict[Grade, str] = {
-    "clear": "These clusters stand apart far more than those of look-alike data with no groups.",
-    "weak": "The groups look real, as they stand apart more than in look-alike data with none. But they "
-    "touch or overlap, so members near a border could go either way.",
-    "slices": "Look-alike data with no groups can split as cleanly by chance. The clusters can still be a "
-    "useful way to divide the table, but nothing shows that their borders are natural ones.",
-    "undefined": "A verdict needs at least two clusters, and fewer clusters than rows.",
+    "clear": "The {things} thin out plainly across every border.",
+    "weak": "The {things} thin out between the clusters, but some touch or overlap, so members near a border "
+    "could go either way.",
+    "coarse": "The borders are real, but the table has {better}, so some clusters hold more than one.",
+    "split": "The table has {better}. The other borders run through the middle of a group.",
+    "crossing": "The table has {better}, and these borders do not follow them.",
+    "slices": "The {things} do not thin out across these borders, so take the clusters as useful slices. "
+    "Groups that overlap heavily would look the same.",
+    "undefined": "A verdict needs at least two clusters, and fewer clusters than {things}.",
 }
-_TOO_FEW = (
-    "These clusters stand well apart, but with so few rows chance can do that too. More rows would settle it."
-)
-_ONLY_STRAYS = "These are not groups: at most one cluster has more than a handful of the rows compared."
-
-# Mixing as a share of the look-alikes'.
-_THINNER = 0.68
-_CLEAR = 0.4
-_APART = 0.15  # so little that the silhouette, which favours round clusters, need not agree
-_MOST_CLEAR_MIXING = 0.06
-_LEAST_SILHOUETTE_GAIN = 0.03
-_CLEAR_SILHOUETTE_GAIN = 0.12
-# Leads, in standard deviations of the look-alikes. They are strict because a sweep tries many k.
-_LEAD_OF_EACH = 2.0
-_LEAD_OF_BOTH = 7.0
-_LEAD_OF_MIXING_ALONE = 5.0
-_LEAST_TABLES = 4
-_FEW_ROWS = 60
+_PLAIN_EVIDENCE, _PLAIN_MIXING = 3.0, 0.1
+_SAME_READING, _NESTED, _CLEARLY_BETTER = 0.9, 0.93, 0.1
+_FEW_ROWS, _LEAST_ROWS = 40, 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verdict:
     grade: Grade
     meaning: str
     """A sentence or two, to follow the title."""
-    silhouette: float = np.nan
-    chance_silhouette: float = np.nan
-    mixing: float = np.nan
-    chance_mixing: float = np.nan
-    worst_mixing: float = np.nan
+    borders: Borders | None = None
+    better: Trial | None = None
+    """A reading that the table supports better. `better.applied_to(settings)` gives its settings."""
     note: str = ""
-    """What it was compared with."""
+    """What was sampled, and what limits the verdict."""
 
     @property
     def title(self) -> str:
@@ -65,86 +58,65 @@ class Verdict:
 
     @property
     def is_real(self) -> bool:
-        return self.grade in ("clear", "weak")
-
-    @property
-    def is_all_apart(self) -> bool:
-        """Every single cluster lies behind a gap."""
-        return self.grade == "clear" and self.worst_mixing <= _APART * self.chance_mixing
-
-    @property
-    def gain(self) -> float:
-        """How much of the way from the look-alikes' silhouette to a perfect one the clusters go."""
-        return (self.silhouette - self.chance_silhouette) / max(1 - self.chance_silhouette, 1e-9)
-
-
-def null_scores_of(data: Dataset, progress: Progress = silent) -> NullScores:
-    return data.remember(
-        "null_scores", lambda: NullScores(data.space, data.prepared.X, data.points, progress)
-    )
+        return self.grade in ("clear", "weak", "coarse")
 
 
 def verdict(result: Result, progress: Progress = silent) -> Verdict:
     return result.remember("verdict", lambda: _judge(result, progress))
 
 
+def trial_of(result: Result) -> Trial:
+    """The result's own clusters, scored as the search scores its trials."""
+    trials = trials_of(result.dataset)
+    return result.remember(
+        "trial", lambda: trials.judged(result.settings.method, result.labels[trials.near.rows])
+    )
+
+
 def _judge(result: Result, progress: Progress) -> Verdict:
-    silhouette = result.silhouette(part_of(progress, 0, 0.6)).mean
-    if np.isnan(silhouette):
-        return Verdict("undefined", _MEANINGS["undefined"])
-    null_scores = null_scores_of(result.dataset, part_of(progress, 0.6, 0.8))
-    mixing, compared = null_scores.mixing(result.labels), len(null_scores.rows)
-    sampled = f" The comparison uses a random {compared:,} of {len(result.labels):,} rows."
-    sampled *= compared < len(result.labels)
-    if len(mixing.by_cluster) < 2:
-        return Verdict("slices", _ONLY_STRAYS, silhouette, note=sampled.strip())
-    chance = null_scores.chance(len(mixing.by_cluster), part_of(progress, 0.8, 1))
-    usable = np.isfinite(chance.silhouettes + chance.mixings)
-    if usable.sum() < _LEAST_TABLES:
-        return Verdict(
-            "undefined", "There are too few different rows to tell groups from chance.", silhouette
-        )
-    silhouettes, mixings = chance.silhouettes[usable], chance.mixings[usable]
-    grade = _grade(silhouette, mixing.mean, silhouettes, mixings, compared < _FEW_ROWS)
-    note = (
-        f"Compared with k-means on {usable.sum()} made-up tables that keep this one's ranges, skew and "
-        f"correlations but have no groups.{sampled}"
-    )
-    if strays := result.k - len(mixing.by_cluster):
-        note += f" {strays} very small cluster{'s are' if strays > 1 else ' is'} not counted."
-    if compared < _FEW_ROWS and grade == "slices":
-        note += f" With so few {result.settings.thing}s, only the plainest groups can be told from chance."
-    if result.settings.method == "ordered":
-        note += " The order of the rows plays no part in the comparison."
-    return Verdict(
-        grade,
-        _TOO_FEW if grade == "undefined" else _MEANINGS[grade],
-        silhouette,
-        float(silhouettes.mean()),
-        mixing.mean,
-        float(mixings.mean()),
-        1.0 if strays else float(mixing.by_cluster.max()),
-        note,
-    )
+    count, thing = len(result.labels), result.settings.thing
+    if count < _LEAST_ROWS:
+        return Verdict("undefined", f"There are too few {thing}s to tell groups from chance.")
+    if not 1 < result.k < count:
+        return Verdict("undefined", _MEANINGS["undefined"].format(things=f"{thing}s"))
+    trials, own = trials_of(result.dataset), trial_of(result)
+    found = explore(trials, suited_methods(trials), progress=progress)
+    best = choose(trials, found)[0] if found else own
+    grade = _grade(own, best, found)
+    better = best if grade in ("coarse", "split", "crossing") else None
+    found_by = f"{plural(best.k, 'group')} that {_method_name(best)} finds"
+    meaning, notes = _MEANINGS[grade].format(things=f"{thing}s", better=found_by), []
+    if len(trials.near.rows) < count:
+        notes.append(f"The borders were judged on {len(trials.near.rows):,} of {count:,} {thing}s.")
+    if count < _FEW_ROWS and grade != "clear":
+        notes.append(f"With so few {thing}s, only the plainest groups can be told from chance.")
+    if result.settings.chosen_method.follows_order:
+        notes.append("The order of the rows plays no part in the verdict.")
+    return Verdict(grade, meaning, own.borders, better, sentences(*notes))
 
 
-def _grade(
-    silhouette: float, mixing: float, silhouettes: Floats, mixings: Floats, has_few_rows: bool
-) -> Grade:
-    share = mixing / mixings.mean() if mixings.any() else np.inf
-    # Mixing is a count of sorts; its root varies about equally at every level.
-    thinner, tighter = -_lead(np.sqrt(mixing), np.sqrt(mixings)), _lead(silhouette, silhouettes)
-    both_agree = (
-        share <= _THINNER
-        and silhouette - silhouettes.mean() >= _LEAST_SILHOUETTE_GAIN
-        and min(thinner, tighter) >= _LEAD_OF_EACH
-        and thinner + tighter >= _LEAD_OF_BOTH
-    )
-    tight = share <= _CLEAR and silhouette - silhouettes.mean() >= _CLEAR_SILHOUETTE_GAIN
-    if not (both_agree or (share <= _APART and thinner >= _LEAD_OF_MIXING_ALONE)):
-        return "undefined" if tight and has_few_rows else "slices"
-    return "clear" if (tight or share <= _APART) and mixing <= _MOST_CLEAR_MIXING else "weak"
+def _method_name(trial: Trial) -> str:
+    names = {"mixture": "a Gaussian mixture", "graph": "a neighbour graph", "latent_classes": "a latent class model"}
+    return names.get(trial.method, "k-medoids" if trial.method == "kmedoids" else "k-means")
 
 
-def _lead(value: float, by_chance: Floats) -> float:
-    return float((value - by_chance.mean()) / max(by_chance.std(ddof=1), 1e-3))
+def _grade(own: Trial, best: Trial, found: list[Trial]) -> Grade:
+    borders = own.borders
+    if best.borders.are_confirmed and best.score > own.score + _CLEARLY_BETTER:
+        if own.k < best.k and borders.are_confirmed and _nests(best, own):
+            return "coarse" if borders.is_real.all() else "crossing"
+        clustered = own.labels >= 0
+        if not borders.are_confirmed or adjusted_rand(own.labels[clustered], best.labels[clustered]) < _SAME_READING:
+            return "split" if own.k > best.k and _nests(own, best) else "crossing"
+    if not borders.are_confirmed:
+        return "slices"
+    if borders.evidence[0] < _PLAIN_EVIDENCE or borders.mixing.max() > _PLAIN_MIXING:
+        return "weak"
+    finer = (each for each in found if each.k > own.k and each.borders.is_real.all())
+    return "weak" if any(each.score > own.score - _CLEARLY_BETTER and _nests(each, own) for each in finer) else "clear"
+
+
+def _nests(finer: Trial, coarser: Trial) -> bool:
+    """Whether each of the one's clusters lies within one of the other's."""
+    table = cross_table(finer.labels, coarser.labels)
+    return bool(np.sum(table.max(axis=1, initial=0)) >= _NESTED * table.sum())

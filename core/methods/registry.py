@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from .density.fit import DENSITY
 from .fuzzy_cmeans.fit import FUZZY_CMEANS
+from .graph.fit import GRAPH
 from .kmeans.fit import KMEANS
 from .kmedoids.fit import KMEDOIDS
 from .labelling import Centres, Labeller, Prototypes
+from .latent_classes import LATENT_CLASSES
 from .method import Method
 from .mixture.fit import MIXTURE
 from .options import Option
@@ -27,6 +29,8 @@ METHODS: dict[str, Method] = {
         KMEDOIDS,
         DENSITY,
         MIXTURE,
+        LATENT_CLASSES,
+        GRAPH,
     ]
 }
 

@@ -16,7 +16,7 @@ from ..kmeans.fit import fit_kmeans
 from ..kmeans.search import QUICK
 from ..labels import order_by_size, renumber
 from ..method import Fit, Job, Method
-from ..options import SAMPLE, Option
+from ..options import ANY_ORDER, SAMPLE, Option
 from .gaussians import GaussianModel, Gaussians, LikeliestGaussian, least_widths
 
 SHAPES = {
@@ -201,7 +201,7 @@ MIXTURE = Method(
     "mixture",
     "Gaussian mixture",
     _fit,
-    (Option("shape", "Cluster shape", "auto", {"auto": "Automatic (lowest BIC)", **SHAPES}), SAMPLE),
+    (Option("shape", "Cluster shape", "auto", {"auto": "Automatic (lowest BIC)", **SHAPES}), SAMPLE, ANY_ORDER),
     objection=_objection,
     most_rows=lambda metric, options, features: MOST_ROWS,
     summary_rows=100_000,

@@ -1,0 +1,106 @@
+"""Which trials to make: the methods that suit the table, over as many k as it supports."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from ...compute import Progress, part_of, silent
+from ...methods.graph.spectral import USUAL_VECTORS
+from ...methods.registry import METHODS
+from .trials import Trial, Trials
+
+SEARCHED = ("kmeans", "kmedoids", "mixture", "latent_classes", "graph")
+"""The simplest first."""
+_EVERY_K_UP_TO = 8
+_RUNGS = (11, 15, 21, 29, 40, 56, 78, 110)
+_ROWS_A_CLUSTER = 8
+_MANY_CATEGORIES = 1 / 3
+_MOST_SHAPE_FEATURES, _LEAST_SPECTRAL_FEATURES, _MOST_MIXTURE_FEATURES = 6, 4, 100
+_LEAST_GRAPH_ROWS = 30
+
+Attempt = Callable[[int], Trial | None]
+
+
+def suited_methods(trials: Trials) -> list[str]:
+    metric = trials.metric
+    if metric.centre is None:
+        return ["kmedoids"]
+    wanted = {
+        "kmeans": True,
+        "mixture": trials.share_of_categories < _MANY_CATEGORIES
+        and trials.sample.X.shape[1] <= _MOST_MIXTURE_FEATURES,
+        "latent_classes": trials.share_of_categories >= _MANY_CATEGORIES,
+        "graph": len(trials.near.rows) >= _LEAST_GRAPH_ROWS,
+    }
+    return [name for name in wanted if wanted[name] and not METHODS[name].objection(metric, {})]
+
+
+def explore(trials: Trials, methods: list[str], k: int | None = None, progress: Progress = silent) -> list[Trial]:
+    """With a `k`, only that is tried."""
+    found: list[Trial] = []
+    by_centres = trials.kmedoids if trials.metric.centre is None or "kmedoids" in methods else trials.kmeans
+    climbed = _tried(by_centres, [k]) if k else _climb(by_centres, trials, part_of(progress, 0, 0.4))
+    found += [each for each in climbed if each.method in methods]
+    if "graph" in methods:
+        found += _graphs(trials, k, _likely_ks(climbed, trials), part_of(progress, 0.4, 0.75))
+    for name in {"mixture", "latent_classes"}.intersection(methods):
+        ks = [k] if k else _likely_ks([*climbed, *found], trials)
+        report = part_of(progress, 0.75, 1, f"Trying {METHODS[name].label.lower()}")
+        found += _tried(getattr(trials, name), ks, report)
+    return found
+
+
+def most_k(trials: Trials) -> int:
+    rows = len(trials.near.rows)
+    return min(trials.distinct, max(2, min(rows // 2, _EVERY_K_UP_TO), rows // _ROWS_A_CLUSTER))
+
+
+def _tried(attempt: Attempt, ks: Iterable[int], progress: Progress = silent) -> list[Trial]:
+    found, ks = [], list(ks)
+    for place, k in enumerate(ks):
+        progress(place / len(ks), f"Trying {k} clusters")
+        found.append(attempt(k))
+    return [each for each in found if each]
+
+
+def _climb(attempt: Attempt, trials: Trials, progress: Progress) -> list[Trial]:
+    """Every small k, then ever larger steps, then a closer look around the best."""
+    top = most_k(trials)
+    tried = set(range(2, min(top, _EVERY_K_UP_TO) + 1))
+    found = _tried(attempt, sorted(tried), part_of(progress, 0, 0.3))
+    for place, k in enumerate(sorted({min(rung, top) for rung in _RUNGS} - tried)):
+        found += _tried(attempt, [k], part_of(progress, 0.3 + 0.06 * place, 1))
+        tried.add(k)
+        best = max(found, key=lambda each: each.score, default=None)
+        if best and best.borders.are_confirmed and k > 3 * best.k + 6 and found[-1].score < 0:
+            break
+    while found:
+        best = max(found, key=lambda each: each.score)
+        below = max((k for k in tried if k < best.k), default=best.k)
+        above = min((k for k in tried if k > best.k), default=best.k)
+        # A k that is too large shows how many of its borders are real.
+        hinted = {1 + int(each.borders.is_real.sum()) for each in found if each.k in (best.k, above)}
+        nearby = {best.k - 1, best.k + 1, (below + best.k) // 2, (above + best.k) // 2, *hinted}
+        if not (new := {k for k in nearby if 2 <= k <= top} - tried):
+            break
+        found += _tried(attempt, sorted(new), part_of(progress, 0.8, 1))
+        tried |= new
+    return found
+
+
+def _likely_ks(found: list[Trial], trials: Trials) -> list[int]:
+    """The small ones, and those around the best so far."""
+    best = max(found, key=lambda each: each.score).k if found else 2
+    ks = {*range(2, min(max(best + 2, 6), _EVERY_K_UP_TO) + 1), best - 1, best, best + 1}
+    return sorted(k for k in ks if 2 <= k <= most_k(trials))
+
+
+def _graphs(trials: Trials, k: int | None, likely: list[int], progress: Progress) -> list[Trial]:
+    features, found = trials.sample.X.shape[1], []
+    if features >= _LEAST_SPECTRAL_FEATURES:
+        ks = [k] if k else [each for each in range(2, max(likely, default=1) + 2) if each <= USUAL_VECTORS]
+        found += _tried(partial(trials.graph, "spectral"), ks, part_of(progress, 0, 1, "Trying a graph"))
+    if features <= _MOST_SHAPE_FEATURES:
+        for place, cut in enumerate(("medium", "fine", "coarse")):
+            progress(place / 3, "Looking for curved groups")
+            found += _tried(partial(trials.graph, cut), [k] if k else trials.promising_cuts(cut))
+    return found
