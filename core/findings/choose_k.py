@@ -78,14 +78,14 @@ def recommend_k(
     if most_k is None:
         most_k = ks_to_sweep(trials_of(data), part_of(progress, 0, 0.2))[-1]
     top = min(as_count(most_k, "The largest k", 2), max(2, len(data.points) // 2))
-    plan = tuple(settings.with_k(k) for k in range(2, top + 1))
-    key = ("sweep", tuple(each.essential() for each in plan))
+    plan = tuple(settings.with_k(k).essential() for k in range(2, top + 1))
+    key = ("sweep", plan)
     return data.remember(key, lambda: _sweep(pipeline, plan, part_of(progress, 0.2, 1)))
 
 
 def _sweep(pipeline: Pipeline, plan: tuple[Settings, ...], progress: Progress) -> Sweep:
     method, notes = plan[0].chosen_method, []
-    if not plan[0].uses_k or plan[0].objection:
+    if not method.takes_k or plan[0].objection:
         stand_in = "kmeans" if plan[0].chosen_metric.centre else "kmedoids"
         plan = tuple(replace(each, method=stand_in) for each in plan)
         notes.append(

@@ -102,7 +102,8 @@ def _method_name(trial: Trial) -> str:
 
 def _grade(own: Trial, best: Trial, found: list[Trial]) -> Grade:
     borders = own.borders
-    if best.borders.are_confirmed and best.score > own.score + _CLEARLY_BETTER:
+    is_rival = (best.method, best.k) != (own.method, own.k) or not borders.are_confirmed
+    if is_rival and best.borders.are_confirmed and best.score > own.score + _CLEARLY_BETTER:
         if own.k < best.k and borders.are_confirmed and _nests(best, own):
             return "coarse" if borders.is_real.all() else "crossing"
         clustered = own.labels >= 0

@@ -53,6 +53,8 @@ def _best_slices(trials: Trials, found: list[Trial]) -> Trial:
         key=lambda each: calinski_harabasz(trials.near.points, each.labels, each.k),
     )
     model = min(filter(is_sensible, found), key=lambda each: each.icl, default=slices)
+    if model.method == "mixture" and trials.near.coarse_share > 0.5:  # bells shrink onto the steps
+        return slices
     if model.method not in ("mixture", "latent_classes"):
         return slices
     single = getattr(trials, model.method)(1)

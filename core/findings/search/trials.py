@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...analysis.mds import fit_map
+from ...analysis.projection.mds import fit_map
 from ...arrays import Floats, Ints, row_keys
 from ...errors import InputError
 from ...methods.borders.evidence import RULES, Borders, judge_borders

@@ -16,6 +16,16 @@ _LAYERS = 4
 
 
 @compiled
+def count_crossings(neighbours: Ints, labels: Ints, crossings: Floats) -> None:
+    """From each cluster to each other, the nearer neighbours counting for more."""
+    for row in range(len(labels)):
+        for rank in range(neighbours.shape[1]):
+            other = labels[neighbours[row, rank]]
+            if other != labels[row] and min(other, labels[row]) >= 0:
+                crossings[labels[row], other] += 1 / (rank + 1)
+
+
+@compiled
 def find_contacts(
     points: Floats,
     neighbours: Ints,

@@ -1,5 +1,6 @@
 """How real each border of a clustering is, and what they are worth together."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ..labels import cluster_means, members_of
-from .curved import find_contacts, neck, rows_lining_gap
+from .curved import count_crossings, find_contacts, neck, rows_lining_gap
 from .neighbourhood import SCALES, Neighbourhood
 from .straight import valley
 
@@ -35,16 +36,19 @@ BEYOND_DOUBT = 7.0
 _NECK_NEIGHBOURS = (12, 28)
 _LEAST_CURVED = 1.5  # below it they say nothing, for or against
 _DEEP = 0.4
+_BORDERS_EACH = 2
+
+Pair = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
 class Borders:
-    """The k - 1 most crossed borders that link all the clusters, the weakest first."""
+    """The k - 1 weakest borders that link all the clusters, the weakest first."""
 
     pairs: Ints
     evidence: Floats
     stakes: Floats
-    """What each adds to the entropy of the labels: the more rows it parts, the more."""
+    """The entropy of the labels, shared out: the more rows a border parts, the more."""
     mixing: Floats
     """For each cluster, the share of its rows' nearest neighbours that are in another."""
     shares: Floats
@@ -78,11 +82,14 @@ def judge_borders(near: Neighbourhood, labels: Ints, handicap: float = 0.0) -> B
     k = int(labels.max()) + 1
     members = members_of(labels, k)
     sizes = np.array([len(own) for own in members], dtype=np.float64)
-    shares, pairs = sizes / max(sizes.sum(), 1), _most_crossed(near, labels, sizes)
-    evidence = np.array([border_evidence(near, labels, members[a], members[b]) for a, b in pairs.tolist()])
-    order = evidence.argsort(kind="stable")
+    tested = {
+        (a, b): border_evidence(near, labels, members[a], members[b]) for a, b in _adjoining(near, labels, sizes)
+    }
+    weakest = _spanning(sorted(tested, key=tested.__getitem__), k)
+    pairs, shares = np.array(weakest, dtype=np.int64).reshape(-1, 2), sizes / max(sizes.sum(), 1)
     mixing = np.bincount(labels + 1, near.mixing(labels), k + 1)[1:] / np.maximum(sizes, 1)
-    return Borders(pairs[order], evidence[order], _stakes(pairs[order], shares), mixing, shares, handicap)
+    evidence = np.array([tested[pair] for pair in weakest])
+    return Borders(pairs, evidence, _stakes(pairs, shares), mixing, shares, handicap)
 
 
 def border_evidence(
@@ -114,34 +121,35 @@ def border_evidence(
     return float(np.clip(max(straight, curved) if curved > _LEAST_CURVED else straight, -3, BEYOND_DOUBT))
 
 
-def _most_crossed(near: Neighbourhood, labels: Ints, sizes: Floats) -> Ints:
-    """A spanning tree of the clusters, by Prim's method. Those that touch no other link to the nearest."""
-    k, present = len(sizes), np.flatnonzero(sizes)
-    if len(present) < 2:
-        return np.empty((0, 2), dtype=np.int64)
-    codes = (labels[:, None] + 1) * (k + 1) + labels[near.neighbours] + 1
-    weights = np.broadcast_to(1 / np.arange(1.0, codes.shape[1] + 1), codes.shape)
-    crossings = np.bincount(codes.ravel(), weights.ravel(), (k + 1) ** 2).reshape(k + 1, k + 1)[1:, 1:]
+def _adjoining(near: Neighbourhood, labels: Ints, sizes: Floats) -> list[Pair]:
+    """Each cluster's most crossed borders, and enough others to link all. Those that touch none come last."""
+    k = len(sizes)
+    crossings = np.zeros((k, k))
+    count_crossings(near.neighbours, labels, crossings)
     closeness = (crossings + crossings.T) / np.minimum.outer(sizes, sizes).clip(1)
     centres = cluster_means(near.points, labels, k)
     closeness = np.where(closeness > 0, closeness, -np.linalg.norm(centres[:, None] - centres, axis=2))
-    waiting, partners = present[1:], np.full(k, present[0])
-    best, pairs = closeness[present[0]].copy(), []
-    while len(waiting):
-        joined = waiting[best[waiting].argmax()]
-        pairs.append(sorted((partners[joined], joined)))
-        waiting = waiting[waiting != joined]
-        partners[closeness[joined] > best] = joined
-        best = np.maximum(best, closeness[joined])
-    return np.array(pairs, dtype=np.int64)
+    firsts, seconds = np.nonzero(np.triu(np.outer(sizes, sizes), 1))
+    order = np.argsort(-closeness[firsts, seconds], kind="stable")
+    pairs = set(_spanning(zip(firsts[order].tolist(), seconds[order].tolist(), strict=True), k))
+    for own, others in enumerate(np.argsort(-closeness, axis=1, kind="stable")[:, :_BORDERS_EACH].tolist()):
+        pairs |= {(min(own, other), max(own, other)) for other in others if closeness[own, other] > 0}
+    return sorted(pairs)
+
+
+def _spanning(pairs: Iterable[Pair], k: int) -> list[Pair]:
+    """Those that link two clusters which the earlier ones do not (Kruskal's method)."""
+    groups, kept = list(range(k)), []
+    for pair in pairs:
+        if (first := groups[pair[0]]) != (second := groups[pair[1]]):
+            groups = [first if group == second else group for group in groups]
+            kept.append(pair)
+            if len(kept) == k - 1:
+                break
+    return kept
 
 
 def _stakes(pairs: Ints, shares: Floats) -> Floats:
-    groups, stakes = np.arange(len(shares)), np.empty(len(pairs))
-    shares = shares.copy()
-    for place, pair in enumerate(pairs):
-        first, second = groups[pair]
-        parts = shares[[first, second]]
-        stakes[place] = -parts @ np.log(parts / parts.sum())
-        groups[groups == second], shares[first] = first, parts.sum()
-    return stakes
+    parts, present = shares[pairs], shares[shares > 0]
+    splits = -(parts * np.log(parts / parts.sum(axis=1, keepdims=True))).sum(axis=1)
+    return splits / (splits.sum() or 1) * -(present @ np.log(present))

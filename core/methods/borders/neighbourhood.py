@@ -17,6 +17,8 @@ _MOST_ROWS, _LEAST_ROWS = 8_000, 500
 _MOST_WORK, _MOST_CELLS = 60_000, 1_500_000
 _MIXING_NEIGHBOURS = 10
 _SHARE_ON_STEPS = 0.75
+_UNEVEN = 3  # a logarithm stretches the first steps of a count
+_COARSE = 0.25  # of a column's deviation
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,8 @@ class Neighbourhood:
     """For each feature, the distance between its usual values; 0 where it is measured finely."""
     sources: Ints
     """For each feature, the column of the table that it comes from."""
+    coarse_share: float
+    """Of the features, those that take only a few values."""
     jitter: Floats
     """A standard normal number for each row."""
     is_lattice: Floats
@@ -90,6 +94,7 @@ def neighbourhood(rows: Ints, values: Floats, sources: Ints | None = None) -> Ne
         loadings,
         steps,
         sources,
+        float((steps > _COARSE * centred.std(axis=0)).mean()),
         np.random.default_rng(0).normal(size=count),
         (radii[2] <= 1.001 * widest) * 1.0,
     )
@@ -111,4 +116,5 @@ def _step(values: Floats) -> float:
         return 0.0
     commonest = np.argsort(-counts, kind="stable")
     needed = np.searchsorted(counts[commonest].cumsum(), _SHARE_ON_STEPS * len(values)) + 1
-    return float(np.median(np.diff(np.sort(levels[commonest[: max(2, needed)]]))))
+    gaps = np.diff(np.sort(levels[commonest[: max(2, needed)]]))
+    return float(gaps[gaps <= _UNEVEN * np.median(gaps)].max())

@@ -7,12 +7,14 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...compute import compiled
+from ..trees.tree import root_of
 from .counts import thinning
 from .neighbourhood import Neighbourhood
 
 NO_VALLEY = -1.0, 1.0
 _BANDS = np.array([0.2, 0.35, 0.6])  # the border's band, as shares of the way to each cluster's middle
 _MOST_HOLLOW, _PROBES = 0.08, 64
+_LINKS, _WHOLE = 10, 0.88
 _TUBE_QUANTILE, _TUBE_MARGIN = 0.85, 1.5
 _MOST_STRANGERS = 0.7  # other clusters' rows in the band, for each of the pair's own
 _FLAT, _BELL = 0.6, 0.85  # kurtosis, as a share of a Gaussian's
@@ -22,10 +24,8 @@ def valley(
     near: Neighbourhood, labels: Ints, first: Ints, second: Ints, contacts: Floats
 ) -> tuple[float, float]:
     """How far the rows thin out, in standard errors; and their density there over the lower peak's."""
-    points, sizes = near.points, (len(first), len(second))
-    if min(sizes) < 2 or any(
-        _hollow_share(points, near.radii[2], own) > _MOST_HOLLOW for own in (first, second)
-    ):
+    points = near.points
+    if not _is_convex(near, labels, first) or not _is_convex(near, labels, second):
         return NO_VALLEY
     rows, split = np.concatenate([first, second]), len(first)
     gaps = points.take(rows, axis=0)
@@ -62,6 +62,14 @@ def valley(
         )
     evidence = found[..., 0].min(axis=0)
     return float(evidence.max()), float(found[:, evidence.argmax(), 1].max())
+
+
+def _is_convex(near: Neighbourhood, labels: Ints, own: Ints) -> bool:
+    """In one piece, and not hollow. Between other shapes a straight line can find a valley that is none."""
+    if len(own) < 2 or _hollow_share(near.points, near.radii[2], own) > _MOST_HOLLOW:
+        return False
+    links = min(_LINKS, near.neighbours.shape[1])
+    return bool(near.is_lattice[own].any()) or _largest_piece(near.neighbours, links, labels, own) > _WHOLE * len(own)
 
 
 def _discriminant(gaps: Floats, split: int, axis: Floats) -> tuple[Floats, Floats]:
@@ -101,6 +109,18 @@ def _kurtosis(gaps: Floats) -> float:
     spread.flat[:: features + 1] += 1e-9 * spread.trace() + 1e-18
     squares = np.einsum("ij,ij->i", gaps @ np.linalg.inv(spread), gaps)
     return float(squares @ squares / count / (features * (features + 2)) * (count + 1) / (count - 1))
+
+
+@compiled
+def _largest_piece(neighbours: Ints, links: int, labels: Ints, own: Ints) -> int:
+    parents, sizes = np.arange(len(labels)), np.zeros(len(labels), np.int64)
+    for row in own:
+        for rank in range(links):
+            if labels[neighbours[row, rank]] == labels[row]:
+                parents[root_of(parents, row)] = root_of(parents, neighbours[row, rank])
+    for row in own:
+        sizes[root_of(parents, row)] += 1
+    return sizes.max()
 
 
 @compiled

@@ -1,1 +1,0 @@
-"""What clustering finds in tables that hold no groups."""
