@@ -34,6 +34,7 @@ MENU = {
         ("kmedoids", "K-medoids"),
         ("density", "Density"),
         ("mixture", "Gaussian mixture"),
+        ("graph", "Neighbour graph"),
         ("compare", "Compare"),
     ],
     "Learn": [
@@ -60,6 +61,7 @@ def _show_page() -> None:
         if entries
     }
     sections[""].append(st.Page(PAGES / "profiles.py", visibility="hidden"))
+    sections[""].append(st.Page(PAGES / "latent_classes.py", title="Latent classes", visibility="hidden"))
     page = st.navigation(sections, position="top")
     wait_until_loaded()
     from pages.server.frame import show

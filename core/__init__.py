@@ -11,6 +11,7 @@ from .examples import EXAMPLES
 from .export.labelled import labelled_lines, labelled_table
 from .findings.choose_k import recommend_k
 from .findings.profiles import profiles
+from .findings.suggestion import suggest
 from .findings.verdict import verdict
 from .methods.density.fit import density_clusters
 from .methods.fuzzy_cmeans.fit import fuzzy_cmeans
@@ -72,6 +73,7 @@ __all__ = [
     "scatter_matrices",
     "silhouette",
     "spanning_tree",
+    "suggest",
     "table_from_frame",
     "verdict",
 ]

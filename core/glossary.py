@@ -375,17 +375,27 @@ TERMS = {
     ),
     "gap": Term(
         "Gap statistic",
-        "How much lower the loss is than on look-alike tables with no groups, on a log scale.",
+        "How much tighter the clusters are than those of points strewn evenly in a box, on a log scale.",
         "间隔统计量",
         r"\overline{\log W^*_k} - \log W_k",
     ),
-    "lookalike": Term(
-        "Look-alike table",
-        "A made-up table with the same ranges, skew and correlations as yours, but no groups.",
+    "border": Term(
+        "Real border",
+        "A border between two clusters across which the rows thin out by more than chance would give.",
     ),
-    "mixing": Term(
-        "Mixing",
-        "The share of rows' ten nearest neighbours that are in another cluster; it is low across a real gap.",
+    "border_score": Term(
+        "Border score",
+        "Each real border earns points and each other border loses them; one that parts more rows counts more.",
+    ),
+    "graph": Term(
+        "Neighbour graph",
+        "Links each row to its nearest rows, and cuts where few links cross, so clusters can have any shape.",
+        also="spectral clustering",
+    ),
+    "latent_classes": Term(
+        "Latent classes",
+        "A mixture for categories: each class has its own share of each answer.",
+        "潜在类别分析",
     ),
     "overlap": Term(
         "Jaccard similarity",

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from . import between_clusters, fuzzy_equivalence, silhouette
+from . import between_clusters, fuzzy_equivalence, silhouette, suggest
 from .errors import InputError
 from .examples import EXAMPLES
 from .figures.animations.kmeans import kmeans_animation
@@ -32,6 +32,7 @@ def the_rest() -> None:
             result = pipeline.run(Settings())
             silhouette(result.prepared.X, result.labels)
             between_clusters(result.prepared.X, result.labels, "single")
+            suggest(pipeline)
     # Only a large table takes the spatial tree to its spanning tree.
     fuzzy_equivalence(np.arange(4_000.0))
 

@@ -1,91 +1,123 @@
-"""How many clusters? Sweep k, recommend one, and apply it in a click."""
+"""How many clusters? What the search tried, why it chose as it did, and the usual scores."""
 
 import pandas as pd
 import streamlit as st
 
-from core.figures.choose_k import SCORES, flow_diagram, score_curve, valid_scores
-from core.findings.choose_k import USUAL_MOST_K, Candidate, recommend_k
+from core.figures.choose_k import SCORES, flow_diagram, score_curve, trials_chart, valid_scores
+from core.findings.choose_k import Sweep, recommend_k
+from core.findings.search.trials import Trial
+from core.findings.suggestion import ks_to_sweep, plan, suggest
 from core.glossary import tip
 from pages.controls.sidebar import heading, show_notes, sidebar
-from pages.controls.widgets import choice
+from pages.controls.view import picked_axes
+from pages.controls.widgets import action, choice, lazy_tabs
+from pages.panels.answer import show_readings
 from pages.panels.charts import chart
 from pages.panels.progress import progress_bar
 from pages.panels.text import plain
-from pages.panels.verdict import show_verdict
+from pages.panels.verdict import reading_name, show_verdict, use_reading
 from pages.server import state
 
-LARGEST_K = 30
+LARGEST_K = 120
 
-sidebar()
-with st.sidebar:
-    most_k = choice(st.number_input, "Try k up to", "most_k", USUAL_MOST_K, min_value=3, max_value=LARGEST_K)
+sidebar(ask_k=state.settings().chosen_method.takes_k)
 heading("How many clusters?")
 
+now, pipeline, data = state.settings(), state.pipeline(), state.dataset()
 with progress_bar() as progress:
-    sweep = recommend_k(state.pipeline(), state.settings(), most_k, progress)
-best, data, thing = sweep.best, state.dataset(), state.settings().thing
+    found = suggest(pipeline, now, progress=progress)
+    # Someone who works with another method wants to know its best k too.
+    has_own = now.method != found.best.settings.method and now.chosen_method.takes_k and not now.objection
+    own = plan(pipeline, now.without_cuts(), now.method, None, progress) if has_own else found.plan
 st.caption(
-    f"Trying k from 2 to {sweep.candidates[-1].k}: {best.settings.chosen_method.label} · "
-    f"{plain(data.table.name)}, {len(data.points):,} {thing}s · {data.space.metric.title} · "
+    f"{plain(data.table.name)}, {len(data.points):,} {now.thing}s · {data.space.metric.title} · "
     f"Scaling: {data.prepared.scaling_label}"
 )
-show_verdict(best.verdict, sweep.sentence)
+show_verdict(found.verdict, found.sentence)
 
 
-def use_button(candidate: Candidate) -> None:
-    now, swept = state.settings(), candidate.settings
-    in_use = (now.method, now.k) == (swept.method, swept.k)
-    st.button(
-        f"Using {candidate.k} clusters" if in_use else f"Use {candidate.k} clusters",
-        key="use_best" if candidate is best else "use_runner_up",
-        type="primary" if candidate is best else "secondary",
+def use_button(reading: Trial, key: str, is_best: bool) -> None:
+    wanted, in_use = reading.applied_to(now), now.uses_k and (now.method, now.k) == (reading.method, reading.k)
+    in_use = in_use and all(now.option(name) == wanted.option(name) for name, _ in reading.options)
+    action(
+        f"{'Using' if in_use else 'Use'} {reading_name(reading)}",
+        use_reading,
+        reading,
+        key=key,
+        type="primary" if is_best else "secondary",
         icon=":material/check:" if in_use else None,
         disabled=in_use,
-        on_click=state.apply,
-        args=(candidate.applied_to(now),),
     )
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    use_button(best)
-    if sweep.runner_up:
-        use_button(sweep.runner_up)
+    if found.plan.chosen:
+        use_button(found.plan.chosen, "use_best", True)
+    if has_own and own.chosen:
+        use_button(own.chosen, "use_own", False)
     st.page_link("pages/trust.py", label="Next: can I trust them?", icon=":material/arrow_forward:")
 
-left, right = st.columns([2, 3], gap="medium")
-with left:
-    st.subheader("How well each k fits", anchor=False, help=tip("silhouette"))
-    chart(score_curve(sweep, height=300), "The silhouette for each k, against that of tables with no groups.")
-    st.caption("The farther above the dashed line, the more real the groups. The large dot is recommended.")
-with right:
-    st.subheader("How the clusters split", anchor=False)
-    chart(flow_diagram(sweep, 300), f"How {thing}s flow between clusters as k grows.")
-    st.caption(
-        f"Each band is a set of {thing}s. Real groups stay whole from left to right; slices get reshuffled."
+if found.plan.chosen:
+    st.subheader("What was tried", anchor=False, help=tip("border_score"))
+    st.markdown(found.plan.how_chosen)
+    tried = [*found.plan.tried, *(own.tried if has_own else ())]
+    chart(trials_chart(tried, found.plan.chosen, 300), "The border score of each method at each k.")
+    show_notes(
+        [
+            f"A border earns points where the {now.thing}s thin out across it, and loses them where they do not.",
+            "A solid dot has confirmed groups.",
+            found.verdict.note,
+        ]
     )
+    show_readings(found.best, picked_axes(data), go_there=False)
 
-scores = valid_scores(sweep)
 st.subheader("Second opinions", anchor=False)
-curves_tab, table_tab = st.tabs(["Other scores", "All the figures"], key="choose_k_tab", on_change="rerun")
-with curves_tab:
-    if curves_tab.open and scores[1:]:
-        for place, score in zip(st.columns(max(len(scores) - 1, 2)), scores[1:], strict=False):
-            with place:
-                st.markdown(f"**{score.title}**", help=tip(score.term))
-                chart(score_curve(sweep, score, 210), f"{score.title} for each k.", score.field)
-                st.caption(f"{score.advice}.")
+usual = ks_to_sweep(found.plan.trials)[-1] if found.plan.trials else 3
+most_k = choice(st.number_input, "Try k up to", "most_k", max(usual, 3), min_value=3, max_value=LARGEST_K, width=160)
+
+
+def swept() -> Sweep:
+    with progress_bar() as progress:
+        sweep = recommend_k(pipeline, now, most_k, progress)
+    show_notes([f"{sweep.best.settings.chosen_method.label} at each k.", *sweep.notes])
+    return sweep
+
+
+def show_scores() -> None:
+    sweep = swept()
+    scores, marked = valid_scores(sweep), own.settings.k if own.settings.method == now.method else None
+    columns = [*st.columns(3), *st.columns(3)]
+    for place, score in zip(columns, scores, strict=False):
+        with place:
+            st.markdown(f"**{score.title}** · {score.advice.lower()}", help=tip(score.term))
+            chart(score_curve(sweep, score, 200, marked), f"{score.title} for each k.", score.field)
+    st.caption("The large dot is this method's best k by its borders. These scores assume round clusters.")
     if missing := [score.title for score in SCORES if score not in scores]:
         st.caption(f"Not shown, as they do not hold for this distance and method: {', '.join(missing)}.")
-with table_tab:
-    if table_tab.open:
-        table = {
-            "k": [each.k for each in sweep.candidates],
-            "Verdict": [each.verdict.title for each in sweep.candidates],
-            "Silhouette": [each.silhouette_text for each in sweep.candidates],
-            "Smallest cluster": [each.sizes.min() for each in sweep.candidates],
-        }
-        table |= {
-            score.axis: [getattr(each, score.field) for each in sweep.candidates] for score in scores[1:]
-        }
-        st.dataframe(pd.DataFrame(table), hide_index=True)
-show_notes([*sweep.notes, *data.prepared.notes])
+
+
+def show_flow() -> None:
+    chart(flow_diagram(swept(), 320), f"How {now.thing}s flow between clusters as k grows.")
+    st.caption(
+        f"Each band is a set of {now.thing}s. Real groups stay whole from left to right; slices get reshuffled."
+    )
+
+
+def show_figures() -> None:
+    sweep = swept()
+    table = {
+        "k": [each.k for each in sweep.candidates],
+        "Verdict": [each.verdict.title for each in sweep.candidates],
+        "Border score": [each.border_score for each in sweep.candidates],
+        "Smallest cluster": [each.sizes.min() for each in sweep.candidates],
+    }
+    table |= {s.axis: [getattr(each, s.field) for each in sweep.candidates] for s in valid_scores(sweep)}
+    table["Silhouette"] = [each.silhouette_text for each in sweep.candidates]
+    st.dataframe(pd.DataFrame(table), hide_index=True)
+
+
+lazy_tabs(
+    "choose_k_tab",
+    {"The usual scores": show_scores, "How the clusters split": show_flow, "All the figures": show_figures},
+)
+show_notes(data.prepared.notes)

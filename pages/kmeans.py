@@ -13,6 +13,7 @@ from pages.controls.kmeans import kmeans_controls
 from pages.controls.sidebar import data_check, method_result, show_notes
 from pages.controls.steps import steps_link
 from pages.controls.view import axes_picker
+from pages.panels.answer import answer_place, show_answer
 from pages.panels.charts import play
 from pages.panels.progress import progress_bar
 from pages.panels.text import plain
@@ -49,6 +50,7 @@ Diameters are in {result.dataset.units}.
         )
     axes = axes_picker(result.dataset)
 
+verdict_place = answer_place()
 with progress_bar() as progress:
     animation = kmeans_animation(result, axes, progress)
 play(animation, result)
@@ -57,4 +59,5 @@ st.page_link("pages/clusters.py", label="Next: see who is in each cluster", icon
 centre = f"Each centre is {CENTRE_NAMES[result.fit.centre_rule]}."
 show_notes([centre, *animation.notes, *result.prepared.table.notes, *result.prepared.omissions])
 
+show_answer(verdict_place, result, axes)
 show_working(result, lambda: kmeans_working(result.prepared, result.dataset.points, result.fit))

@@ -7,6 +7,7 @@ from core.glossary import tip
 from pages.controls.sidebar import method_result, seed_control, show_notes
 from pages.controls.view import axes_picker
 from pages.controls.widgets import option
+from pages.panels.answer import answer_place, show_answer
 from pages.panels.charts import play
 from pages.panels.memberships import show_memberships
 from pages.panels.progress import progress_bar
@@ -18,15 +19,19 @@ def controls() -> None:
     with st.expander("Shape and seed"):
         option(st.selectbox, "shape", METHOD, help=tip("bic"))
         seed_control(METHOD)
+        option(st.toggle, "any_order", METHOD)
+    st.page_link("pages/latent_classes.py", label="For categories: latent classes")
 
 
-result = method_result(METHOD, controls).fitted
+whole = method_result(METHOD, controls)
+result = whole.fitted
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Fit a bell shape to each cluster", anchor=False, width="content")
     st.caption("A Gaussian mixture suits clusters that are stretched, or of unequal spread.")
     axes = axes_picker(result.dataset)
 
+verdict_place = answer_place()
 with progress_bar() as progress:
     animation = mixture_animation(result, axes, progress)
 play(animation, result)
@@ -38,4 +43,5 @@ show_notes(
         *result.prepared.notes,
     ]
 )
+show_answer(verdict_place, whole, axes)
 show_memberships(result)

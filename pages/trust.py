@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from core.figures.heatmap import heatmap
-from core.figures.trust import evidence_bars, repeatability_bars, ringed_plot, silhouette_plot
+from core.figures.trust import border_bars, repeatability_bars, ringed_plot, silhouette_plot
 from core.findings.known_groups import group_columns, known_groups
 from core.findings.stability import repeatability, sensitivity
 from core.findings.verdict import verdict
@@ -16,7 +16,7 @@ from pages.controls.widgets import choice, lazy_tabs
 from pages.panels.charts import chart
 from pages.panels.progress import progress_bar
 from pages.panels.text import plain
-from pages.panels.verdict import show_verdict
+from pages.panels.verdict import offer_better, show_verdict
 
 MOST_ROWS_LISTED = 1_000
 
@@ -28,6 +28,7 @@ heading("Can I trust these clusters?", result)
 with progress_bar() as progress:
     judged = verdict(result, progress)
 show_verdict(judged, f"{judged.title}.")
+offer_better(judged)
 
 
 def show_separation() -> None:
@@ -41,12 +42,11 @@ def show_separation() -> None:
                 f"Each {thing} is a thin line. Long lines sit firmly in their cluster; "
                 f"the {(score.values < 0).mean():.1%} below zero are nearer to another one."
             )
-    if np.isfinite(judged.chance_mixing):
+    if judged.borders and len(judged.borders.pairs):
         with right:
-            st.markdown("**Silhouette, against chance** (higher is better)", help=tip("lookalike"))
-            chart(evidence_bars(judged, of_mixing=False), "The silhouette, against that with no groups.")
-            st.markdown("**Neighbours in another cluster** (lower is better)", help=tip("mixing"))
-            chart(evidence_bars(judged, of_mixing=True), "Mixing, against that with no groups.")
+            st.markdown("**The weakest borders between clusters**", help=tip("border"))
+            chart(border_bars(judged.borders), "How far the rows thin out across the weakest borders.")
+            st.caption(f"Past the dashed line, the {thing}s thin out there by more than chance.")
     with right:
         show_notes([note for note in (judged.note, score.note) if note])
 

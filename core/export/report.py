@@ -164,4 +164,4 @@ def _charts(result: Result, sweep: Sweep | None) -> Iterator[Chart]:
             "How well each row fits", silhouette_plot(result), [tip("silhouette"), result.silhouette().note]
         )
     if sweep:
-        yield Chart("The silhouette for other numbers of clusters", score_curve(sweep), list(sweep.notes))
+        yield Chart("The border score for other numbers of clusters", score_curve(sweep), list(sweep.notes))

@@ -1,16 +1,20 @@
-"""The sweep over k: a curve for each score, and the flow of rows as clusters split."""
+"""The choice of k: what the search tried, a curve for each score, and the flow of rows as clusters split."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..findings.choose_k import Sweep
+from ..findings.search.trials import Trial
+from ..methods.registry import METHODS
 from . import theme
 from .theme import Figure, Spec
 
 _BEST = theme.PALETTE[1]
 _GAP_BETWEEN_BARS = 0.025
 _HALF_BAR = 0.07
+_MOST_EVEN_TICKS, _LOG_TICKS = 15, (2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 75, 100)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Score:
         return "Loss" if self.field == "loss" else self.title
 
 
+BORDERS = Score("border_score", "Border score", "Higher is better")
 SCORES = (
     Score("silhouette", "Silhouette", "Higher is better", "silhouette_error"),
     Score("loss", "Elbow", "Look for the bend"),
@@ -41,32 +46,70 @@ SCORES = (
 
 
 def valid_scores(sweep: Sweep) -> list[Score]:
-    """Those that hold for the metric and the method. The silhouette is first."""
+    """Those that hold for the metric and the method."""
     return [score for score in SCORES if np.isfinite(_values(sweep, score.field)).any()]
 
 
-def score_curve(sweep: Sweep, score: Score = SCORES[0], height: int = 280) -> Figure:
-    """The recommended k is marked. The silhouette comes with that of the look-alike tables."""
+def trials_chart(tried: Sequence[Trial], chosen: Trial, height: int = 340) -> Figure:
+    """A line for each method, through its best score at each k. A ring marks the one that was chosen."""
+    best_at: dict[str, dict[int, Trial]] = {}
+    for trial in [*sorted(tried, key=lambda each: each.score), chosen]:
+        best_at.setdefault(trial.method, {})[trial.k] = trial
+    traces: list[Spec] = []
+    for place, name in enumerate(name for name in METHODS if name in best_at):
+        trials, label = [best_at[name][k] for k in sorted(best_at[name])], METHODS[name].label
+        symbols = ["circle" if each.borders.are_confirmed else "circle-open" for each in trials]
+        traces.append(
+            {
+                "type": "scatter",
+                "name": label,
+                "mode": "lines+markers",
+                "x": [each.k for each in trials],
+                "y": [round(each.score, 3) for each in trials],
+                "hovertext": [
+                    f"{label}, k = {each.k}: {each.score:.2f}<br>"
+                    f"Real borders: {each.borders.is_real.sum()} of {len(each.borders.pairs)}"
+                    for each in trials
+                ],
+                "hoverinfo": "text",
+                "line": {"color": theme.colour(place), "width": 2},
+                "marker": {"color": theme.colour(place), "size": 9, "symbol": symbols},
+            }
+        )
+    ring = {"type": "scatter", "mode": "markers", "x": [chosen.k], "y": [round(chosen.score, 3)]}
+    traces.append(ring | {"name": "Suggested", "marker": theme.ring(22, 2.5), "hoverinfo": "skip"})
+    ks = sorted({each.k for each in tried})
+    is_long = ks[-1] > _MOST_EVEN_TICKS
+    ticks = [k for k in _LOG_TICKS if abs(np.log(k / chosen.k)) > 0.12] + [chosen.k] if is_long else ks
+    layout = {
+        "xaxis": theme.axis(
+            "Number of clusters (k)", type="log" if is_long else "linear", tickvals=sorted(ticks), showgrid=False
+        ),
+        "yaxis": theme.axis("Border score", zeroline=True, zerolinecolor=theme.GREY, zerolinewidth=1.5),
+        "height": height,
+        "dragmode": False,
+    }
+    return theme.figure(traces, layout | theme.LEGEND_ON_TOP)
+
+
+def score_curve(sweep: Sweep, score: Score = BORDERS, height: int = 280, marked: int | None = None) -> Figure:
+    """The large dot is on the `marked` k, or else on the one that the sweep recommends."""
     ks, values = [each.k for each in sweep.candidates], _values(sweep, score.field)
-    is_silhouette, is_best = score.field == "silhouette", [k == sweep.best.k for k in ks]
-    texts = (
-        [each.silhouette_text for each in sweep.candidates] if is_silhouette else map(theme.number, values)
-    )
+    is_best = [k == (marked or sweep.best.k) for k in ks]
+    is_silhouette = score.field == "silhouette"
+    texts = [each.silhouette_text for each in sweep.candidates] if is_silhouette else map(theme.number, values)
     curve: Spec = {
         "type": "scatter",
-        "name": "Your table",
+        "name": score.title,
         "mode": "lines+markers",
         "x": ks,
         "y": theme.packed(values),
-        "hovertext": [
-            f"k = {each.k}: {text}<br>{each.verdict.title}"
-            for each, text in zip(sweep.candidates, texts, strict=True)
-        ],
+        "hovertext": [f"k = {k}: {text}" for k, text in zip(ks, texts, strict=True)],
         "hoverinfo": "text",
         "line": {"color": theme.ACCENT, "width": 2.5},
         "marker": {
             "color": [_BEST if best else theme.ACCENT for best in is_best],
-            "size": [15 if best else 8 for best in is_best],
+            "size": [15 if best else 8 if len(ks) < 20 else 4 for best in is_best],
             "opacity": 1,
             "line": {"width": 0},
         },
@@ -74,25 +117,13 @@ def score_curve(sweep: Sweep, score: Score = SCORES[0], height: int = 280) -> Fi
     if score.error_field and np.nan_to_num(errors := _values(sweep, score.error_field)).any():
         curve["error_y"] = {"array": theme.packed(errors), "color": theme.GREY, "thickness": 1, "width": 3}
     layout = {
-        "xaxis": theme.axis("Number of clusters (k)", tick0=2, dtick=1 + len(ks) // 16, showgrid=False),
+        "xaxis": theme.axis("Number of clusters (k)", tick0=2, dtick=1 + len(ks) // 10, showgrid=False),
         "yaxis": theme.axis(score.axis),
         "height": height,
         "dragmode": False,
         "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
     }
-    if not is_silhouette:
-        return theme.figure([curve], layout)
-    chance = {
-        "type": "scatter",
-        "name": "Look-alike tables with no groups",
-        "mode": "lines",
-        "x": ks,
-        "y": theme.packed(np.array([each.verdict.chance_silhouette for each in sweep.candidates])),
-        "line": {"color": theme.GREY, "dash": "dash"},
-        "connectgaps": True,
-        "hovertemplate": "With no groups: %{y:.3f}<extra></extra>",
-    }
-    return theme.figure([curve, chance], layout | theme.LEGEND_ON_TOP)
+    return theme.figure([curve], layout)
 
 
 def flow_diagram(sweep: Sweep, height: int = 380) -> Figure:

@@ -1,7 +1,7 @@
 """One run of a comparison, drawn on the same view and in the same colours as the others."""
 
-from ..analysis.projection import Axes
-from ..arrays import sample_rows
+from ..analysis.projection import Axes, View
+from ..arrays import Ints, sample_rows
 from ..findings.comparison import Comparison
 from . import theme
 from .scatter_plot import positions, view_layout
@@ -9,10 +9,13 @@ from .theme import Figure
 
 
 def compared_plot(comparison: Comparison, name: str, reference: str, axes: Axes = None) -> Figure:
-    """At most MOST_SVG_POINTS are drawn, since a browser allows only a few WebGL charts on a page."""
     view = comparison.entries[reference].result.dataset.view(axes)
+    return small_plot(view, comparison.colours(name, reference))
+
+
+def small_plot(view: View, colours: Ints, height: int = 190) -> Figure:
+    """At most MOST_SVG_POINTS are drawn, since a browser allows only a few WebGL charts on a page."""
     picks = sample_rows(len(view.drawn), theme.MOST_SVG_POINTS)
-    colours = comparison.colours(name, reference)
     marker = theme.cluster_marker(colours[view.drawn[picks]], int(colours.max()) + 1)
     rows = {
         "type": "scatter",
@@ -26,5 +29,5 @@ def compared_plot(comparison: Comparison, name: str, reference: str, axes: Axes 
     margin = dict.fromkeys("lrtb", 0)
     return theme.figure(
         [rows | {"marker": marker | {"size": max(3, 0.75 * marker["size"])}}],
-        layout | {"height": 190, "margin": margin},
+        layout | {"height": height, "margin": margin},
     )

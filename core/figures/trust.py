@@ -5,7 +5,7 @@ import numpy as np
 from ..analysis.projection import Axes
 from ..arrays import Ints
 from ..findings.stability import Repeatability
-from ..findings.verdict import Verdict
+from ..methods.borders.evidence import BEYOND_DOUBT, RULES, Borders
 from ..methods.labels import members_of
 from ..result import Result
 from . import theme
@@ -13,7 +13,7 @@ from .bars import bar_chart, bars, cluster_colours, names_down
 from .scatter_plot import cluster_plot, points_trace
 from .theme import Figure
 
-_OUTLINE_STEPS = 200
+_OUTLINE_STEPS, _MOST_BORDERS = 200, 8
 
 
 def silhouette_plot(result: Result, height: int = 340) -> Figure:
@@ -55,15 +55,23 @@ def silhouette_plot(result: Result, height: int = 340) -> Figure:
     return theme.figure(traces, layout)
 
 
-def evidence_bars(judged: Verdict, of_mixing: bool) -> Figure:
-    """One of the verdict's two measures, beside that of the look-alike tables."""
-    values = (
-        (judged.mixing, judged.chance_mixing) if of_mixing else (judged.silhouette, judged.chance_silhouette)
+def border_bars(borders: Borders) -> Figure:
+    """The weakest borders, against the evidence at which one counts as real."""
+    pairs, evidence = borders.pairs[:_MOST_BORDERS] + 1, borders.evidence[:_MOST_BORDERS]
+    colours = [theme.ACCENT if is_real else theme.GREY for is_real in borders.is_real[:_MOST_BORDERS]]
+    texts = [
+        "no thinning" if value <= 0 else f"{value:.0f} or more" if value >= BEYOND_DOUBT else f"{value:.1f}"
+        for value in evidence.tolist()
+    ]
+    needed = RULES.doubtful + borders.handicap
+    line = {"type": "line", "x0": needed, "x1": needed, "yref": "paper", "y0": 0, "y1": 1}
+    return bar_chart(
+        [bars(evidence.clip(0), colours, texts)],
+        [f"{first} and {second}" for first, second in pairs.tolist()],
+        theme.axis("Thinning (standard errors)", range=[0, 1.3 * BEYOND_DOUBT], showgrid=False),
+        28,
+        shapes=[line | {"line": {"color": theme.GREY, "dash": "dash", "width": 2}}],
     )
-    texts = [format(value, ".1%" if of_mixing else ".3f") for value in values]
-    trace = bars(values, [theme.ACCENT, theme.GREY], texts)
-    across = {"visible": False, "range": [1.4 * min(*values, 0), 1.15 * max(*values, 0.01)]}
-    return bar_chart([trace], ["Your clusters", "With no groups"], across, height=90)
 
 
 def repeatability_bars(result: Result, found: Repeatability) -> Figure:

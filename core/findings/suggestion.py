@@ -5,13 +5,14 @@ from functools import cached_property
 
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
+from ..methods.registry import METHODS
 from ..pipeline import Pipeline
 from ..result import Result
 from ..settings import Settings
 from ..tables.table import Table
-from ..words import plural, sentences
+from ..words import listed, plural, sentences
 from .search.choosing import choose, others_than
-from .search.exploring import SEARCHED, explore, most_k, suited_methods
+from .search.exploring import MODELS, SEARCHED, explore, most_k, suited_methods
 from .search.trials import Trial, Trials, trials_of
 from .verdict import Verdict, trial_of, verdict
 
@@ -30,11 +31,44 @@ class Plan:
     """What the search found on its sample, before anything is fitted to the whole table."""
 
     settings: Settings
-    chosen: Trial | None
+    chosen: Trial | None = None
     """None where there was nothing to choose."""
     tried: tuple[Trial, ...] = field(default=(), repr=False)
-    reason: str = ""
-    """Why it is not k-means, if the search could have taken that."""
+    trials: Trials | None = field(default=None, repr=False)
+
+    @cached_property
+    def others(self) -> tuple[Trial, ...]:
+        if self.chosen is None or self.trials is None:
+            return ()
+        return tuple(others_than(self.chosen, self.trials, list(self.tried)))
+
+    @property
+    def reason(self) -> str:
+        """Why it is not k-means, if the search could have taken that."""
+        if self.chosen is None or all(each.method != "kmeans" for each in self.tried):
+            return ""
+        return _REASONS.get(dict(self.chosen.options).get("cut", "")) or _REASONS.get(self.chosen.method, "")
+
+    @property
+    def how_chosen(self) -> str:
+        if (chosen := self.chosen) is None:
+            return ""
+        methods = [method.label for name, method in METHODS.items() if any(t.method == name for t in self.tried)]
+        ks = sorted(each.k for each in self.tried)
+        span = f"k from {ks[0]} to {ks[-1]}" if ks[0] < ks[-1] else f"k = {ks[0]}"
+        top = max((each for each in self.tried if each.borders.are_confirmed), key=lambda t: t.score, default=None)
+        if top is chosen:
+            why = "This one has the best borders: the rows thin out between its clusters."
+        elif top:
+            why = (
+                f"{METHODS[top.method].label} scores a little higher with much the same clusters, "
+                "so the simpler method is kept."
+            )
+        elif chosen.method in MODELS:
+            why = "None has borders that can be confirmed, so this is the model that fits best (by ICL)."
+        else:
+            why = "None has borders that can be confirmed, so these are the slices that sum up the table best."
+        return f"Flockview tried {listed(methods)}, with {span}. {why}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,16 +79,9 @@ class Suggestion:
     _pipeline: Pipeline = field(repr=False)
 
     @cached_property
-    def other_settings(self) -> tuple[Settings, ...]:
-        if self.plan.chosen is None:
-            return ()
-        others = others_than(self.plan.chosen, trials_of(self.best.dataset), list(self.plan.tried))
-        return tuple(each.applied_to(self.plan.settings) for each in others)
-
-    @cached_property
     def others(self) -> tuple[Result, ...]:
         """Up to two more readings that are well supported and really differ. Fitted when first asked for."""
-        return tuple(map(self._pipeline.run, self.other_settings))
+        return tuple(self._pipeline.run(each.applied_to(self.plan.settings)) for each in self.plan.others)
 
     @property
     def sentence(self) -> str:
@@ -92,24 +119,23 @@ def plan(
     settings = replace(settings, method=method) if method else settings.for_distances_alone()
     settings = settings if k is None else replace(settings, k=k)
     if method and (k is not None or not settings.uses_k):
-        return Plan(settings, None)
+        return Plan(settings)
     if method:
         settings.chosen_method.require_suited(settings.chosen_metric, settings.method_options)
     data = pipeline.dataset(settings)
     if k is None:
         require_rows_to_choose(len(data.points))
     elif not 1 < k < len(data.points):
-        return Plan(settings, None)
+        return Plan(settings)
     trials = trials_of(data)
     if method and (method not in SEARCHED or _has_own_options(settings)):
         found = _runs(pipeline, settings, trials, progress)
     else:
         found = explore(trials, [method] if method else suited_methods(trials), k, progress)
     if not found:  # the method itself will say what is wrong
-        return Plan(settings if k else settings.with_k(2), None)
+        return Plan(settings if k else settings.with_k(2))
     chosen, found = choose(trials, found)
-    reason = "" if method else _REASONS.get(dict(chosen.options).get("cut", "")) or _REASONS.get(chosen.method, "")
-    return Plan(chosen.applied_to(settings), chosen, tuple(found), reason)
+    return Plan(chosen.applied_to(settings), chosen, tuple(found), trials)
 
 
 def require_rows_to_choose(count: int) -> None:
@@ -141,3 +167,18 @@ def _runs(pipeline: Pipeline, settings: Settings, trials: Trials, progress: Prog
             except InputError:
                 break
     return found
+
+
+def readings(pipeline: Pipeline, settings: Settings, progress: Progress = silent) -> list[Trial]:
+    """The best reading, if its groups are confirmed, and the others that are worth a look."""
+    found = plan(pipeline, settings, None, None, progress)
+    return [found.chosen, *found.others] if found.chosen and found.chosen.borders.are_confirmed else []
+
+
+def reason_for(pipeline: Pipeline, result: Result, progress: Progress = silent) -> str:
+    """How its method and k were chosen, if they are the suggested ones."""
+    if len(result.labels) < 3:
+        return ""
+    found = plan(pipeline, result.settings, None, None, progress)
+    is_suggested = found.settings.essential() == result.settings
+    return sentences(found.how_chosen, found.reason) if is_suggested else ""

@@ -36,7 +36,7 @@ _MEANINGS: dict[Grade, str] = {
     "Groups that overlap heavily would look the same.",
     "undefined": "A verdict needs at least two clusters, and fewer clusters than {things}.",
 }
-_PLAIN_EVIDENCE, _PLAIN_MIXING = 3.0, 0.1
+_PLAIN_EVIDENCE, _PLAIN_MIXING = 3.0, 0.05
 _SAME_READING, _NESTED, _CLEARLY_BETTER = 0.9, 0.93, 0.1
 _FEW_ROWS, _LEAST_ROWS = 40, 8
 
@@ -83,6 +83,9 @@ def _judge(result: Result, progress: Progress) -> Verdict:
     found = explore(trials, suited_methods(trials), progress=progress)
     best = choose(trials, found)[0] if found else own
     grade = _grade(own, best, found)
+    if grade == "slices" and count < _FEW_ROWS and own.borders.mixing.max() <= _PLAIN_MIXING:
+        meaning = f"These clusters stand apart, but with so few {thing}s chance can do that too."
+        return Verdict("undefined", meaning, own.borders)
     better = best if grade in ("coarse", "split", "crossing") else None
     found_by = f"{plural(best.k, 'group')} that {_method_name(best)} finds"
     meaning, notes = _MEANINGS[grade].format(things=f"{thing}s", better=found_by), []

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from ..compute import Progress, silent
 from ..errors import InputError
+from ..findings.suggestion import plan
 from ..memo import Memo
 from ..pipeline import Pipeline
 from ..prepare.options import Preparation
@@ -50,6 +51,8 @@ class Project:
     """The clusters that came in a project file."""
     order_only: str | None = None
     """A feature that is not measured for as long as it gives the method its order."""
+    answered: Preparation | None = None
+    """The measurements for which the method and k were last suggested."""
     _workings: _Workings = field(default=None, repr=False)  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
@@ -92,6 +95,20 @@ class Project:
     def has_work(self) -> bool:
         """Whether the user has chosen or named anything."""
         return bool(self.names or self.chosen or self.settings.preparation != Preparation())
+
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether k is still to be suggested for the user's table, as it is now prepared."""
+        if not isinstance(self.source, File) or "k" in self.chosen or self.saved or self.open_question:
+            return False
+        is_open = self.settings.uses_k and not self.settings.chosen_method.follows_order
+        return is_open and self.answered != self._measurements(self.settings)
+
+    def with_answer(self, progress: Progress = silent) -> Self:
+        """With the suggested k, and the suggested method unless the user chose one."""
+        method = self.settings.method if "method" in self.chosen else None
+        found = self.suggesting(plan(self.pipeline, self.settings, method, None, progress).settings)
+        return replace(found, answered=self._measurements(found.settings))
 
     def without_results(self) -> Self:
         """The same project, holding only its table in memory."""
@@ -182,9 +199,11 @@ class Project:
 
     def _scale(self, settings: Settings) -> object:
         """All that the size of a distance depends on."""
+        return settings.chosen_metric, self._measurements(settings)
+
+    def _measurements(self, settings: Settings) -> Preparation:
         features = settings.preparation.features_of(self.table)
-        bare = settings.with_preparation(features=features, roles=(), known_groups=None, order_by=None)
-        return bare.chosen_metric, bare.preparation
+        return replace(settings.preparation, features=features, roles=(), known_groups=None, order_by=None)
 
     def _with_names(self, result: Result) -> Result:
         if not self.names:

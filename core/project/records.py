@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..examples import EXAMPLES
+from ..prepare.options import Preparation
 from ..settings import Settings
 from ..tables.drawing import Drawing
 from ..tables.generators import Blueprint
@@ -30,6 +31,7 @@ def to_record(project: Project, put: Put) -> Record:
         "source": source_record(project.source, put),
         "settings": project.settings.to_json(),
         "chosen": sorted(project.chosen),
+        "answered": project.answered and asdict(project.answered),
         "order_only": project.order_only,
         "clusters": saved and {"settings": saved.settings.to_json(), "labels": put(saved.grouping)},
         "names": [
@@ -55,6 +57,7 @@ def from_record(record: Record, get: Get) -> Project:
         Names(tuple(namings)),
         saved,
         record["order_only"] and _text(record["order_only"]),
+        Preparation.from_json(record["answered"]) if record.get("answered") else None,
     )
 
 

@@ -36,6 +36,7 @@ def kmeans_controls() -> None:
         else:
             option(st.toggle, "search", "kmeans", help=f"Tries several starts. {tip('relocation')}")
             seed_control("kmeans")
+            option(st.toggle, "any_order", "kmeans")
         option(st.toggle, "always_mean", "kmeans", help=tip("always_mean"))
 
 

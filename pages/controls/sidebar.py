@@ -26,6 +26,7 @@ from core.words import plural, sentences
 
 from ..panels.text import plain
 from ..server import state
+from .answer import find_answer
 from .keeping import keeping_note
 from .matrix import columns_toggle, distance_source
 from .notices import ask_for_file, notices
@@ -58,6 +59,7 @@ def sidebar(
         ask_for_file()
     if is_asking:
         ask_what_a_row_is()
+    find_answer(method)
 
 
 def _run_controls(method: str | None, own_controls: Callable[[], None] | None, ask_k: bool) -> None:

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 from sklearn import metrics
-from sklearn.cluster import KMeans
 
 from core import InputError
-from core.analysis.null_model.tables import NullModel
-from core.analysis.scores.indices import calinski_harabasz, davies_bouldin, elbow
+from core.analysis.scores.gap import GapStatistic
+from core.analysis.scores.indices import calinski_harabasz, davies_bouldin
 from core.examples import EXAMPLES
 from core.findings.choose_k import recommend_k
 from core.pipeline import Pipeline, run
@@ -54,12 +53,12 @@ def test_four_corners_and_a_crowded_middle():
 def test_noise_gets_a_k_and_is_called_slices(kind, shape):
     sweep = recommend_k(pipeline_of(NOISE[kind](np.random.default_rng(7), shape)), Settings())
     assert sweep.best.verdict.grade == "slices"
-    assert f"{sweep.best.k} clusters are convenient slices" in sweep.sentence
+    assert f"{sweep.best.k} clusters are useful slices" in sweep.sentence
 
 
 def test_each_score_is_that_of_the_result_that_applying_k_gives(wine):
     for candidate in wine.candidates:
-        result = run(EXAMPLES["wine"].table, candidate.applied_to(EXAMPLES["wine"].settings))
+        result = run(EXAMPLES["wine"].table, candidate.settings)
         X, labels = result.prepared.X, result.labels
         assert candidate.silhouette == result.silhouette().mean
         assert candidate.silhouette == pytest.approx(metrics.silhouette_score(X, labels))
@@ -68,14 +67,18 @@ def test_each_score_is_that_of_the_result_that_applying_k_gives(wine):
         assert candidate.loss == pytest.approx(result.fit.loss)
 
 
-def test_the_gap_statistic_against_scikit_learn_on_other_look_alikes(wine):
-    X = Pipeline(EXAMPLES["wine"].table).prepared(EXAMPLES["wine"].settings).X
-    lookalikes = NullModel(X, np.random.default_rng(99))
-    by_chance = [
-        np.log(KMeans(3, n_init=3, random_state=0).fit(lookalikes.draw()).inertia_) for _ in range(20)
-    ]
-    expected = np.mean(by_chance) - np.log(KMeans(3, n_init=10, random_state=0).fit(X).inertia_)
-    assert wine.best.gap == pytest.approx(expected, abs=0.03)
+def test_the_gap_statistic_agrees_with_r(r):
+    """clusGap gives about 0.29 for z-scored USArrests at k = 4, give or take its own simulation."""
+    gap, error = GapStatistic(np.array(r["z"])).of(np.array(r["lloyd_on_z"]["labels"]))
+    assert gap == pytest.approx(0.29, abs=0.03)
+    assert 0.02 < error < 0.06
+
+
+def test_the_sweep_goes_past_ten_where_the_table_does():
+    X = 9 * np.indices((4, 4)).reshape(2, -1).T.repeat(40, axis=0)
+    sweep = recommend_k(pipeline_of(X + np.random.default_rng(0).normal(size=X.shape)), Settings())
+    assert sweep.best.k == 16
+    assert sweep.best.border_score == max(each.border_score for each in sweep.candidates)
 
 
 def test_flows_hold_every_row(wine):
@@ -95,10 +98,6 @@ def test_indices_leave_noise_out():
     kept = X[labels >= 0], labels[labels >= 0]
     assert calinski_harabasz(X, labels, 3) == pytest.approx(metrics.calinski_harabasz_score(*kept))
     assert davies_bouldin(X, labels, 3) == pytest.approx(metrics.davies_bouldin_score(*kept))
-
-
-def test_elbow():
-    assert elbow(np.array([100.0, 60, 20, 17, 15, 14])) == 2
 
 
 @pytest.mark.parametrize("metric", ["manhattan", "chebyshev", "cosine", "mahalanobis", "lance"])

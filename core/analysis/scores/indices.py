@@ -24,8 +24,3 @@ def davies_bouldin(points: Floats, labels: Ints, k: int) -> float:
     spreads = np.bincount(labels + 1, radii)[1:] / np.bincount(labels + 1)[1:]
     gaps = STRAIGHT_LINE.distances(means, means)
     return float(((spreads[:, None] + spreads) / np.where(gaps > 0, gaps, np.inf)).max(axis=1).mean())
-
-
-def elbow(losses: Floats) -> int:
-    """The position at which a falling curve hangs farthest below the line between its ends."""
-    return int((np.linspace(losses[0], losses[-1], len(losses)) - losses).argmax())

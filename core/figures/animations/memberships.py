@@ -137,6 +137,27 @@ def mixture_animation(result: Result, axes: Axes = None, progress: Progress = si
     return result.remember(("animation", axes, result.names), build)
 
 
+def classes_animation(result: Result, axes: Axes = None, progress: Progress = silent) -> Animation:
+    def build() -> Animation:
+        fit, data, view = result.fit, result.dataset, result.dataset.view(axes)
+        picture, steps, X = _SoftPicture(result, view), steps_to_show(len(fit.history)), data.prepared.X[view.drawn]
+        paths = np.stack([view.place_centres(fit.history[step].means) for step in steps], axis=1)
+        for now, step in enumerate(steps):
+            progress(now / len(steps), "Preparing the animation")
+            trails = paths[:, np.minimum(np.arange(len(steps)), now)]
+            picture.add(fit.memberships_at(step, X), paths[:, now], trails, step == steps[-1])
+        captions = [
+            f"Round {step}: each class counts its members' answers, and rows go where theirs are likeliest."
+            for step in steps
+        ]
+        captions[0] = "Start: each class takes the answers of one cluster of a quick k-means."
+        captions[-1] = _ending(fit.settled, "classes")
+        lines = line_styles(result.k, "Trail", width=3.5)
+        return picture.animation(lines, captions, skipped_note(len(steps), len(fit.history)))
+
+    return result.remember(("animation", axes, result.names), build)
+
+
 def membership_bars(result: Result, rows: Ints) -> Figure:
     """A bar for each of these rows, split by its memberships."""
     memberships, places = result.fit.memberships[rows], list(range(len(rows)))

@@ -9,10 +9,11 @@ from ...result import Result
 from .animation import Animation
 from .density import density_animation
 from .ending import summed_up
+from .graph import graph_animation
 from .hierarchical import merging_animation
 from .kmeans import kmeans_animation
 from .kmedoids import medoids_animation
-from .memberships import cmeans_animation, mixture_animation
+from .memberships import classes_animation, cmeans_animation, mixture_animation
 from .ordered import series_animation
 from .spanning_tree import spanning_animation
 
@@ -20,6 +21,8 @@ _ANIMATIONS: dict[str, Callable[[Result, Axes, Progress], Animation]] = {
     "kmeans": lambda result, axes, progress: kmeans_animation(result, axes, progress),
     "fuzzy_cmeans": lambda result, axes, progress: cmeans_animation(result, axes, progress),
     "mixture": lambda result, axes, progress: mixture_animation(result, axes, progress),
+    "latent_classes": lambda result, axes, progress: classes_animation(result, axes, progress),
+    "graph": lambda result, axes, progress: graph_animation(result, axes),
     "kmedoids": lambda result, axes, progress: medoids_animation(result, axes, progress),
     "density": lambda result, axes, progress: density_animation(result, axes),
     "hierarchical": lambda result, axes, progress: merging_animation(result, axes),

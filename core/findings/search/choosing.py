@@ -4,11 +4,12 @@ import numpy as np
 
 from ...analysis.scores.agreement import adjusted_rand
 from ...analysis.scores.indices import calinski_harabasz
-from .exploring import SEARCHED
+from .exploring import MODELS, SEARCHED
 from .trials import Trial, Trials
 
 ALIKE = 0.8
 """Two readings that agree this well, by the adjusted Rand index, tell the same story."""
+_AS_GOOD, _MORE_MIXING, _STRAY_LINKS = 0.85, 1.25, 0.002
 _MOST_SLICES = 6
 _LEAST_SLICE = 0.04  # of the rows
 _MOST_OTHERS = 2
@@ -34,7 +35,8 @@ def best_of(trials: Trials, found: list[Trial]) -> Trial:
         each
         for each in confirmed
         if each.k == top.k
-        and each.borders.mean_mixing <= 1.25 * top.borders.mean_mixing + 0.004
+        and each.score >= _AS_GOOD * top.score
+        and each.borders.mean_mixing <= _MORE_MIXING * top.borders.mean_mixing + _STRAY_LINKS
         and adjusted_rand(each.labels, top.labels) >= ALIKE
     )
     return min(as_good, key=lambda each: (_simplicity(each), -each.score))
@@ -55,7 +57,7 @@ def _best_slices(trials: Trials, found: list[Trial]) -> Trial:
     model = min(filter(is_sensible, found), key=lambda each: each.icl, default=slices)
     if model.method == "mixture" and trials.near.coarse_share > 0.5:  # bells shrink onto the steps
         return slices
-    if model.method not in ("mixture", "latent_classes"):
+    if model.method not in MODELS:
         return slices
     single = getattr(trials, model.method)(1)
     if not single or model.icl >= single.icl:

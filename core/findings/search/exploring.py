@@ -10,6 +10,7 @@ from .trials import Trial, Trials
 
 SEARCHED = ("kmeans", "kmedoids", "mixture", "latent_classes", "graph")
 """The simplest first."""
+MODELS = ("mixture", "latent_classes")
 _EVERY_K_UP_TO = 8
 _RUNGS = (11, 15, 21, 29, 40, 56, 78, 110)
 _ROWS_A_CLUSTER = 8
@@ -42,7 +43,7 @@ def explore(trials: Trials, methods: list[str], k: int | None = None, progress: 
     found += [each for each in climbed if each.method in methods]
     if "graph" in methods:
         found += _graphs(trials, k, _likely_ks(climbed, trials), part_of(progress, 0.4, 0.75))
-    for name in {"mixture", "latent_classes"}.intersection(methods):
+    for name in (name for name in MODELS if name in methods):
         ks = [k] if k else _likely_ks([*climbed, *found], trials)
         report = part_of(progress, 0.75, 1, f"Trying {METHODS[name].label.lower()}")
         found += _tried(getattr(trials, name), ks, report)

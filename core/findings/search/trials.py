@@ -1,5 +1,6 @@
 """Quick fits of each method to the rows that borders are judged on. Each is made once for a dataset."""
 
+import weakref
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -68,7 +69,8 @@ class Trials:
     """It ignores the user's seed, so that a table has one answer. A trial is None where the method refuses."""
 
     def __init__(self, data: Dataset) -> None:
-        self._job = job_for(data, Settings())
+        shared = weakref.proxy(data.groundwork)  # which holds this, and a cycle would hold the table
+        self._job = replace(job_for(data, Settings()), remember=lambda key, compute: shared.get(key, compute))
         self.metric, self.near = data.space.metric, _neighbourhood(self._job)
         rows = self.near.rows
         X = data.prepared.X[rows]

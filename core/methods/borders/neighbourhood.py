@@ -45,7 +45,11 @@ class Neighbourhood:
 
     def mixing(self, labels: Ints) -> Floats:
         """For each row, the share of its nearest neighbours that are in another cluster."""
-        return (labels[self.neighbours[:, :_MIXING_NEIGHBOURS]] != labels[:, None]).mean(axis=1)
+        nearest = self.neighbours[:, :_MIXING_NEIGHBOURS]
+        # A small cluster cannot supply every neighbour, so its rows are asked for fewer.
+        asked = (np.bincount(labels + 1)[labels + 1] - 1).clip(1, nearest.shape[1])
+        is_other = (labels[nearest] != labels[:, None]) & (np.arange(nearest.shape[1]) < asked[:, None])
+        return is_other.sum(axis=1) / asked
 
 
 def rows_to_judge(job: Job) -> Ints:

@@ -1,0 +1,38 @@
+"""Opening the visitor's table on the automatic answer."""
+
+import numpy as np
+import streamlit as st
+
+from core import InputError
+from core.figures.comparison import small_plot
+
+from ..panels.charts import chart
+from ..panels.progress import progress_bar
+from ..server import state
+
+_ROWS_SHOWN_EARLY = 10_000
+
+
+def find_answer(page_method: str | None) -> None:
+    """Call it once the sidebar is drawn, so that a control can interrupt the search."""
+    project, place = state.project(), st.empty()
+    try:
+        if not project.awaits_answer:
+            return
+        with place.container():
+            data = state.dataset()
+            is_large = len(data.points) > _ROWS_SHOWN_EARLY
+            if is_large:
+                st.title("Looking for groups…", anchor=False)
+            with progress_bar() as progress:
+                if is_large and data.space.metric.has_coordinates:
+                    view = data.view("pca" if data.prepared.X.shape[1] > 2 else None)
+                    chart(small_plot(view, np.full(len(data.points), -1), 400), "The rows, not yet clustered.")
+                answered = project.with_answer(progress)
+    except InputError:  # the page itself says what is wrong
+        place.empty()
+        return
+    state.update(answered)
+    if page_method == project.settings.method != answered.settings.method:
+        state.visit().next_page = answered.settings.method
+    st.rerun()

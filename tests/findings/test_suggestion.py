@@ -1,0 +1,125 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import core
+from benchmarks.families import NO_GROUPS, SPOILERS, TUNED_ON, as_frame, blobs, plain_groups, with_noise_columns
+from core.model.file import model_bytes, model_from_bytes
+from core.tables.reading import read_bytes
+
+
+def table_of(values):
+    return read_bytes(as_frame(values).to_csv(index=False).encode(), "table.csv")
+
+
+def planted(family, seed=0):
+    values, groups = TUNED_ON[family](np.random.default_rng(seed))
+    return as_frame(values), groups
+
+
+def agreement(result, groups):
+    own = groups[result.prepared.rows]
+    return adjusted_rand_score(own[own >= 0], result.labels[own >= 0])
+
+
+@pytest.mark.parametrize(
+    ("family", "method"),
+    [
+        ("blobs in 20 columns", "kmeans"),
+        ("many blobs", "kmeans"),
+        ("categories", "kmeans"),
+        ("unequal spreads", "mixture"),
+        ("rings", "graph"),
+        ("spirals", "graph"),
+        ("moons in a background", "graph"),
+    ],
+)
+def test_the_simplest_method_that_finds_the_groups_wins_and_can_be_saved(family, method):
+    frame, groups = planted(family)
+    table = table_of(frame)
+    found = core.suggest(table)
+    assert agreement(found.best, groups) > 0.9
+    assert found.best.settings.method == method
+    assert found.verdict.is_real
+    assert ("k-means would" in found.sentence) == (method != "kmeans")
+    assert np.array_equal(core.run(table, found.best.settings).labels, found.best.labels)
+    model = model_from_bytes(model_bytes(core.make_model(found.best)))
+    assert (model.assign(table.frame).labels == found.best.labels).mean() > 0.97
+
+
+@pytest.mark.parametrize("kind", NO_GROUPS)
+def test_a_table_without_groups_gets_useful_slices(kind):
+    found = core.suggest(table_of(NO_GROUPS[kind](np.random.default_rng(1), 400, 3)))
+    assert found.verdict.grade == "slices"
+    assert "could not be confirmed" in found.sentence
+    assert 2 <= found.best.k <= 6 and found.best.sizes.min() > 10
+    assert found.others == ()
+
+
+@pytest.mark.parametrize("spoil", [*SPOILERS.values(), with_noise_columns])
+def test_plain_groups_outlast_a_spoiler(spoil):
+    rng = np.random.default_rng(2)
+    values, groups = plain_groups(rng)
+    assert agreement(core.suggest(table_of(spoil(rng, as_frame(values)))).best, groups) > 0.85
+
+
+@pytest.mark.parametrize("family", ["touching blobs", "unequal spreads", "rings", "categories", "uniform"])
+def test_the_order_of_rows_and_columns_and_the_units_do_not_count(family):
+    rng = np.random.default_rng(3)
+    frame = as_frame(rng.random((500, 4))) if family == "uniform" else planted(family)[0]
+    order = rng.permutation(len(frame))
+    changed = frame.iloc[order, ::-1].copy()
+    if family != "categories":
+        changed.iloc[:, 0] = changed.iloc[:, 0] * 2.54 + 7
+    first, second = core.suggest(table_of(frame)), core.suggest(table_of(changed))
+    assert first.sentence == second.sentence
+    assert adjusted_rand_score(first.best.labels[order], second.best.labels) == 1
+
+
+def test_the_seed_does_not_change_k():
+    pipeline = core.Pipeline(table_of(np.random.default_rng(0).random((300, 5))))
+    assert len({core.suggest(pipeline, core.Settings(seed=seed)).best.k for seed in range(4)}) == 1
+
+
+def test_a_method_or_a_k_narrows_the_search():
+    table = table_of(planted("rings")[0])
+    best = core.suggest(table).best
+    assert core.suggest(table, k=best.k).best.settings == best.settings
+    assert core.suggest(table, k=7).best.k == 7
+    for method in ("kmeans", "hierarchical", "density"):
+        assert core.suggest(table, method=method).best.settings.method == method
+    assert core.suggest(table, method="spanning_tree").best.k == best.k
+    assert not core.suggest(table, method="kmeans").verdict.is_real
+
+
+def test_groups_within_groups_give_a_coarser_reading():
+    rng = np.random.default_rng(0)
+    pairs = np.array([[x + step, y] for x, y in [(0, 0), (40, 5), (15, 30)] for step in (0, 4.5)])
+    found = core.suggest(table_of(pairs.repeat(150, axis=0) + rng.normal(size=(900, 2))))
+    assert (found.best.k, [each.k for each in found.others]) == (6, [3])
+
+
+def test_copies_of_rows_are_no_evidence():
+    X = np.random.default_rng(0).random((150, 2)).repeat(5, axis=0)
+    assert core.suggest(table_of(X)).verdict.grade == "slices"
+
+
+@pytest.mark.parametrize("metric", ["manhattan", "cosine", "mahalanobis", "gower", "lance"])
+def test_the_users_distance_is_kept(metric):
+    X = np.array([[30, 10, 10], [10, 30, 10], [10, 10, 30]]).repeat(60, axis=0)
+    table = table_of(X + np.random.default_rng(0).normal(size=X.shape))
+    best = core.suggest(table, core.Settings(metric=metric)).best
+    assert (best.k, best.settings.metric) == (3, metric)
+
+
+@pytest.mark.parametrize("rows", [3, 4, 5, 8, 9, 13])
+@pytest.mark.parametrize("columns", [1, 2, 30])
+def test_tiny_tables_get_an_answer(rows, columns):
+    X, _ = blobs(np.random.default_rng(rows), 2, columns, rows, 5)
+    assert core.suggest(core.table_from_frame(as_frame(X))).best.k >= 2
+
+
+def test_too_little_to_choose_from_is_refused_in_words():
+    with pytest.raises(core.InputError, match="at least 3 rows"):
+        core.suggest(core.table_from_frame(pd.DataFrame({"a": [1.5, 2.25], "b": [4.5, 1.25]})))
