@@ -9,12 +9,14 @@ from core.arrays import Floats, Ints
 
 Rng = np.random.Generator
 Planted = tuple[Floats | pd.DataFrame, Ints]
+_NAMES = [first + last for last in ("ness", "ing", "ity", "age", "ure", "th") for first in "bcdfg"]
+"""Names with no common stem, which would mark the columns as sharing a unit."""
 
 
 def as_frame(values: Floats | pd.DataFrame) -> pd.DataFrame:
     if isinstance(values, pd.DataFrame):
         return values
-    return pd.DataFrame(values, columns=[f"measure {column:02}" for column in range(values.shape[1])])
+    return pd.DataFrame(values, columns=_NAMES[: values.shape[1]])
 
 
 def _correlated(rng: Rng, rows: int, columns: int) -> Floats:

@@ -385,7 +385,7 @@ TERMS = {
     ),
     "border_score": Term(
         "Border score",
-        "Each real border earns points and each other border loses them; one that parts more rows counts more.",
+        "Each real border earns points and any other loses them, the more so the more rows it parts.",
     ),
     "graph": Term(
         "Neighbour graph",

@@ -25,7 +25,7 @@ def first_page() -> bool:
 def the_rest() -> None:
     pipeline = Pipeline(EXAMPLES["iris"].table)
     for method in METHODS:
-        for metric in ("euclidean", "manhattan", "chebyshev"):
+        for metric in ("euclidean", "manhattan", "chebyshev", "gower"):
             with suppress(InputError):  # not every method takes every metric
                 pipeline.run(replace(Settings(), method=method, metric=metric))
         if method == "kmeans":  # the Results pages come next for most visitors

@@ -37,7 +37,10 @@ show_verdict(found.verdict, found.sentence)
 
 
 def use_button(reading: Trial, key: str, is_best: bool) -> None:
-    wanted, in_use = reading.applied_to(now), now.uses_k and (now.method, now.k) == (reading.method, reading.k)
+    wanted, in_use = (
+        reading.applied_to(now),
+        now.uses_k and (now.method, now.k) == (reading.method, reading.k),
+    )
     in_use = in_use and all(now.option(name) == wanted.option(name) for name, _ in reading.options)
     action(
         f"{'Using' if in_use else 'Use'} {reading_name(reading)}",
@@ -64,7 +67,7 @@ if found.plan.chosen:
     chart(trials_chart(tried, found.plan.chosen, 300), "The border score of each method at each k.")
     show_notes(
         [
-            f"A border earns points where the {now.thing}s thin out across it, and loses them where they do not.",
+            f"A border earns points if the {now.thing}s thin out across it, and loses them if not.",
             "A solid dot has confirmed groups.",
             found.verdict.note,
         ]
@@ -73,7 +76,9 @@ if found.plan.chosen:
 
 st.subheader("Second opinions", anchor=False)
 usual = ks_to_sweep(found.plan.trials)[-1] if found.plan.trials else 3
-most_k = choice(st.number_input, "Try k up to", "most_k", max(usual, 3), min_value=3, max_value=LARGEST_K, width=160)
+most_k = choice(
+    st.number_input, "Try k up to", "most_k", max(usual, 3), min_value=3, max_value=LARGEST_K, width=160
+)
 
 
 def swept() -> Sweep:
@@ -99,7 +104,7 @@ def show_scores() -> None:
 def show_flow() -> None:
     chart(flow_diagram(swept(), 320), f"How {now.thing}s flow between clusters as k grows.")
     st.caption(
-        f"Each band is a set of {now.thing}s. Real groups stay whole from left to right; slices get reshuffled."
+        f"Each band is a set of {now.thing}s. Real groups stay whole as k grows; slices get reshuffled."
     )
 
 

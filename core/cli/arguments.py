@@ -85,8 +85,8 @@ def _add_outputs(run: argparse.ArgumentParser) -> None:
 
 def _add_clustering(run: argparse.ArgumentParser) -> None:
     add = run.add_argument_group("how to cluster").add_argument
-    add("--k", type=int, help="the number of clusters (default: the recommended one, from 2 to 10)")
-    add("--method", metavar="NAME", help=_one_of(METHODS, "kmeans"))
+    add("--k", type=int, help="the number of clusters (default: the best that is found)")
+    add("--method", metavar="NAME", help=_one_of(METHODS, "the best that is found"))
     add("--metric", metavar="NAME", help=_one_of(METRICS, "euclidean"))
     add("--p", type=float, help="the exponent, with --metric minkowski (default: 3)")
     add("--seed", type=int, help="for random starts and samples (default: 0)")

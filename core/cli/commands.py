@@ -14,8 +14,11 @@ from ..errors import InputError
 from ..export.labelled import csv_like_its_file, labelled_csv, labelled_lines
 from ..export.spreadsheet import FORMULA_NOTE, guards_anything
 from ..files import write_whole
-from ..findings.choose_k import Sweep, recommend_k
+from ..findings.choose_k import recommend_k
 from ..findings.profiles import profiles
+from ..findings.search.trials import Trial
+from ..findings.suggestion import Plan, suggest
+from ..findings.verdict import Verdict
 from ..model.assignment import beside_lines
 from ..model.file import load_model, model_bytes
 from ..model.model import make_model
@@ -30,6 +33,7 @@ from ..tables.layout.reasons import LeftOut
 from ..tables.reading import read_table
 from ..tables.table import ReadOptions, Table
 from ..words import quoted, sentences
+from ..words import sentences
 from .arguments import OPTION_PREFIX, flag
 from .terminal import progress_line, say, say_clusters
 
@@ -37,22 +41,23 @@ from .terminal import progress_line, say, say_clusters
 def run(asked: argparse.Namespace) -> None:
     _check_outputs([asked.out, asked.lines, asked.report, asked.model], [asked.file])
     pipeline = Pipeline(_read(asked))
-    settings, sweep = _settings(asked, pipeline.table), None
+    settings = _settings(asked, pipeline.table)
+    # A setting of one method, such as a start, asks for that method.
+    has_options = any(name.startswith(OPTION_PREFIX) and value is not None for name, value in vars(asked).items())
+    method = settings.method if asked.method or has_options else None
     with progress_line() as progress:
-        if asked.k is None and settings.uses_k:
-            sweep = recommend_k(pipeline, settings, progress=progress)
-            settings = sweep.best.settings
-        result = pipeline.run(settings, progress)
+        found = suggest(pipeline, settings, method=method, k=asked.k, progress=progress)
+        result = found.best
         if asked.names and len(asked.names) != result.k:
             raise InputError(
                 f"--names needs a name for each of the {result.k} clusters, not {len(asked.names)}."
             )
         result = result.named(tuple(asked.names or ()))
         # All are made before any is written, so that a refusal leaves no half of a set.
-        files = {path: make() for path, make in _makers(asked, result, sweep, progress) if path}
+        files = {path: make() for path, make in _makers(asked, pipeline, result, found.plan, progress) if path}
     _write(files)
     say(_advice_on_rows(pipeline.table, settings.preparation))
-    say(pipeline.table.how_read, sweep.sentence if sweep else "", result.summary)
+    say(pipeline.table.how_read, found.sentence, _verdict_line(found.verdict), result.summary)
     columns = result.prepared.recipe.columns
     say(f"Columns: {', '.join(columns if len(columns) <= 30 else [*columns[:30], '…'])}")
     _say_unused_columns(result.prepared)
@@ -62,12 +67,23 @@ def run(asked: argparse.Namespace) -> None:
     )
     if noise := int((result.labels < 0).sum()):
         say(f"  Noise: {noise:,} rows.")
+    say(*(f"Also worth a look: {_flags(each)}" for each in found.plan.others))
     _say_steps(result.prepared)
     say(*result.prepared.table.notes, *result.prepared.omissions)
     _say_outside_lines(pipeline.table)
     say(*(f"{found.text} (--drop-duplicates)" for found in repeated_rows_flag(result.prepared)))
     say(make_model(result, asked.include_rows).rule if asked.model else "")
     _say_written(files, asked.out)
+
+
+def _verdict_line(judged: Verdict) -> str:
+    better = f"Try {_flags(judged.better)}" if judged.better else ""
+    return sentences(f"Verdict: {judged.title}.", judged.meaning, judged.note, better)
+
+
+def _flags(reading: Trial) -> str:
+    options = "".join(f" {flag(name)} {value}" for name, value in reading.options)
+    return f"--method {reading.method} --k {reading.k}{options}"
 
 
 def _advice_on_rows(table: Table, preparation: Preparation) -> str:
@@ -113,19 +129,23 @@ def _say_steps(prepared: Prepared) -> None:
 
 
 def _makers(
-    asked: argparse.Namespace, result: Result, sweep: Sweep | None, progress: Progress
+    asked: argparse.Namespace, pipeline: Pipeline, result: Result, plan: Plan, progress: Progress
 ) -> list[tuple[Path | None, Callable[[], bytes]]]:
+    reason = sentences(plan.how_chosen, plan.reason)
+
     def table() -> bytes:
         if not _is_workbook(asked.out):
             return labelled_csv(result)
         from ..export.workbook import workbook_bytes
 
-        return workbook_bytes(result, progress)
+        return workbook_bytes(result, progress, reason=reason)
 
     def report() -> bytes:
         from ..export.report import report_html
 
-        return report_html(result, sweep, progress).encode()
+        is_swept = asked.k is None and result.settings.uses_k
+        sweep = recommend_k(pipeline, result.settings, progress=progress) if is_swept else None
+        return report_html(result, sweep, progress, reason=reason).encode()
 
     def model() -> bytes:
         return model_bytes(make_model(result, asked.include_rows))

@@ -83,7 +83,10 @@ def trials_chart(tried: Sequence[Trial], chosen: Trial, height: int = 340) -> Fi
     ticks = [k for k in _LOG_TICKS if abs(np.log(k / chosen.k)) > 0.12] + [chosen.k] if is_long else ks
     layout = {
         "xaxis": theme.axis(
-            "Number of clusters (k)", type="log" if is_long else "linear", tickvals=sorted(ticks), showgrid=False
+            "Number of clusters (k)",
+            type="log" if is_long else "linear",
+            tickvals=sorted(ticks),
+            showgrid=False,
         ),
         "yaxis": theme.axis("Border score", zeroline=True, zerolinecolor=theme.GREY, zerolinewidth=1.5),
         "height": height,
@@ -97,7 +100,9 @@ def score_curve(sweep: Sweep, score: Score = BORDERS, height: int = 280, marked:
     ks, values = [each.k for each in sweep.candidates], _values(sweep, score.field)
     is_best = [k == (marked or sweep.best.k) for k in ks]
     is_silhouette = score.field == "silhouette"
-    texts = [each.silhouette_text for each in sweep.candidates] if is_silhouette else map(theme.number, values)
+    texts = (
+        [each.silhouette_text for each in sweep.candidates] if is_silhouette else map(theme.number, values)
+    )
     curve: Spec = {
         "type": "scatter",
         "name": score.title,

@@ -127,7 +127,10 @@ def _sweep(pipeline: Pipeline, plan: tuple[Settings, ...], progress: Progress) -
 
 def _score(result: Result, progress: Progress) -> Candidate:
     data, labels, k = result.dataset, result.labels, result.k
-    judged, silhouette = verdict(result, part_of(progress, 0, 0.3)), result.silhouette(part_of(progress, 0.3, 1))
+    judged, silhouette = (
+        verdict(result, part_of(progress, 0, 0.3)),
+        result.silhouette(part_of(progress, 0.3, 1)),
+    )
     is_euclidean = data.space.metric.is_euclidean
     if is_euclidean and result.settings.method != "kmeans":
         loss = float(scatter_traces(data.points, labels, k).within.sum())

@@ -53,10 +53,14 @@ class Plan:
     def how_chosen(self) -> str:
         if (chosen := self.chosen) is None:
             return ""
-        methods = [method.label for name, method in METHODS.items() if any(t.method == name for t in self.tried)]
+        methods = [
+            method.label for name, method in METHODS.items() if any(t.method == name for t in self.tried)
+        ]
         ks = sorted(each.k for each in self.tried)
         span = f"k from {ks[0]} to {ks[-1]}" if ks[0] < ks[-1] else f"k = {ks[0]}"
-        top = max((each for each in self.tried if each.borders.are_confirmed), key=lambda t: t.score, default=None)
+        top = max(
+            (each for each in self.tried if each.borders.are_confirmed), key=lambda t: t.score, default=None
+        )
         if top is chosen:
             why = "This one has the best borders: the rows thin out between its clusters."
         elif top:
@@ -67,7 +71,9 @@ class Plan:
         elif chosen.method in MODELS:
             why = "None has borders that can be confirmed, so this is the model that fits best (by ICL)."
         else:
-            why = "None has borders that can be confirmed, so these are the slices that sum up the table best."
+            why = (
+                "None has borders that can be confirmed, so these are the slices that sum up the table best."
+            )
         return f"Flockview tried {listed(methods)}, with {span}. {why}"
 
 
@@ -147,7 +153,9 @@ def ks_to_sweep(trials: Trials, progress: Progress = silent) -> list[int]:
     """The usual ones, and on past the number of groups that the table seems to have."""
     found = explore(trials, suited_methods(trials), progress=progress)
     likely = choose(trials, found)[0].k if found else 2
-    top = min(max(USUAL_MOST_K, likely + 2), max(most_k(trials), min(USUAL_MOST_K, len(trials.near.rows) // 2)))
+    top = min(
+        max(USUAL_MOST_K, likely + 2), max(most_k(trials), min(USUAL_MOST_K, len(trials.near.rows) // 2))
+    )
     return list(range(2, max(top, 2) + 1))
 
 

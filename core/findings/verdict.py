@@ -36,7 +36,7 @@ _MEANINGS: dict[Grade, str] = {
     "Groups that overlap heavily would look the same.",
     "undefined": "A verdict needs at least two clusters, and fewer clusters than {things}.",
 }
-_PLAIN_EVIDENCE, _PLAIN_MIXING = 3.0, 0.05
+_PLAIN_EVIDENCE, _PLAIN_DEPTH, _PLAIN_MIXING = 3.0, 0.25, 0.05
 _SAME_READING, _NESTED, _CLEARLY_BETTER = 0.9, 0.93, 0.1
 _FEW_ROWS, _LEAST_ROWS = 40, 8
 
@@ -99,7 +99,11 @@ def _judge(result: Result, progress: Progress) -> Verdict:
 
 
 def _method_name(trial: Trial) -> str:
-    names = {"mixture": "a Gaussian mixture", "graph": "a neighbour graph", "latent_classes": "a latent class model"}
+    names = {
+        "mixture": "a Gaussian mixture",
+        "graph": "a neighbour graph",
+        "latent_classes": "a latent class model",
+    }
     return names.get(trial.method, "k-medoids" if trial.method == "kmedoids" else "k-means")
 
 
@@ -109,15 +113,19 @@ def _grade(own: Trial, best: Trial, found: list[Trial]) -> Grade:
     if is_rival and best.borders.are_confirmed and best.score > own.score + _CLEARLY_BETTER:
         if own.k < best.k and borders.are_confirmed and _nests(best, own):
             return "coarse" if borders.is_real.all() else "crossing"
-        clustered = own.labels >= 0
-        if not borders.are_confirmed or adjusted_rand(own.labels[clustered], best.labels[clustered]) < _SAME_READING:
-            return "split" if own.k > best.k and _nests(own, best) else "crossing"
+        if own.k > best.k and _nests(own, best) and not borders.is_real.all():
+            return "split"
+        kept = own.labels >= 0
+        if not borders.are_confirmed or adjusted_rand(own.labels[kept], best.labels[kept]) < _SAME_READING:
+            return "crossing"
     if not borders.are_confirmed:
         return "slices"
-    if borders.evidence[0] < _PLAIN_EVIDENCE or borders.mixing.max() > _PLAIN_MIXING:
+    is_sure = borders.is_real.all() if len(own.labels) < _FEW_ROWS else borders.evidence[0] >= _PLAIN_EVIDENCE
+    if not is_sure or borders.depths.max() > _PLAIN_DEPTH or borders.mixing.max() > _PLAIN_MIXING:
         return "weak"
     finer = (each for each in found if each.k > own.k and each.borders.is_real.all())
-    return "weak" if any(each.score > own.score - _CLEARLY_BETTER and _nests(each, own) for each in finer) else "clear"
+    may_hide_more = any(each.score > own.score - _CLEARLY_BETTER and _nests(each, own) for each in finer)
+    return "weak" if may_hide_more else "clear"
 
 
 def _nests(finer: Trial, coarser: Trial) -> bool:

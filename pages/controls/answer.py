@@ -27,7 +27,9 @@ def find_answer(page_method: str | None) -> None:
             with progress_bar() as progress:
                 if is_large and data.space.metric.has_coordinates:
                     view = data.view("pca" if data.prepared.X.shape[1] > 2 else None)
-                    chart(small_plot(view, np.full(len(data.points), -1), 400), "The rows, not yet clustered.")
+                    chart(
+                        small_plot(view, np.full(len(data.points), -1), 400), "The rows, not yet clustered."
+                    )
                 answered = project.with_answer(progress)
     except InputError:  # the page itself says what is wrong
         place.empty()

@@ -35,7 +35,10 @@ def show_answer(place: DeltaGenerator | None, result: Result, axes: Axes) -> Non
     if place is None or len(result.labels) < 3:
         return
     with progress_bar() as progress:
-        judged, found = verdict(result, progress), plan(state.pipeline(), result.settings, None, None, progress)
+        judged, found = (
+            verdict(result, progress),
+            plan(state.pipeline(), result.settings, None, None, progress),
+        )
     is_suggested = (found.settings.method, found.settings.k) == (result.settings.method, result.k)
     colour, icon = STYLES[judged.grade]
     reason = found.reason if is_suggested else ""
@@ -62,7 +65,9 @@ def show_readings(shown: Result, axes: Axes, go_there: bool) -> None:
             figure = _picture(shown, reading, axes)
             with st.container(border=True):
                 chart(figure, f"{reading_name(reading)}.", f"reading-{number}")
-                label = f"{reading_name(reading)} (suggested)" if reading is every[0] else reading_name(reading)
+                label = (
+                    f"{reading_name(reading)} (suggested)" if reading is every[0] else reading_name(reading)
+                )
                 action(label, use_reading, reading, go_there, key=f"use_reading_{number}", width="stretch")
 
 

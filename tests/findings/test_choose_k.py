@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from core import InputError
+from core import InputError, kmeans
 from core.analysis.scores.gap import GapStatistic
 from core.analysis.scores.indices import calinski_harabasz, davies_bouldin
 from core.examples import EXAMPLES
@@ -69,7 +69,7 @@ def test_each_score_is_that_of_the_result_that_applying_k_gives(wine):
 
 def test_the_gap_statistic_agrees_with_r(r):
     """clusGap gives about 0.29 for z-scored USArrests at k = 4, give or take its own simulation."""
-    gap, error = GapStatistic(np.array(r["z"])).of(np.array(r["lloyd_on_z"]["labels"]))
+    gap, error = GapStatistic(np.array(r["z"])).of(kmeans(r["z"], 4).labels)
     assert gap == pytest.approx(0.29, abs=0.03)
     assert 0.02 < error < 0.06
 

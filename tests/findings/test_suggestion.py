@@ -4,7 +4,15 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import core
-from benchmarks.families import NO_GROUPS, SPOILERS, TUNED_ON, as_frame, blobs, plain_groups, with_noise_columns
+from benchmarks.families import (
+    NO_GROUPS,
+    SPOILERS,
+    TUNED_ON,
+    as_frame,
+    blobs,
+    plain_groups,
+    with_noise_columns,
+)
 from core.model.file import model_bytes, model_from_bytes
 from core.tables.reading import read_bytes
 
@@ -29,7 +37,7 @@ def agreement(result, groups):
         ("blobs in 20 columns", "kmeans"),
         ("many blobs", "kmeans"),
         ("categories", "kmeans"),
-        ("unequal spreads", "mixture"),
+        ("stretched blobs", "mixture"),
         ("rings", "graph"),
         ("spirals", "graph"),
         ("moons in a background", "graph"),

@@ -58,7 +58,9 @@ def _animate(result: Result[GraphResult], axes: Axes) -> Animation:
         row_trace(data, view, final, colours),
     ]
     description = f"Rows linked to their neighbours, and parted into {plural(result.k, 'cluster')}."
-    return animation_of(styles, frames, view_layout(view) | {"height": HEIGHT}, captions, description, notes, {})
+    return animation_of(
+        styles, frames, view_layout(view) | {"height": HEIGHT}, captions, description, notes, {}
+    )
 
 
 def _coloured(pieces: Ints, final: Ints, colours: int) -> Ints:
@@ -67,6 +69,8 @@ def _coloured(pieces: Ints, final: Ints, colours: int) -> Ints:
     shown, taken = np.zeros(present[-1] + 1, dtype=np.int64), set()
     for place in np.argsort(-sizes, kind="stable").tolist():
         cluster = int(final[firsts[place]])
-        shown[present[place]] = (cluster + 1 + firsts[place] % (colours - 1)) % colours if cluster in taken else cluster
+        shown[present[place]] = (
+            (cluster + 1 + firsts[place] % (colours - 1)) % colours if cluster in taken else cluster
+        )
         taken.add(cluster)
     return shown[pieces]

@@ -140,7 +140,11 @@ def mixture_animation(result: Result, axes: Axes = None, progress: Progress = si
 def classes_animation(result: Result, axes: Axes = None, progress: Progress = silent) -> Animation:
     def build() -> Animation:
         fit, data, view = result.fit, result.dataset, result.dataset.view(axes)
-        picture, steps, X = _SoftPicture(result, view), steps_to_show(len(fit.history)), data.prepared.X[view.drawn]
+        picture, steps, X = (
+            _SoftPicture(result, view),
+            steps_to_show(len(fit.history)),
+            data.prepared.X[view.drawn],
+        )
         paths = np.stack([view.place_centres(fit.history[step].means) for step in steps], axis=1)
         for now, step in enumerate(steps):
             progress(now / len(steps), "Preparing the animation")

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...analysis.scores.agreement import adjusted_rand
 from ...analysis.scores.indices import calinski_harabasz
+from ...methods.borders.evidence import BEYOND_DOUBT
 from .exploring import MODELS, SEARCHED
 from .trials import Trial, Trials
 
@@ -74,15 +75,21 @@ def others_than(best: Trial, trials: Trials, found: list[Trial]) -> list[Trial]:
         borders = trial.borders
         if not borders.are_confirmed or borders.evidence[0] < 1.2 + borders.handicap:
             return False
-        if trial.k <= best.k and borders.evidence[0] <= weakest + 0.5:
+        if trial.k <= best.k and borders.evidence[0] <= weakest + 1:
             return False
         if any((trial.k > best.k) == (each.k > best.k) for each in others):
             return False
         return all(adjusted_rand(trial.labels, each.labels) < ALIKE for each in (best, *others))
 
-    for trial in sorted(found, key=lambda each: -each.score):
+    def rank(trial: Trial) -> tuple[float, float]:
+        plainness = round(trial.borders.evidence.min(initial=BEYOND_DOUBT))
+        return (0 if trial.k > best.k else -plainness), -trial.score
+
+    for trial in sorted(found, key=rank):
         if len(others) < _MOST_OTHERS and is_worthwhile(trial):
-            simplest = best_of(trials, [each for each in found if each.k == trial.k and each.score <= trial.score])
+            simplest = best_of(
+                trials, [each for each in found if each.k == trial.k and each.score <= trial.score]
+            )
             if (full := trials.in_full(simplest)) and is_worthwhile(full):
                 others.append(full)
     return others

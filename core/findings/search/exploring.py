@@ -35,7 +35,9 @@ def suited_methods(trials: Trials) -> list[str]:
     return [name for name in wanted if wanted[name] and not METHODS[name].objection(metric, {})]
 
 
-def explore(trials: Trials, methods: list[str], k: int | None = None, progress: Progress = silent) -> list[Trial]:
+def explore(
+    trials: Trials, methods: list[str], k: int | None = None, progress: Progress = silent
+) -> list[Trial]:
     """With a `k`, only that is tried."""
     found: list[Trial] = []
     by_centres = trials.kmedoids if trials.metric.centre is None or "kmedoids" in methods else trials.kmeans

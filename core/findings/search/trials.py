@@ -34,6 +34,7 @@ from ...result import Dataset
 from ...settings import Settings
 
 _MIXTURE_ROWS, _MOST_SLANTED = 2_000, 40
+_FAINT = 0.03
 _FIRST_ROUNDS, _LATER_ROUNDS = 5, 30
 _SETTLED = 3e-4  # gain in log-likelihood per row
 
@@ -66,7 +67,7 @@ def trials_of(data: Dataset) -> "Trials":
 
 
 class Trials:
-    """It ignores the user's seed, so that a table has one answer. A trial is None where the method refuses."""
+    """It ignores the user's seed, so that a table has one answer. A trial is None if the method refuses."""
 
     def __init__(self, data: Dataset) -> None:
         shared = weakref.proxy(data.groundwork)  # which holds this, and a cycle would hold the table
@@ -211,4 +212,6 @@ def _neighbourhood(job: Job) -> Neighbourhood:
         return neighbourhood_of(job)
     rows = rows_to_judge(job)  # the columns say little about these distances, so find coordinates that do
     flat = fit_map(job.space, job.points[rows], MOST_COORDINATES)
-    return neighbourhood(rows, flat.place(job.points[rows])[:, : max(1, np.count_nonzero(flat.shares))])
+    # The faint directions of a distance that is not straight are bends, and would show false valleys.
+    count = max(1, np.count_nonzero(flat.shares > _FAINT * flat.shares[0]))
+    return neighbourhood(rows, flat.place(job.points[rows])[:, :count])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,8 @@ class Rules:
     """What the borders need between them before the clusters are called groups."""
     curved: float = 0.8
     """What the curved tests count for. Their counts are not independent."""
+    chance_lining: float = 11.0
+    """So many rows can line a gap that chance leaves in a thin curve."""
     mixing_cost: float = 0.5
     """For each share of neighbours in another cluster. It prefers the better-placed of two like borders."""
     least_score: float = 0.1
@@ -35,10 +38,17 @@ RULES = Rules()
 BEYOND_DOUBT = 7.0
 _NECK_NEIGHBOURS = (12, 28)
 _LEAST_CURVED = 1.5  # below it they say nothing, for or against
-_DEEP = 0.4
+_DEEP, _PLAIN_CURVED = 0.4, 4.0
+_HANDFUL = 4  # chance alone sets so few rows apart
 _BORDERS_EACH = 2
 
 Pair = tuple[int, int]
+
+
+class Border(NamedTuple):
+    evidence: float
+    depth: float
+    """The rows' density on it, as a share of that in the sparser cluster. 0 for a plain gap."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +57,7 @@ class Borders:
 
     pairs: Ints
     evidence: Floats
+    depths: Floats
     stakes: Floats
     """The entropy of the labels, shared out: the more rows a border parts, the more."""
     mixing: Floats
@@ -83,18 +94,17 @@ def judge_borders(near: Neighbourhood, labels: Ints, handicap: float = 0.0) -> B
     members = members_of(labels, k)
     sizes = np.array([len(own) for own in members], dtype=np.float64)
     tested = {
-        (a, b): border_evidence(near, labels, members[a], members[b]) for a, b in _adjoining(near, labels, sizes)
+        (a, b): measure_border(near, labels, members[a], members[b])
+        for a, b in _adjoining(near, labels, sizes)
     }
     weakest = _spanning(sorted(tested, key=tested.__getitem__), k)
     pairs, shares = np.array(weakest, dtype=np.int64).reshape(-1, 2), sizes / max(sizes.sum(), 1)
     mixing = np.bincount(labels + 1, near.mixing(labels), k + 1)[1:] / np.maximum(sizes, 1)
-    evidence = np.array([tested[pair] for pair in weakest])
-    return Borders(pairs, evidence, _stakes(pairs, shares), mixing, shares, handicap)
+    evidence, depths = np.reshape([tested[pair] for pair in weakest], (-1, 2)).T
+    return Borders(pairs, evidence, depths, _stakes(pairs, shares), mixing, shares, handicap)
 
 
-def border_evidence(
-    near: Neighbourhood, labels: Ints, first: Ints, second: Ints, was_sought: bool = False
-) -> float:
+def measure_border(near: Neighbourhood, labels: Ints, first: Ints, second: Ints, was_sought: bool = False) -> Border:
     """The strongest of the three tests, for the clusters with these rows.
 
     A border that `was_sought` among many, where rows are thin, is not believed on a shallow valley alone.
@@ -103,22 +113,25 @@ def border_evidence(
     saddles, contacts = np.full(len(SCALES), np.inf), np.zeros((len(SCALES) + 1, near.points.shape[1]))
     graph = (near.points, near.neighbours, near.distances, near.radii)
     do_touch = find_contacts(*graph, labels, rows, sum(pair), saddles, contacts)
+    smaller, larger = sorted((first, second), key=len)
     curved = 0.0
     if near.is_lattice[rows].mean() < 0.25:
         if not do_touch:
-            return BEYOND_DOUBT
+            return Border(BEYOND_DOUBT, 0.0)
         counts = {min(count, near.neighbours.shape[1]) for count in _NECK_NEIGHBOURS}
-        curved = max(neck(near.neighbours, count, labels, rows, *pair) for count in counts)
-    if do_touch and RULES.curved * curved < BEYOND_DOUBT:
-        lining = rows_lining_gap(near.points, near.radii, SCALES, saddles, *sorted((first, second), key=len))
-        curved = max(curved, lining**0.5)
-    curved *= RULES.curved
+        curved = RULES.curved * max(neck(near.neighbours, count, labels, rows, *pair) for count in counts)
+        if curved < BEYOND_DOUBT:
+            lining = rows_lining_gap(near.points, near.radii, SCALES, saddles, smaller, larger)
+            curved = max(curved, RULES.curved * max(lining - min(RULES.chance_lining, len(smaller) / 3), 0) ** 0.5)
     if curved >= BEYOND_DOUBT:
-        return BEYOND_DOUBT
+        return Border(BEYOND_DOUBT, 0.0)
     straight, depth = valley(near, labels, first, second, contacts[: len(contacts) * do_touch])
+    straight -= (_HANDFUL / len(smaller)) ** 2
     if was_sought:
         straight = straight - 1 if depth < _DEEP else min(straight - 1, _LEAST_CURVED)
-    return float(np.clip(max(straight, curved) if curved > _LEAST_CURVED else straight, -3, BEYOND_DOUBT))
+    if curved > max(straight, _LEAST_CURVED):
+        return Border(curved, min(depth, float(curved < _PLAIN_CURVED)))
+    return Border(min(max(straight, -3.0), BEYOND_DOUBT), depth)
 
 
 def _adjoining(near: Neighbourhood, labels: Ints, sizes: Floats) -> list[Pair]:

@@ -17,7 +17,6 @@ _MOST_ROWS, _LEAST_ROWS = 8_000, 500
 _MOST_WORK, _MOST_CELLS = 60_000, 1_500_000
 _MIXING_NEIGHBOURS = 10
 _SHARE_ON_STEPS = 0.75
-_UNEVEN = 3  # a logarithm stretches the first steps of a count
 _COARSE = 0.25  # of a column's deviation
 
 
@@ -121,4 +120,5 @@ def _step(values: Floats) -> float:
     commonest = np.argsort(-counts, kind="stable")
     needed = np.searchsorted(counts[commonest].cumsum(), _SHARE_ON_STEPS * len(values)) + 1
     gaps = np.diff(np.sort(levels[commonest[: max(2, needed)]]))
-    return float(gaps[gaps <= _UNEVEN * np.median(gaps)].max())
+    is_logged = (np.diff(gaps) < 0).all()  # a logarithm stretches the first steps of a count
+    return float(gaps[0] if is_logged and len(gaps) > 2 else np.sort(gaps)[(len(gaps) - 1) // 2])

@@ -12,7 +12,8 @@ from .counts import thinning
 from .neighbourhood import Neighbourhood
 
 NO_VALLEY = -1.0, 1.0
-_BANDS = np.array([0.2, 0.35, 0.6])  # the border's band, as shares of the way to each cluster's middle
+_BANDS = np.array([0.2, 0.35, 0.5, 0.6])  # the border's band, as shares of the way to each cluster's middle
+_PEAKS = np.array([1.0, 1.0, 2.0, 1.0])  # the band inside a cluster, in interquartile ranges
 _MOST_HOLLOW, _PROBES = 0.08, 64
 _LINKS, _WHOLE = 10, 0.88
 _TUBE_QUANTILE, _TUBE_MARGIN = 0.85, 1.5
@@ -56,12 +57,12 @@ def valley(
         rank = int(_TUBE_QUANTILE * (len(own) - 1))
         tube = _TUBE_MARGIN * np.partition(np.einsum("ij,ij->i", offsets, offsets), rank)[rank] + 1e-18
         quartiles = max((ordered[3 * len(own) // 4] - ordered[len(own) // 4]) / 2, 1e-9)
-        reaches = np.minimum(quartiles, (1 - _BANDS) * abs(middles[side] - cut))
+        reaches = np.minimum(quartiles * _PEAKS, (1 - _BANDS) * abs(middles[side] - cut))
         _compare_bands(
             along, across, is_pair, routes, tube, cut, middles, side, reaches, widths, allowed, found
         )
     evidence = found[..., 0].min(axis=0)
-    return float(evidence.max()), float(found[:, evidence.argmax(), 1].max())
+    return float(evidence.max()), float(found[..., 1].max(axis=0).min())
 
 
 def _is_convex(near: Neighbourhood, labels: Ints, own: Ints) -> bool:
@@ -69,7 +70,9 @@ def _is_convex(near: Neighbourhood, labels: Ints, own: Ints) -> bool:
     if len(own) < 2 or _hollow_share(near.points, near.radii[2], own) > _MOST_HOLLOW:
         return False
     links = min(_LINKS, near.neighbours.shape[1])
-    return bool(near.is_lattice[own].any()) or _largest_piece(near.neighbours, links, labels, own) > _WHOLE * len(own)
+    return bool(near.is_lattice[own].any()) or _largest_piece(
+        near.neighbours, links, labels, own
+    ) > _WHOLE * len(own)
 
 
 def _discriminant(gaps: Floats, split: int, axis: Floats) -> tuple[Floats, Floats]:
@@ -164,10 +167,11 @@ def _compare_bands(
 ) -> None:
     """Counts the rows in a tube: at one cluster's middle, and at the border by the most crowded route."""
     peaks, borders = np.zeros(len(_BANDS)), np.zeros((2, len(routes), len(_BANDS)))
+    widest = reaches.max()
     for row in range(len(along)):
         from_middle = abs(along[row] - middles[side])
         from_cut = (along[row] - cut) / (middles[int(along[row] > cut)] - cut)
-        if is_pair[row] and from_middle <= reaches[0]:
+        if is_pair[row] and from_middle <= widest:
             square = 0.0
             for f in range(across.shape[1]):
                 square += across[row, f] ** 2

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...compute import Progress, compiled, silent
 from ...metrics import STRAIGHT_LINE
-from ..borders.evidence import border_evidence
+from ..borders.evidence import measure_border
 from ..borders.neighbourhood import Neighbourhood
 from ..density.mutual_reachability import mutual_reachability
 from ..density.selection import joined_by
@@ -43,7 +43,7 @@ def join_pieces(near: Neighbourhood, scale: int, progress: Progress = silent) ->
 
     def evidence(edge: int) -> float:
         first, second = (np.flatnonzero(labels == labels[row]) for row in tree.edges[edge])
-        return border_evidence(near, labels, first, second, was_sought=True)
+        return measure_border(near, labels, first, second, was_sought=True).evidence
 
     def join(edge: int, strength: float) -> None:
         progress(len(joined) / len(cuts), "Joining pieces that show no border")

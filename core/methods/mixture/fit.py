@@ -201,7 +201,11 @@ MIXTURE = Method(
     "mixture",
     "Gaussian mixture",
     _fit,
-    (Option("shape", "Cluster shape", "auto", {"auto": "Automatic (lowest BIC)", **SHAPES}), SAMPLE, ANY_ORDER),
+    (
+        Option("shape", "Cluster shape", "auto", {"auto": "Automatic (lowest BIC)", **SHAPES}),
+        SAMPLE,
+        ANY_ORDER,
+    ),
     objection=_objection,
     most_rows=lambda metric, options, features: MOST_ROWS,
     summary_rows=100_000,
