@@ -11,7 +11,7 @@ from core.export.report import report_html
 from core.export.snippet import python_snippet
 from core.export.spreadsheet import FORMULA_NOTE
 from core.export.workbook import workbook_bytes
-from core.findings.choose_k import USUAL_MOST_K, recommend_k
+from core.findings.choose_k import recommend_k
 from core.model.file import model_bytes
 from core.model.model import Model, make_model, rows_given_away
 from core.prepare.reshaping.tables import Summarised
@@ -74,7 +74,7 @@ with report_card:
     st.caption(f"Its charts hold the name and position of each {thing} that they draw.")
 
     axes = picked_axes(result.dataset)
-    most_k = state.choice("most_k", USUAL_MOST_K)
+    most_k = state.choice("most_k", None)
 
     def report(progress: Progress) -> str:
         sweep, pipeline = None, project.pipeline

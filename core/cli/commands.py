@@ -33,7 +33,6 @@ from ..tables.layout.reasons import LeftOut
 from ..tables.reading import read_table
 from ..tables.table import ReadOptions, Table
 from ..words import quoted, sentences
-from ..words import sentences
 from .arguments import OPTION_PREFIX, flag
 from .terminal import progress_line, say, say_clusters
 
@@ -43,7 +42,9 @@ def run(asked: argparse.Namespace) -> None:
     pipeline = Pipeline(_read(asked))
     settings = _settings(asked, pipeline.table)
     # A setting of one method, such as a start, asks for that method.
-    has_options = any(name.startswith(OPTION_PREFIX) and value is not None for name, value in vars(asked).items())
+    has_options = any(
+        name.startswith(OPTION_PREFIX) and value is not None for name, value in vars(asked).items()
+    )
     method = settings.method if asked.method or has_options else None
     with progress_line() as progress:
         found = suggest(pipeline, settings, method=method, k=asked.k, progress=progress)
@@ -54,7 +55,9 @@ def run(asked: argparse.Namespace) -> None:
             )
         result = result.named(tuple(asked.names or ()))
         # All are made before any is written, so that a refusal leaves no half of a set.
-        files = {path: make() for path, make in _makers(asked, pipeline, result, found.plan, progress) if path}
+        files = {
+            path: make() for path, make in _makers(asked, pipeline, result, found.plan, progress) if path
+        }
     _write(files)
     say(_advice_on_rows(pipeline.table, settings.preparation))
     say(pipeline.table.how_read, found.sentence, _verdict_line(found.verdict), result.summary)

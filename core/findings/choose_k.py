@@ -78,8 +78,8 @@ def recommend_k(
     if most_k is None:
         most_k = ks_to_sweep(trials_of(data), part_of(progress, 0, 0.2))[-1]
     top = min(as_count(most_k, "The largest k", 2), max(2, len(data.points) // 2))
-    plan = tuple(settings.with_k(k).essential() for k in range(2, top + 1))
-    key = ("sweep", plan)
+    plan = tuple(settings.with_k(k) for k in range(2, top + 1))
+    key = ("sweep", tuple(each.essential() for each in plan))
     return data.remember(key, lambda: _sweep(pipeline, plan, part_of(progress, 0.2, 1)))
 
 

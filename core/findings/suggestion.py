@@ -61,7 +61,9 @@ class Plan:
         top = max(
             (each for each in self.tried if each.borders.are_confirmed), key=lambda t: t.score, default=None
         )
-        if top is chosen:
+        if ks[0] == ks[-1] and chosen.method == "kmeans":
+            why = "No other method has plainly better borders."
+        elif top is chosen:
             why = "This one has the best borders: the rows thin out between its clusters."
         elif top:
             why = (
@@ -141,6 +143,11 @@ def plan(
     if not found:  # the method itself will say what is wrong
         return Plan(settings if k else settings.with_k(2))
     chosen, found = choose(trials, found)
+    if k is not None:  # someone who gives only k expects the k-means that they would get anywhere
+        usual = next((each for each in found if each.method == settings.method), None)
+        is_plain = chosen.borders.are_confirmed and chosen.borders.is_real.all()
+        if usual and (not is_plain or usual.score > chosen.score / 2):
+            return Plan(settings, usual, tuple(found), trials)
     return Plan(chosen.applied_to(settings), chosen, tuple(found), trials)
 
 

@@ -140,6 +140,8 @@ class Project:
 
     def choosing(self, settings: Settings, also: Iterable[str] = ()) -> Self:
         """With settings that the user chose. `also` names CHOICES that they made without changing them."""
+        if self.answered and "k" not in self.chosen and settings.k != self.settings.k:
+            settings = settings.with_options(any_order=False)  # it came with the suggested k
         return replace(self, chosen=self.chosen | self.choices_in(settings) | set(also)).suggesting(settings)
 
     def choices_in(self, settings: Settings) -> set[str]:

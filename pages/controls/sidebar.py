@@ -32,7 +32,7 @@ from .matrix import columns_toggle, distance_source
 from .notices import ask_for_file, notices
 from .rows import MOST_COLUMNS_OFFERED, ask_what_a_row_is
 from .source import source_controls
-from .widgets import action, send_values_again, setting, worded
+from .widgets import action, setting, worded
 
 _FIRST_METRICS = 4
 _MORE = "more"
@@ -51,8 +51,6 @@ def sidebar(
         is_asking = ask_rows and not state.visit().needs_file and state.project().open_question
         if not state.visit().needs_file and not is_asking:
             _run_controls(method, own_controls, ask_k)
-        else:
-            send_values_again()
         keeping_note()
     notices()
     if state.visit().needs_file:

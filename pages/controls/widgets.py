@@ -33,10 +33,6 @@ def bound(
     return widget(label, key=own_key, on_change=lambda: state.attempt(lambda: save(held[own_key])), **more)
 
 
-def send_values_again() -> None:
-    """Each widget now has its value as its default, so there is nothing to send."""
-
-
 def _own_key(key: str, value: Any, words: str | None) -> str:
     """A value that did not come from the widget gets a new widget.
 

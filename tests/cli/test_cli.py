@@ -35,8 +35,19 @@ def test_without_k_the_recommendation_is_used(capsys):
     assert main(["run", "five.csv", "--out", "out.csv"]) == 0
     assert pd.read_csv("out.csv").groupby("cluster")["True group"].nunique().tolist() == [1] * 5
     printed = capsys.readouterr()
-    assert "5 clusters fit this table best" in printed.out
+    assert "K-means finds 5 clear groups.\nVerdict: Clear groups." in printed.out
     assert printed.err == ""
+
+
+def test_the_method_is_chosen_too_and_a_flag_narrows_the_search(capsys):
+    core.generate(core.Blueprint("rings", groups=2)).frame.to_csv("rings.csv", index=False)
+    for flags in ([], ["--k", "2"]):
+        assert main(["run", "rings.csv", *flags, "--out", "out.csv", "--model", "model.json"]) == 0
+        assert "Neighbour graph finds 2 clear groups" in capsys.readouterr().out
+        assert pd.read_csv("out.csv").groupby("cluster")["True group"].nunique().tolist() == [1, 1]
+    assert main(["run", "rings.csv", "--method", "kmeans", "--k", "2"]) == 0
+    printed = capsys.readouterr().out
+    assert "cut across the groups" in printed and "Try --method graph --k 2" in printed
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -24,7 +24,7 @@ def test_each_step_is_printed_with_its_undo(command):
     frame.loc[7, "Income"] = 80_000
     assert "(--undo wild)" in command(frame)[1]
     for flags in (["--undo", "wild"], ["--as-given"]):
-        labelled, said = command(frame, *flags)
+        labelled, said = command(frame, *flags, "--method", "kmeans")
         assert "--undo" not in said and (labelled.cluster == labelled.cluster[7]).sum() == 1
 
 

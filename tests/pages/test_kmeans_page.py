@@ -37,7 +37,8 @@ def test_the_first_screen_is_a_plain_run_worth_watching():
 def test_an_upload_is_scaled_and_clustered_with_no_setting_touched():
     app = upload(open_app(), CSV)
     z = (ROWS - ROWS.mean(axis=0)) / ROWS.std(axis=0)
-    assert adjusted_rand_score(last_colours(app), KMeans(3, n_init=20, random_state=0).fit_predict(z)) == 1
+    expected = KMeans(current_result(app).k, n_init=20, random_state=0).fit_predict(z)
+    assert adjusted_rand_score(last_colours(app), expected) == 1
     assert app.sidebar.selectbox(key="scaling").options[0] == "Automatic (z-score)"
 
 
@@ -116,7 +117,7 @@ def test_a_file_that_cannot_be_read_leaves_the_last_one(content, message):
 def test_a_table_that_cannot_be_clustered_says_what_to_do():
     assert "no column of numbers" in errors(upload(open_app(), "a,b\nx,y\nz,w\n"))[0]
     app = upload(open_app(), "x\n1\n1\n1\n5\n5\n")
-    assert "Choose a k of 2 or less" in errors(app)[0]
+    assert "Choose a k of 2 or less" in errors(app.sidebar.number_input(key="k").set_value(3).run())[0]
     assert not errors(app.sidebar.number_input(key="k").set_value(2).run())
 
 

@@ -23,7 +23,7 @@ from .driver import (
 )
 
 TABS = {
-    "choose_k": ("Other scores", "All the figures"),
+    "choose_k": ("The usual scores", "How the clusters split", "All the figures"),
     "trust": (
         "Do they stand apart?",
         "Do they come back?",
@@ -57,7 +57,7 @@ def change(app, **changes):
 
 def test_one_click_applies_the_recommendation_and_the_silhouette_stays_the_same():
     app = change(example("wine", "choose_k"), k=7).run()
-    assert "3 clusters fit this table best" in app.info[0].value
+    assert "K-means finds 3 weak groups" in app.info[0].value
     swept = open_tab(app, "choose_k", "All the figures").dataframe[0].value.set_index("k")
     app.button(key="use_best").click().run()
     assert current_result(app).k == 3
@@ -70,15 +70,15 @@ def test_one_click_applies_the_recommendation_and_the_silhouette_stays_the_same(
 def test_only_the_scores_that_hold_for_the_metric_are_drawn():
     app = example("iris", "choose_k")
     assert len(charts(app)) == 6
-    assert len(charts(change(app, metric="manhattan").run())) == 4
+    assert len(charts(change(app, metric="manhattan").run())) == 3
     assert "Calinski-Harabasz, Davies-Bouldin." in text(app)
 
 
 def test_noise_is_called_slices_although_it_repeats():
     rows = np.random.default_rng(5).random((1500, 2))
     app = upload(open_app(), "a,b\n" + "\n".join(f"{a:.4f},{b:.4f}" for a, b in rows))
-    assert "slices of one cloud" in go_to(app, "choose_k").warning[0].value
-    assert "slices of one cloud" in go_to(change(app, k=4), "trust").warning[0].value
+    assert "could not be confirmed" in go_to(app, "choose_k").warning[0].value
+    assert "No separate groups" in go_to(change(app, k=4), "trust").warning[0].value
     shown = text(open_tab(app, "trust", "Do they come back?"))
     assert "Every cluster comes back" in shown
     assert "no proof that the groups are real" in shown
@@ -121,7 +121,7 @@ def test_returning_to_a_panel_refits_nothing(monkeypatch):
     list(every_panel(app))
     monkeypatch.setattr(Pipeline, "_fit", None)
     monkeypatch.setattr("core.findings.stability.fit_dataset", None)
-    monkeypatch.setattr("core.analysis.null_model.scores.fit_kmeans", None)
+    monkeypatch.setattr("core.findings.search.trials.fit_kmeans", None)
     assert not any(errors(panel) for panel in every_panel(app))
 
 

@@ -1,10 +1,7 @@
 """The best of the trials, and the others that are worth a look."""
 
-import numpy as np
-
 from ...analysis.scores.agreement import adjusted_rand
 from ...analysis.scores.indices import calinski_harabasz
-from ...methods.borders.evidence import BEYOND_DOUBT
 from .exploring import MODELS, SEARCHED
 from .trials import Trial, Trials
 
@@ -69,23 +66,19 @@ def _best_slices(trials: Trials, found: list[Trial]) -> Trial:
 
 def others_than(best: Trial, trials: Trials, found: list[Trial]) -> list[Trial]:
     """Readings with no false border that really differ. A coarser one must have plainer borders."""
-    weakest, others = best.borders.evidence.min(initial=np.inf), list[Trial]()
+    shallowest, others = best.borders.depths.max(initial=0), list[Trial]()
 
     def is_worthwhile(trial: Trial) -> bool:
         borders = trial.borders
         if not borders.are_confirmed or borders.evidence[0] < 1.2 + borders.handicap:
             return False
-        if trial.k <= best.k and borders.evidence[0] <= weakest + 1:
+        if trial.k <= best.k and borders.depths.max() >= shallowest / 3 - 0.01:
             return False
         if any((trial.k > best.k) == (each.k > best.k) for each in others):
             return False
         return all(adjusted_rand(trial.labels, each.labels) < ALIKE for each in (best, *others))
 
-    def rank(trial: Trial) -> tuple[float, float]:
-        plainness = round(trial.borders.evidence.min(initial=BEYOND_DOUBT))
-        return (0 if trial.k > best.k else -plainness), -trial.score
-
-    for trial in sorted(found, key=rank):
+    for trial in sorted(found, key=lambda each: -each.score):
         if len(others) < _MOST_OTHERS and is_worthwhile(trial):
             simplest = best_of(
                 trials, [each for each in found if each.k == trial.k and each.score <= trial.score]

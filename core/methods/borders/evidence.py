@@ -30,7 +30,7 @@ class Rules:
     """For each share of neighbours in another cluster. It prefers the better-placed of two like borders."""
     least_score: float = 0.1
     """Parting 2% of the rows from the rest earns this. Less is a pocket of outliers."""
-    graph_handicap: float = 0.5
+    graph_handicap: float = 0.8
     """A graph picks its borders where chance has thinned the rows, so it needs this much more evidence."""
 
 
@@ -104,7 +104,9 @@ def judge_borders(near: Neighbourhood, labels: Ints, handicap: float = 0.0) -> B
     return Borders(pairs, evidence, depths, _stakes(pairs, shares), mixing, shares, handicap)
 
 
-def measure_border(near: Neighbourhood, labels: Ints, first: Ints, second: Ints, was_sought: bool = False) -> Border:
+def measure_border(
+    near: Neighbourhood, labels: Ints, first: Ints, second: Ints, was_sought: bool = False
+) -> Border:
     """The strongest of the three tests, for the clusters with these rows.
 
     A border that `was_sought` among many, where rows are thin, is not believed on a shallow valley alone.
@@ -114,21 +116,25 @@ def measure_border(near: Neighbourhood, labels: Ints, first: Ints, second: Ints,
     graph = (near.points, near.neighbours, near.distances, near.radii)
     do_touch = find_contacts(*graph, labels, rows, sum(pair), saddles, contacts)
     smaller, larger = sorted((first, second), key=len)
-    curved = 0.0
-    if near.is_lattice[rows].mean() < 0.25:
+    curved = narrowing = 0.0
+    if not near.is_cut_by_a_step(first, second):
         if not do_touch:
             return Border(BEYOND_DOUBT, 0.0)
         counts = {min(count, near.neighbours.shape[1]) for count in _NECK_NEIGHBOURS}
-        curved = RULES.curved * max(neck(near.neighbours, count, labels, rows, *pair) for count in counts)
+        curved = narrowing = RULES.curved * max(
+            neck(near.neighbours, count, labels, rows, *pair) for count in counts
+        )
         if curved < BEYOND_DOUBT:
             lining = rows_lining_gap(near.points, near.radii, SCALES, saddles, smaller, larger)
-            curved = max(curved, RULES.curved * max(lining - min(RULES.chance_lining, len(smaller) / 3), 0) ** 0.5)
+            curved = max(
+                curved, RULES.curved * max(lining - min(RULES.chance_lining, len(smaller) / 3), 0) ** 0.5
+            )
     if curved >= BEYOND_DOUBT:
         return Border(BEYOND_DOUBT, 0.0)
     straight, depth = valley(near, labels, first, second, contacts[: len(contacts) * do_touch])
     straight -= (_HANDFUL / len(smaller)) ** 2
     if was_sought:
-        straight = straight - 1 if depth < _DEEP else min(straight - 1, _LEAST_CURVED)
+        straight = straight - 1 if depth < _DEEP and narrowing >= 0 else min(straight - 1, _LEAST_CURVED)
     if curved > max(straight, _LEAST_CURVED):
         return Border(curved, min(depth, float(curved < _PLAIN_CURVED)))
     return Border(min(max(straight, -3.0), BEYOND_DOUBT), depth)

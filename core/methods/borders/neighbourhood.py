@@ -17,6 +17,7 @@ _MOST_ROWS, _LEAST_ROWS = 8_000, 500
 _MOST_WORK, _MOST_CELLS = 60_000, 1_500_000
 _MIXING_NEIGHBOURS = 10
 _SHARE_ON_STEPS = 0.75
+_WHOLE_STEP, _SHARE_STUCK = 1.3, 0.25
 _COARSE = 0.25  # of a column's deviation
 
 
@@ -39,8 +40,19 @@ class Neighbourhood:
     """Of the features, those that take only a few values."""
     jitter: Floats
     """A standard normal number for each row."""
-    is_lattice: Floats
-    """1 for a row whose neighbours do not reach across a step, so that one column can cut the graph."""
+
+    def jumps(self, axis: Floats) -> Floats:
+        """For each feature, how much of the way along this axis is a jump between two of its values."""
+        return np.minimum(self.steps, _WHOLE_STEP * np.abs(self.loadings @ axis))
+
+    def is_cut_by_a_step(self, first: Ints, second: Ints) -> bool:
+        """Whether neighbours cannot reach across one column's step, so that their graph says nothing."""
+        if not self.steps.any():
+            return False
+        jumps = self.jumps(self.points[second].mean(axis=0) - self.points[first].mean(axis=0))
+        widest = 1.001 * np.sqrt(np.bincount(self.sources, jumps**2).max())
+        reaches = self.distances[:, min(SCALES[2], self.distances.shape[1]) - 1]
+        return all((reaches[own] <= widest).mean() > _SHARE_STUCK for own in (first, second))
 
     def mixing(self, labels: Ints) -> Floats:
         """For each row, the share of its nearest neighbours that are in another cluster."""
@@ -99,7 +111,6 @@ def neighbourhood(rows: Ints, values: Floats, sources: Ints | None = None) -> Ne
         sources,
         float((steps > _COARSE * centred.std(axis=0)).mean()),
         np.random.default_rng(0).normal(size=count),
-        (radii[2] <= 1.001 * widest) * 1.0,
     )
 
 
