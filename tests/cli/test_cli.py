@@ -25,8 +25,10 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 def test_run_gives_the_file_that_the_app_gives():
     app = driver.upload(driver.open_app(), Path(PENGUINS).read_bytes())
-    app.sidebar.number_input(key="k").set_value(4).run()
-    assert main(["run", PENGUINS, "--k", "4", "--out", "out.csv"]) == 0
+    assert main(["run", PENGUINS, "--out", "out.csv"]) == 0
+    assert Path("out.csv").read_bytes() == labelled_csv(driver.current_result(app))
+    driver.go_to(app, "kmeans").sidebar.number_input(key="k").set_value(6).run()
+    assert main(["run", PENGUINS, "--method", "kmeans", "--k", "6", "--out", "out.csv"]) == 0
     assert Path("out.csv").read_bytes() == labelled_csv(driver.current_result(app))
 
 

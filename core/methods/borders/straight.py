@@ -69,10 +69,10 @@ def _is_convex(near: Neighbourhood, labels: Ints, own: Ints) -> bool:
     """In one piece, and not hollow. Between other shapes a straight line can find a valley that is none."""
     if len(own) < 2 or _hollow_share(near.points, near.radii[2], own) > _MOST_HOLLOW:
         return False
+    if near.coarse_share:  # steps cut the graph of any cluster to pieces
+        return True
     links = min(_LINKS, near.neighbours.shape[1])
-    return bool(near.is_lattice[own].any()) or _largest_piece(
-        near.neighbours, links, labels, own
-    ) > _WHOLE * len(own)
+    return _largest_piece(near.neighbours, links, labels, own) > _WHOLE * len(own)
 
 
 def _discriminant(gaps: Floats, split: int, axis: Floats) -> tuple[Floats, Floats]:
@@ -99,7 +99,7 @@ def _blur(near: Neighbourhood, direction: Floats, axis: Floats) -> float:
     """Enough to fill the valley between any one column's steps: a flag or a rating alone makes no group."""
     if not near.steps.any():
         return 0.0
-    jumps = np.abs(near.loadings @ direction) * np.minimum(near.steps, 1.3 * np.abs(near.loadings @ axis))
+    jumps = np.abs(near.loadings @ direction) * near.jumps(axis)
     return float(np.bincount(near.sources, jumps).max()) / 2
 
 
