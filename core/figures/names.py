@@ -14,10 +14,11 @@ def name_traces(data: Dataset, view: View, numbers_too: bool = False) -> list[Sp
     """One trace, or none. `numbers_too` is for captions that say "Row 3"."""
     if len(view.drawn) > MOST_NAMED:
         return []
-    names = data.prepared.row_names(view.drawn)
-    are_numbers = names == [f"Row {row + 1}" for row in data.prepared.rows[view.drawn].tolist()]
-    if are_numbers and not (numbers_too and len(names) <= _MOST_NUMBERED):
-        return []
+    prepared, names = data.prepared, data.prepared.row_names(view.drawn)
+    if "name" not in prepared.roles.values():  # numbers and identifiers say little, so only a few are written
+        are_numbers = names == [f"Row {row + 1}" for row in prepared.rows[view.drawn].tolist()]
+        if len(names) > _MOST_NUMBERED or (are_numbers and not numbers_too):
+            return []
     unseen = {"name": "Names", "marker": {"opacity": 0}, "hoverinfo": "skip"}
     return [named_spots(view.xy, names) | unseen]
 

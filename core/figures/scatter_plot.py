@@ -195,7 +195,7 @@ def cluster_plot(
             for own in members_of(labels, result.k)
         ]
         traces.append(centre_trace(np.array(middles), result.names))
-    layout = view_layout(view) | theme.when_narrow(short_titles(view)) | {"height": height}
+    layout: Spec = view_layout(view) | theme.when_narrow(short_titles(view)) | {"height": height}
     # With no shading to keep in place, the plot can fill a space of any shape.
     for name, span in zip(("xaxis", "yaxis"), frame(view.xy, None)[0], strict=True):
         layout[name] |= {"range": span.tolist(), "constrain": "range"}

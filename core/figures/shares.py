@@ -9,7 +9,8 @@ MOST_BARS = 14
 
 def share_bars(shares: dict[str, float]) -> Figure:
     """The largest shares, against the line at which every column would count alike."""
-    names = sorted(shares, key=lambda name: -round(shares[name], 2))[:MOST_BARS]
+    # Shares that read alike keep the order of their columns.
+    names = sorted(shares, key=lambda name: -float(f"{shares[name]:.2g}"))[:MOST_BARS]
     values, fair = [shares[name] for name in names], 1 / len(shares)
     texts = [f"{value:.0%}" if 0.01 <= value <= 0.99 else f"{value:.1%}" for value in values]
     line = {"type": "line", "x0": fair, "x1": fair, "yref": "paper", "y0": 0, "y1": 1}

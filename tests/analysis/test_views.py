@@ -90,3 +90,7 @@ def test_the_loss_curve_shows_its_late_gains():
 def test_a_similarity_and_its_closure_share_a_colour_scale():
     cells = [figure.data[0] for figure in closure_charts(wine(method="fuzzy_equivalence"))[:2]]
     assert len({(trace["zmin"], trace["zmax"], str(trace["colorscale"])) for trace in cells}) == 1
+
+
+def test_the_years_of_one_column_are_named_once():
+    assert direction_name(np.array([0.6, 0.6, 0.5]), ["GDP", "GDP", "Life"], 4, 50) == "more GDP and Life →"

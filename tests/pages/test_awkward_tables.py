@@ -17,6 +17,7 @@ from core.export.labelled import labelled_table
 from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.pipeline import Pipeline
+from core.project.project import CHOICES
 from core.settings import Settings
 from core.tables.reading import read_bytes
 from tests import oracles
@@ -77,9 +78,7 @@ def test_every_method_and_metric(case):
                 refused += 1
                 continue
             assert set(result.labels) - {-1} == set(range(result.k)), (method, metric)
-            assert np.isfinite(result.diameters().lengths).all() and len(labelled_table(result)) == len(
-                frame.dropna(how="all")
-            )
+            assert np.isfinite(result.diameters().lengths).all() and len(labelled_table(result)) == len(frame)
             if case in ("huge", "tiny"):  # automatic scaling makes size irrelevant
                 assert (result.labels == ordinary.run(settings).labels).all(), (method, metric)
     assert (refused == len(METHODS) * len(METRICS)) == (
@@ -129,6 +128,8 @@ def test_new_data_under_settings_that_no_longer_fit(method):
         features=("a", "b", "c"), order_by="c", set_aside=(11,)
     )
     set_settings(app, old.with_options(start="rows", start_rows=tuple(range(9))))
+    visit = app.session_state["visit"]
+    visit.projects["upload"] = replace(visit.projects["upload"], chosen=CHOICES)
     upload(go_to(app, "clusters"), "x\n1\n2\n4\n8\n")
     assert errors(app) and not errors(app)[0].startswith("Sorry")
     app.sidebar.radio(key="metric").set_value("euclidean").run()

@@ -5,6 +5,7 @@ import numpy as np
 from ...arrays import Floats, Ints, sample_rows
 from ...metrics import Space
 from ...prepare.data_matrix import Prepared
+from ...prepare.reshaping.tables import Reshaped
 from ...words import listed, shortened
 from .view import View, frame
 
@@ -47,8 +48,14 @@ def pca_view(prepared: Prepared, space: Space, points: Floats, drawn: Ints, note
     def place_rows(chosen: Ints) -> Floats:
         return (rows[chosen] - mean) @ directions
 
+    # The years of one pivoted column are named once, by that column.
+    origins = (
+        prepared.table.origins if isinstance(prepared.table, Reshaped) and prepared.table.plan.across else {}
+    )
+    names = [origins.get(name, name) for name in prepared.features]
+
     def title(axis: int, most: int, letters: int) -> str:
-        return f"{direction_name(directions[:, axis], prepared.features, most, letters)} ({shares[axis]:.0%})"
+        return f"{direction_name(directions[:, axis], names, most, letters)} ({shares[axis]:.0%})"
 
     xy = place_rows(drawn)
     source = f" (judged on {len(fitted):,} rows)" if len(fitted) < len(rows) else ""
@@ -73,12 +80,17 @@ def pca_view(prepared: Prepared, space: Space, points: Floats, drawn: Ints, note
 
 def direction_name(loadings: Floats, features: list[str], most: int, letters: int) -> str:
     """Such as "← more Age · more Income and Wine →", from the largest loadings that fit."""
-    order = np.argsort(-np.abs(loadings), kind="stable")[:most]
+    ranked = np.argsort(-np.abs(loadings), kind="stable")
+    firsts = {(features[place], loadings[place] < 0): place for place in ranked[::-1]}
+    order = ranked[np.isin(ranked, list(firsts.values()))][:most]
     order = order[np.abs(loadings[order]) >= _NAMED_FROM * abs(loadings[order[0]])]
     names = [shortened(features[place], min(letters, 28)) for place in order]
     order = order[np.cumsum([len(name) for name in names]) <= letters]
     rising = [name for name, place in zip(names, order, strict=False) if loadings[place] >= 0]
     falling = [name for name, place in zip(names, order, strict=False) if loadings[place] < 0]
-    if most > 2 and np.square(loadings[order]).sum() < _WELL_NAMED:
+    if (
+        most > 2
+        and np.square(loadings[np.isin(features, [features[place] for place in order])]).sum() < _WELL_NAMED
+    ):
         rising.append("others")
     return f"← more {listed(falling)} · more {listed(rising)} →" if falling else f"more {listed(rising)} →"
