@@ -19,14 +19,18 @@ from .tables.table import Table
 COLUMN_METRICS = ("abs_correlation", "correlation", "cosine", "euclidean", "manhattan", "chebyshev", "lance")
 
 
+class _Unasked(str):
+    """A default that reads and compares as its name, and yet differs from that name given on purpose."""
+
+
 @dataclass(frozen=True)
 class Settings:
     """Checked when made, so any Settings value is well formed. It may still not suit a table."""
 
     method: str = "kmeans"
     k: int = 3
-    metric: str = "euclidean"
-    """A Metric may be given: its name and its exponent are kept."""
+    metric: str = _Unasked("euclidean")
+    """A Metric may be given: its name and its exponent are kept. With none given, places go on the globe."""
     p: float = 3.0
     seed: int = 0
     options: tuple[tuple[str, Any], ...] = ()
@@ -43,7 +47,8 @@ class Settings:
         if isinstance(given_metric := self.metric, Metric):
             keep("p", given_metric.p if given_metric.name == "minkowski" else self.p)
             keep("metric", given_metric.name)
-        keep("metric", as_metric(self.metric).name)
+        if not isinstance(self.metric, _Unasked):
+            keep("metric", as_metric(self.metric).name)
         keep("p", minkowski(self.p).p)
         keep("k", as_count(self.k, "k"))
         keep("seed", as_count(self.seed, "seed", 0))
@@ -149,14 +154,13 @@ class Settings:
 
     def for_table(self, table: Table) -> Self:
         """A matrix brings its own distances, and has no columns to prepare. Places lie on the globe."""
-        if not table.is_matrix:
-            return replace(self, metric="great_circle") if self._belongs_on_globe(table) else self
-        return replace(self, metric="precomputed", cluster_columns=False, preparation=Preparation())
-
-    def with_chosen_metric(self, table: Table) -> Self:
-        """For a metric that the user asked for by name: even the default one then stays as it is."""
-        if table.is_matrix or not self._belongs_on_globe(table):
+        if table.is_matrix:
+            return replace(self, metric="precomputed", cluster_columns=False, preparation=Preparation())
+        if not self._belongs_on_globe(table):
             return self
+        if isinstance(self.metric, _Unasked):
+            return replace(self, metric="great_circle")
+        # Written down as an undone step, the choice outlasts a cache key, a link and a line of code.
         return replace(self, preparation=self.preparation.undoing(StepKind.GLOBE))
 
     def _belongs_on_globe(self, table: Table) -> bool:

@@ -206,7 +206,7 @@ def _settings(asked: argparse.Namespace, table: Table) -> Settings:
             **{field.name: given[field.name] for field in fields(Preparation) if field.name in given}
         ),
     ).with_options(**options)
-    settings = (settings.with_chosen_metric(table) if asked.metric else settings).for_table(table)
+    settings = settings.for_table(table)
     settings = settings if asked.method else settings.for_distances_alone()
     if idle := [name for name in options if name not in settings.method_options]:
         raise InputError(

@@ -11,6 +11,7 @@ from ..compute import Progress, silent
 from ..errors import InputError
 from ..findings.suggestion import plan
 from ..memo import Memo
+from ..metrics import as_metric
 from ..pipeline import Pipeline
 from ..prepare.options import Preparation
 from ..prepare.reshaping.planning import shaped
@@ -191,8 +192,8 @@ class Project:
     def _with_suited_metric(self, settings: Settings) -> Settings:
         """Unless the user chose the distance, places are measured on the globe, and nothing else is."""
         if "metric" in self.chosen:
-            settings = settings.with_chosen_metric(self.table)
-        elif settings.chosen_metric.is_on_globe:
+            settings = replace(settings, metric=as_metric(settings.metric).name)  # as if given by name
+        elif settings.metric == Settings.metric or settings.chosen_metric.is_on_globe:
             settings = replace(settings, metric=Settings.metric)
         return settings.for_table(self.table)
 

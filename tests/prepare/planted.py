@@ -53,8 +53,8 @@ def genes(seed=0, columns=3000):
     return pd.DataFrame(values, columns=[f"gene {n}" for n in range(columns)])
 
 
-def clustered(frame, metric="euclidean", **choices):
-    return run(table_from_frame(frame), Settings(k=3, metric=metric, preparation=Preparation(**choices)))
+def clustered(frame, **choices):
+    return run(table_from_frame(frame), Settings(k=3, preparation=Preparation(**choices)))
 
 
 def found(result):

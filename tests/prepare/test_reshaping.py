@@ -19,6 +19,7 @@ from core import (
 from core.cli import main
 from core.model.file import model_bytes, model_from_bytes
 from core.model.new_rows import label_new_rows
+from core.pipeline import Pipeline
 from core.prepare.reasons import Reason
 from core.prepare.reshaping.planning import shaped
 from core.prepare.reshaping.things import likely_things
@@ -173,6 +174,12 @@ def test_places_are_measured_on_the_globe():
     own = np.radians(frame[["Latitude", "Longitude"]][result.labels == 0])
     assert result.diameters().lengths[0] == pytest.approx(6371 * haversine_distances(own).max())
     assert (saved(result).assign(frame).labels == result.labels).all()
+
+
+def test_a_distance_that_is_named_stays_even_for_places():
+    pipeline = Pipeline(table_from_frame(planted.places()))
+    assert pipeline.run(Settings()).settings.metric == "great_circle"
+    assert pipeline.run(Settings(metric="euclidean")).settings.metric == "euclidean"
 
 
 def test_a_place_beside_many_columns_only_describes():
