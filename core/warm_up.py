@@ -13,6 +13,8 @@ from .methods.kmeans import lloyd
 from .methods.registry import METHODS
 from .pipeline import Pipeline, run
 from .settings import Settings
+from .tables.formats.plain_rows import plain_columns
+from .tables.grid import text_cells
 
 
 def first_page() -> bool:
@@ -33,6 +35,8 @@ def the_rest() -> None:
             silhouette(result.prepared.X, result.labels)
             between_clusters(result.prepared.X, result.labels, "single")
             suggest(pipeline)
+    edge = [text_cells(["a"]), text_cells(["1.5"])]  # only a large file is cut by a kernel
+    plain_columns(b"a,1.5\nb,2\n", range(6, 10), ",", [False, True], edge, edge)
     # Only a large table takes the spatial tree to its spanning tree.
     fuzzy_equivalence(np.arange(4_000.0))
 

@@ -44,7 +44,7 @@ CALENDAR = re.compile(
     r"^(?:(?:fiscal |model )?year|yr|(?:month|week|day)(?: number| no| of \w+)?|quarter|weekday|年份?|月份?|"
     r"jahr|année|año|anno|ano|jaar|rok|год|yıl|연도|年度)$"
 )
-ROW_COUNTER = re.compile(r"^(?:column \d+|index|idx|rank|row|obs|n)$")
+ROW_COUNTER = re.compile(r"^(?:column \d+|index|idx|rank|rang|platz|pos|row|obs|n)$")
 ROW_NAMES = re.compile(r"^(?:row ?names|unnamed 0)$")
 MEASURE = re.compile(
     r"\b(?:age|income|salary|price|cost|amount|sales|revenue|spend|score|rating|points|count|total|quantity|qty|"

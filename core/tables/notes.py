@@ -100,6 +100,11 @@ def _columns(origin: Origin, guesses: Mapping[str, Guess]) -> Iterator[str]:
             f"A cell such as “{next(iter(limits.values()))}” counts as its limit: "
             f"{quoted(list(limits), _MOST_LISTED)}."
         )
+    if respelled := {name: found.respelled for name, found in columns.items() if found.respelled}:
+        variant, usual = next(iter(respelled.values()))
+        yield (
+            f"Spellings such as “{variant[:30]}” and “{usual[:30]}” count as one: {quoted(list(respelled))}."
+        )
     if mixed := [
         name for name, found in columns.items() if found.stray_word and guesses[name].role != "identifier"
     ]:

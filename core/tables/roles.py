@@ -200,10 +200,15 @@ def _are_ranks(values: Floats, rows: int) -> bool:
 def _are_running_codes(values: Floats, expected: bool) -> bool:
     """Measurements that lay this close together would have had some ties."""
     ties_expected = len(values) / (2 * np.median(np.diff(np.sort(values))))
-    if ties_expected >= 6:
+    if ties_expected >= 10:
         return True
-    rising = bool((np.diff(values) > 0).all())
-    return rising and (expected or bool(len(values) >= 8 and values[0] >= 100 and ties_expected >= 1.5))
+    steps = np.diff(values)
+    if (steps <= 0).any() or expected:
+        return bool((steps > 0).all())
+    unbroken = steps.max() <= np.ptp(values) / 3  # as two clumps of sorted measurements are not
+    return bool(
+        unbroken and (ties_expected >= 6 or (len(values) >= 8 and values[0] >= 100 and ties_expected >= 1.5))
+    )
 
 
 def _judge_sorted_blocks(guesses: dict[str, Guess], numbers: _Numbers) -> None:

@@ -128,3 +128,19 @@ def test_a_sparse_first_column_is_not_filled_down():
         *((note, *row) for note, row in zip([None, "new", None, "old"], ROWS, strict=True)),
     ]
     assert pd.isna(read(lines(*rows)).frame["Note"][2])
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ([("Area", 2021, "2022 (p)", "Gap", "Rate")], ["Area", "2021", "2022 (p)", "Gap", "Rate"]),
+        ([("#Area", *"abcd"), ("#name", "m", "m", "kg", "s")], ["#Area", *"abcd"]),
+        (
+            [("LOG", "Site", 1000, "A", "B", 7, "Hourly"), ("Area", *"abcd"), ("-", "V", "V", "C", "%")],
+            ["Area", *"abcd"],
+        ),
+    ],
+)
+def test_the_names_among_other_lines(top, names):
+    frame = read(lines(*top, *ROWS)).frame
+    assert (list(frame), len(frame)) == (names, 4)

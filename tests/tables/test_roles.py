@@ -54,3 +54,8 @@ def test_a_survey_tools_columns_are_left_out_only_among_their_kind():
     more = {"ResponseId": list("abcd"), "LocationLatitude": [46.1, 48.9, 52.5, 41.9]}
     assert features(own | more) == ["x"]
     assert features(own) == [*own, "x"]
+
+
+def test_a_few_measurements_with_no_tie_are_no_codes():
+    damp = [74, 76, 71, 73, 75, 72, 31, 28, 33, 30, 29, 32]
+    assert features({"damp": damp}) == features({"damp": sorted(damp)}) == ["damp", "x"]

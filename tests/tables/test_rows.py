@@ -122,6 +122,8 @@ NOT_DATA = {
     "a second table": [*ALL, (), ("Costs",), ("item", "cost"), ("rent", 40), ("wages", 90), ("power", 12)],
     "a second table with no gap": [*ALL, ("depot", "trucks", "docks", "area"), *shops(5, 8)],
     "a second table by years": [*ALL, (), ("depot", 2021, 2022, 2023), *shops(5, 8)],
+    "a second table of the same columns": [*ALL, (), ("By region",), ("region", *HEAD[1:]), *shops(3, 8)],
+    "figures below": [*ALL, (), ("Target", 5000), ("Rate", 0.2)],
     "a second table of words": [*ALL, (), ("column", "meaning"), ("sales", "in euros"), ("staff", "heads")],
 }
 

@@ -214,3 +214,9 @@ def test_a_large_file_reads_as_a_small_one_does(odd, end, monkeypatch):
     assert (
         large.frame.equals(usual.frame) and large.cells().equals(usual.cells()) and large.notes == usual.notes
     )
+
+
+def test_a_category_in_another_case_or_width_is_the_same_category():
+    table = column([*["Café", "Tea"] * 9, "TEA", "Tea.", "Ｔｅａ", "Cafe\u0301", "Tea\0", "a", "A"])
+    assert set(table.frame["v"]) == {"Café", "Tea", "a", "A"} and "“TEA”" in table.notes[0]
+    assert table.cells()["v"][18] == "TEA"

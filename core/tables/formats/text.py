@@ -20,7 +20,7 @@ ENCODINGS = {
     "cp949": "Korean (CP949)",
 }
 _CANDIDATES = [*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be"]
-_TELLING = re.compile(rb"[\x80-\xff][A-Za-z\x80-\xff]|[A-Za-z][\x80-\xff]|\0")
+_TELLING = re.compile(rb"[\x80-\xff][A-Za-z\x80-\xff]|[A-Za-z][\x80-\xff]|\0[^\0]\0")  # the last is UTF-16
 _BLOCK, _SAMPLE = 1 << 16, 1 << 15
 
 

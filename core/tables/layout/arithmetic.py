@@ -142,7 +142,13 @@ def evidence(values: Floats, parts: Parts, units: Floats, of_all: bool = False) 
     ).sum(axis=1)
     sums = (is_sum & (digits > 0.3)).sum(axis=1)
     # A row as large as many others together is itself unlikely, and a middling one is not.
-    bonus = (sums > 1) & (sums == given.sum(axis=1)) & (np.max(parts.count, axis=-1) > 3) & of_all
+    bonus = (
+        ((sums > 1) | (digits.max(axis=1) > 2))
+        & (sums > 0)
+        & (sums == given.sum(axis=1))
+        & (np.max(parts.count, axis=-1) > 3)
+        & of_all
+    )
     middling = (sums == 0) & (unchecked.any(axis=1) | (digits.sum(axis=1) < 0.8 * given.sum(axis=1)))
     total = digits.sum(axis=1) - doubts + bonus
     return np.where(middling, total.clip(max=1), total), sums > 0

@@ -41,8 +41,15 @@ def below_comments(head: list[Line]) -> list[Line]:
     count = next((place for place, line in enumerate(head) if line.first[:1] not in ("#", "%", "@")), 0)
     if not count or any(line.first[:1] in ("#", "%", "@") for line in head[count : count + 5]):
         return head
-    last = head[count - 1]
-    return head[count - (last.filled >= head[count].filled and "n" in head[count].kinds) :]
+    data = head[count]
+    for _ in range(2 if "n" in data.kinds else 0):  # names, and perhaps units
+        if (
+            count
+            and head[count - 1].filled >= data.filled
+            and (head[count] is data or head[count - 1].filled == head[count].filled)
+        ):
+            count -= 1
+    return head[count:]
 
 
 def is_title(line: Line, numeric: list[int]) -> bool:
@@ -66,10 +73,7 @@ def main_line(head: list[Line], numeric: list[int]) -> int | None:
         ):
             return best
         if not numeric or words > numbers or numbers_are_labels(line, head[place + 1 : place + 9], numeric):
-            after_gap = bool(numeric) and place > 0 and head[place - 1].number < line.number - 1
-            outranks = (
-                best is None or line.filled + (after_gap or head[best].reads_as_a_note) > head[best].filled
-            )
+            outranks = best is None or _outranks(line, head[best], head[place - 1], head[-1], bool(numeric))
             if outranks and line.filled >= least and all(row.filled < line.filled for row in data):
                 best, data = place, []
         elif numbers and not is_title(line, numeric):
@@ -83,6 +87,16 @@ def main_line(head: list[Line], numeric: list[int]) -> int | None:
     if best is not None and head[best].filled == 1 and len(numeric) > 1 + (not head[best].cells[0]):
         return None  # a title over a table with no header
     return best
+
+
+def _outranks(line: Line, best: Line, before: Line, last: Line, has_numbers: bool) -> bool:
+    if line.filled == best.filled < 4:  # no title has as many cells as a longer header
+        return best.reads_as_a_note or (has_numbers and before.number < line.number - 1)
+    # A logger's first line, about itself, has more cells than its rows do.
+    about_itself = (
+        best is before and "n" in best.kinds and best.length > line.filled == line.length == last.length > 2
+    )
+    return line.filled > best.filled or about_itself
 
 
 def _lies_under(line: Line, upper: Line) -> bool:
@@ -195,9 +209,10 @@ def _describes(line: Line, below: list[Line], numeric: list[int]) -> bool:
     if not numeric or any(is_date(line.cells[place]) or is_timing(line.cells[place]) for place in labels):
         return False
     if not numbers:
-        repeats = (
-            sum(row.count("t", numeric) > 0 and "n" in row.kinds for row in below) > 1
-        )  # as "absent" would
+        said = [place for place in numeric if line.kinds[place] == "t"]  # "absent" would come again
+        repeats = any(
+            row.cells[place] == line.cells[place] for row in below if "n" in row.kinds for place in said
+        )
         wordy = (
             words > len(numeric) / 2 or (words > 0 and (unlabelled or line.filled > words))
         ) and not repeats

@@ -20,6 +20,7 @@ NOTE = re.compile(
     r"(?:total |number of )?(?:rows|records)|page \d)\b|注|备注|说明|数据来源|资料来源|出典|資料|출처|자료)"
 )
 _HEADER_LINES = 3
+_PLAIN = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)(?:\*+| [a-z]| ?\([a-z]\)| ?\[\w+\])?")  # 2024 (p) is a year
 _COLON = re.compile(r":(?: |$|[^\x00-\x7f])")
 _STARTS_AS_A_NUMBER = r"^\s*(?:[A-Z]{1,3} ?\p{Sc}|[A-Z]{3} )?[^\pL0-9]*[0-9]"
 
@@ -110,8 +111,8 @@ def numeric_columns(lines: list[Line]) -> list[int]:
 
 
 def plain_values(lines: list[Line], columns: list[int]) -> list[float]:
-    cells = (line.cells[column] for line in lines for column in columns)
-    return [float(cell) for cell in cells if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", cell)]
+    found = (_PLAIN.fullmatch(line.cells[column]) for line in lines for column in columns)
+    return [float(match[1]) for match in found if match]
 
 
 def numbers_are_labels(line: Line, below: list[Line], numeric: list[int]) -> bool:
@@ -127,6 +128,8 @@ def numbers_are_labels(line: Line, below: list[Line], numeric: list[int]) -> boo
         return True
     low, high = min(labels) - 30, max(labels) + 30
     alike = sum(value % 1 == 0 and low <= value <= high for value in values)
+    if years and named and line.count("t", numeric) and not alike:
+        return True
     if not steps or alike > 0.5 * len(values):
         return line.count("t", numeric) > 0 and len(columns) > 2 and steps == {1}
     if years and (all(0 < step <= 25 for step in steps) or all(-25 <= step < 0 for step in steps)):

@@ -75,7 +75,7 @@ def _at_the_edges(rows: Rows) -> dict[int, LeftOut]:
             needed = (ENOUGH if rows.are_labelled else ENOUGH + 2) + ~sums + 2 * (len(body) < 3)
             certain = (digits > 0) & (digits + block.cue >= needed)
             named = block.word | block.statistic
-            if not (certain.any() or named.all()):
+            if not (certain.any() or (named | block.hole).all()):
                 continue
             beside = certain.any() & ((digits >= 0.8) | (_other_statistics(block, body) >= 1))
             matched = named & (_other_statistics(block, body) > 0)
@@ -114,7 +114,11 @@ def _is_like_its_name(block: Rows, body: Floats) -> Bools:
     missing."""
     central = np.abs(block.values - np.nanmean(body, axis=0)) <= np.nanstd(body, axis=0)
     is_central = central.sum(axis=1) >= 0.7 * (~np.isnan(block.values)).sum(axis=1)
-    return (block.word & is_largest(block.values, body)) | (block.only_word & is_central)
+    is_ceiling = (block.values >= np.fmax.reduce(body)).all(axis=1) & (body.shape[1] > 2)  # "points possible"
+    by_word = (block.word & is_largest(block.values, body)) | (
+        is_central & (block.only_word | (block.word & block.hole))
+    )
+    return by_word | (block.hole & is_ceiling)
 
 
 def _halves(rows: Rows) -> dict[int, LeftOut]:
