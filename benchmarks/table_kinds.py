@@ -47,6 +47,10 @@ def _log() -> Iterator[Line]:
     agree = np.allclose(ours.value.frame[ours.value.features[:4]], expected)
     work = f"{_LINES:,} lines for each customer: count, total, recency and average; ours adds shares"
     yield versus(work, ours, "pandas' group-by", peer, 0.5, agree)
+    asked = [("Customer", "count"), ("Amount", "sum"), ("Date", "recency"), ("Amount", "average")]
+    same = best_time(lambda: shaped(replace(log), Preparation(per="Customer", summaries=asked)))
+    agree = np.allclose(same.value.frame[same.value.features], expected)
+    yield versus("The same four columns and no others", same, "pandas' group-by", peer, 0.5, agree)
     yield Line("Recognising that log", duration(best_time(lambda: likely_things(replace(log))).seconds))
 
 

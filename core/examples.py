@@ -68,19 +68,19 @@ EXAMPLES = {
     "survey": Example(
         "A staff survey (made up)",
         "staff-survey.csv",
-        "240 employees agree or disagree with eight statements. The words are ranked for you.",
+        "240 employees rate eight statements.",
         Settings(),
     ),
     "orders": Example(
         "A shop's orders (made up)",
         "shop-orders.csv",
-        "Each point is a customer: a year of orders, summed up as how often, how much, how lately and what.",
+        "Each point is a customer, with a year of orders summed up.",
         Settings(preparation=Preparation(per="Customer")),
     ),
     "electricity": Example(
-        "Electricity through the day (made up)",
+        "Hourly power use (made up)",
         "electricity.csv",
-        "Each curve is a building. Large or small, which of them use power at the same hours?",
+        "Which buildings use power at the same hours?",
         Settings(),
     ),
     "football": Example(

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, Ints
+from ...compute import in_parallel
 from ...errors import InputError
 from ...tables.layout.headers import unique_names
 from ...tables.limits import check_shape
@@ -137,10 +138,12 @@ def _built(
 ) -> Iterator[tuple[str, Summary, Floats]]:
     """Bin 0 takes the lines that belong nowhere."""
     if plan.across is None:
-        bins = owners + 1
-        for summary in plan.summaries:
-            for name, values in _summarise(table, lines, plan, summary, bins, count + 1):
-                yield name, summary, values[1:]
+        bins, asked = owners + 1, plan.summaries
+        built = in_parallel(
+            lambda n: list(_summarise(table, lines, plan, asked[n], bins, count + 1)), len(asked)
+        )
+        for summary, columns in zip(asked, built, strict=True):
+            yield from ((name, summary, values[1:]) for name, values in columns)
         return
     width, across = len(plan.headings), lines[plan.across]
     check_shape(count, width * sum(len(summary.levels) or 1 for summary in plan.summaries))
@@ -170,7 +173,9 @@ def _summarise(
         yield f"{re.sub(_NUMBERED, '', name) or name} count", counts.astype(np.float64)
     elif summary.how == "shares":
         width = len(summary.levels) + 1
-        cells = bins * width + _places(table, values, summary.levels) + 1
+        cells = _places(table, values, summary.levels)
+        cells += 1
+        cells += bins * width
         counts = np.bincount(cells, minlength=size * width).reshape(size, width)
         with np.errstate(invalid="ignore"):
             shares = 100 * counts[:, 1:] / counts.sum(axis=1, keepdims=True)
