@@ -133,5 +133,6 @@ def test_new_data_under_settings_that_no_longer_fit(method):
     upload(go_to(app, "clusters"), "x\n1\n2\n4\n8\n")
     assert errors(app) and not errors(app)[0].startswith("Sorry")
     app.sidebar.radio(key="metric").set_value("euclidean").run()
-    app.sidebar.number_input(key="k").set_value(2).run()
+    if METHODS[method].takes_k:
+        app.sidebar.number_input(key="k").set_value(2).run()
     assert not errors(app)
