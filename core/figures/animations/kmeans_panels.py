@@ -177,7 +177,9 @@ def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
     for number, (across, up) in _WIDE.items():
         # Automatic margins draw the whole figure twice. Only large close values have ticks that need them.
         low, high = plot["yaxis"]["range"]
-        roomy = {"automargin": not number and abs(high) > 100 * (high - low)}
+        roomy: Spec = {"automargin": not number and abs(high) > 100 * (high - low)}
+        # Otherwise Plotly measures each tick's label, to see whether it should be hidden or turned.
+        roomy |= {"ticklabeloverflow": "allow"} | ({"tickangle": 0} if number else {})
         layout[f"xaxis{number}"] = (
             layout[f"xaxis{number}"] | roomy | {"domain": across, "anchor": f"y{number}"}
         )

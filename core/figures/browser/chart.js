@@ -25,7 +25,9 @@ class Chart {
     this.cutShort?.();
     const work = async () => {
       if (turn !== this.turn || !this.holder.clientWidth) return;
-      await (glideMs && this.drawn === this.figure ? this.glide(glideMs) : this.draw());
+      const glides = glideMs && this.drawn === this.figure;
+      if (glides && this.traceCount < this.figure.data.length) await this.draw(0, false);
+      if (turn === this.turn) await (glides ? this.glide(glideMs) : this.draw(frame, frame === 0));
       if (turn === this.turn) this.holder.dataset.frame = frame;
     };
     return (this.queue = this.queue.then(work).catch((error) => this.fail(error)));
@@ -35,9 +37,12 @@ class Chart {
     if (this.figure && this.look !== JSON.stringify(lookOf(this.holder))) this.show(this.frame);
   }
 
-  async draw() {
+  // A lean first frame leaves out the lines that show nothing yet. Each costs Plotly time, but a glide needs them.
+  async draw(frame, isLean) {
     const { Plotly, figure } = this, look = lookOf(this.holder), { width, height, font } = look;
-    const { data, layout } = atFrame(figure, this.frame);
+    const { data: traces, layout } = atFrame(figure, frame);
+    const data = isLean && figure.frames ? traces.filter((trace) => !isIdleLine(trace)) : traces;
+    this.traceCount = data.length;
     const isTouched = matchMedia("(pointer: coarse)").matches; // a swipe scrolls the page
     Object.assign(layout, { width, height, font, uirevision: this.revision }, isTouched && { dragmode: false });
     layout.modebar = { bgcolor: backgroundOf(this.holder), color: "#8B93A1", activecolor: font.color };
@@ -63,9 +68,9 @@ class Chart {
 
   async writeNames() {
     // Plotly has no call for the size of the plot within its margins. Without it, names show on hover alone.
-    const { Plotly, plot, figure } = this, area = plot.querySelector(".nsewdrag")?.getBoundingClientRect();
+    const { Plotly, plot } = this, area = plot.querySelector(".nsewdrag")?.getBoundingClientRect();
     if (!area?.width) return;
-    const own = plot.data.slice(0, figure.data.length), { traces, unplaced } = placeNames(own, plot.layout, area);
+    const own = plot.data.slice(0, this.traceCount), { traces, unplaced } = placeNames(own, plot.layout, area);
     await Plotly.react(plot, [...own, ...traces], plot.layout);
     this.holder.dataset.note = unplaced ? `No room for ${unplaced} of the names: point at a dot, or zoom in.` : "";
   }
@@ -129,6 +134,11 @@ class Chart {
 function shortened(text, most) {
   const letters = text.match(/&#?\w+;|./gu), end = Math.min(8, most >> 1);
   return letters.length <= most ? text : [...letters.slice(0, most - end - 1), "…", ...letters.slice(-end)].join("");
+}
+
+function isIdleLine({ mode, x, y, fill, xaxis, showlegend }) {
+  const stays = (values) => new Set(unpacked(values ?? []).filter((value) => value === value)).size < 2;
+  return mode === "lines" && !fill && !xaxis && !showlegend && stays(x) && stays(y);
 }
 
 function lookOf(holder) {
