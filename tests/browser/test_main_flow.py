@@ -115,10 +115,12 @@ def test_a_link_to_an_upload_asks_for_the_file_and_a_mangled_one_says_so(page, s
     visit(page, server)
     upload(page, path)
     type_number(page, "Number of clusters", 6)
-    visit(page, page.url)
+    link, page = page.url, page.context.new_page()  # the first tab still has the file
+    visit(page, link)
     expect(page.get_by_text("This link needs its file")).to_be_visible()
     upload(page, path)
     expect(page.get_by_text("find 6 clusters")).to_be_visible()
+    page = page.context.new_page()
     visit(page, f"{server}/?example=wine&k=banana")
     expect(page.get_by_text("This link cannot be used")).to_be_visible()
     expect(page.get_by_text("Each point is a penguin")).to_be_visible()
