@@ -1,6 +1,7 @@
 """Answers in words: yes and no, ordered scales, and the order in which people expect labels."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
@@ -113,7 +114,7 @@ _PERIOD = re.compile(rf"(\b(?:a|per|each|every) |/)?({'|'.join(_DAYS)})")
 
 def plain(level: str) -> str:
     """What stays the same however an answer is typed."""
-    return " ".join(level.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", level).casefold().strip().rstrip(".\0").split()) or level
 
 
 def yes_and_no(levels: Iterable[str]) -> tuple[str, str] | None:

@@ -100,17 +100,12 @@ def _columns(origin: Origin, guesses: Mapping[str, Guess]) -> Iterator[str]:
             f"A cell such as “{next(iter(limits.values()))}” counts as its limit: "
             f"{quoted(list(limits), _MOST_LISTED)}."
         )
-    if respelled := {name: found.respelled for name, found in columns.items() if found.respelled}:
-        variant, usual = next(iter(respelled.values()))
-        yield (
-            f"Spellings such as “{variant[:30]}” and “{usual[:30]}” count as one: {quoted(list(respelled))}."
-        )
     if mixed := [
         name for name, found in columns.items() if found.stray_word and guesses[name].role != "identifier"
     ]:
         yield (
-            f"Mostly numbers, but not taken as measurements because many cells are not, such as "
-            f"“{str(columns[mixed[0]].stray_word)[:30]}”: {quoted(mixed, _MOST_LISTED)}."
+            f"Mostly numbers, but no feature by default: {quoted(mixed, _MOST_LISTED)}. Many cells, such as "
+            f"“{str(columns[mixed[0]].stray_word)[:30]}”, are not numbers."
         )
 
 

@@ -111,6 +111,7 @@ def _pick_line(
 ) -> None:
     """It empties itself after each choice."""
     texts = dict(zip(lines, origin.quote(lines), strict=True))
+    is_cut_short = len(lines) >= _MOST_OFFERED
 
     def chosen() -> None:
         line, st.session_state[key] = st.session_state[key], None
@@ -124,6 +125,6 @@ def _pick_line(
         key,
         on_change=state.attempt,
         args=(chosen,),
-        placeholder="Type a name, or a line number",
-        accept_new_options=True,
+        placeholder="Type a line number" if is_cut_short else "Type a name, or choose",
+        accept_new_options=is_cut_short,
     )

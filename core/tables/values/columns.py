@@ -31,7 +31,7 @@ from .numbers import (
 from .stored import Meaning, as_moments
 
 _MOST_SAMPLED, _MOST_CELLS_SAMPLED = 200, 40_000
-_LEAST_READABLE, _MOST_SPELLINGS = 0.8, 100
+_LEAST_READABLE = 0.8
 _WIDE, _CELLS_IN_A_BLOCK = 100, 200_000
 _DATE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:date|datum|dob|birthday|joined|created)(?![a-z])|^day$|(?-i:Date$)|日期"
@@ -69,8 +69,6 @@ class Column:
     """Numbers that are written as codes are."""
     numbers: Numbers | None = None
     unreadable: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
-    respelled: tuple[str, str] | None = None
-    """One of the spellings that were taken as another."""
     stray_word: str | None = None
     """In a column of mostly numbers that has too many others to be trusted, one of those."""
 
@@ -93,6 +91,12 @@ def read_columns(
     columns |= zip(
         names, in_parallel(read, len(names)) if is_long else map(read, range(len(names))), strict=True
     )
+    timed = [name for name in names if columns[name].kind is Kind.DURATIONS]
+    if not dated and not all(columns[name].in_doubt for name in timed):  # a race's longest stage
+        to_the_second = [
+            name for name in timed if ((columns[name].values % 1 > 0) & (columns[name].values > 25)).any()
+        ]
+        columns |= {name: replace(columns[name], in_doubt=False) for name in to_the_second}
     shown = [(name, column.numbers.evidence) for name, column in columns.items() if column.numbers]
     showing = {mark: [name for name, found in shown if found == mark][:2] for mark in ".,"}
     for name in names:
@@ -112,36 +116,13 @@ def _settled(column: Column, numbers: Numbers, mark: str) -> Column:
 def read_words(cells: Cells) -> Column:
     """Trimmed, with blanks as NaN. Among two-letter codes, NA is Namibia."""
     words = pc.utf8_trim_whitespace(cells.texts)
-    respelled = _respellings(words)
-    for variant, usual in respelled.items():
-        words = pc.if_else(pc.equal(words, variant), usual, words)
     blank = pc.is_in(words, pa.array(_WORD_BLANKS))
     if pc.any(blank).as_py():
         first = words[:1000]
         if matches(first, "^([A-Z]{2,5}|)$").all() and matches(first, "^([A-MO-Z][A-Z]|N[B-Z])$").any():
             blank = pc.and_(blank, pc.not_equal(words, "NA"))
         words = pc.if_else(blank, None, words)
-    return Column(Kind.WORDS, pd.array(words, dtype="str"), respelled=next(iter(respelled.items()), None))
-
-
-def _respellings(words: Texts) -> dict[str, str]:
-    """A category typed in another letter case or width, with its commonest spelling. A and a stay apart."""
-    if (
-        len(pc.unique(words[:500])) > _MOST_SPELLINGS
-        or len(counts := pc.value_counts(words)) > _MOST_SPELLINGS
-    ):
-        return {}
-    if len(counts) > 0.6 * len(words):  # names, which must stay as they are
-        return {}
-    usual: dict[str, str] = {}
-    respelled = {}
-    for found in sorted(counts.to_pylist(), key=lambda found: -found["counts"]):
-        word = found["values"] or ""
-        key = " ".join(tidy_cell(word).rstrip(".\0").split())
-        key = key.casefold() if len(key) > 2 else key
-        if key and word not in _WORD_BLANKS and usual.setdefault(key, word) != word:
-            respelled[word] = usual[key]
-    return respelled
+    return Column(Kind.WORDS, pd.array(words, dtype="str"))
 
 
 def without_unit(cells: Cells, unit: str) -> Cells:

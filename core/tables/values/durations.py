@@ -73,7 +73,9 @@ def timing_of(name: str, cells: list[str], beside_dates: bool) -> Timing:
     if len({bool(found["third"]) for found in clocks}) == 2:  # 58:10 and 1:02:44
         return Timing.DURATION
     # Little is timed between midnight and six, and little lasts for longer than six hours.
-    early = np.quantile(firsts, 0.75) < 6 or any(found["fraction"] and not found["third"] for found in clocks)
+    early = np.quantile(firsts, 0.4, method="lower") < 6 or any(
+        found["fraction"] and not found["third"] for found in clocks
+    )
     if beside_dates and all(len(found["first"]) == 2 for found in clocks):
         return Timing.UNCLEAR if early else Timing.TIME_OF_DAY
     return Timing.DURATION if early else Timing.UNCLEAR
