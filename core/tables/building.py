@@ -23,6 +23,7 @@ from .values.stored import Meaning
 _MOST_LABELS, _WIDE = 6, 200
 
 
+@np.errstate(over="ignore")  # 1e308 is a number too
 def build_table(grid: Grid, name: str, options: ReadOptions) -> Table:
     wanted, unwanted = (_rows_named(lines, grid) for lines in (options.keep_lines, options.skip_lines))
     layout = find_layout(grid, options.header_row, frozenset(wanted | unwanted))

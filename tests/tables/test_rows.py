@@ -262,3 +262,12 @@ def test_a_survey_in_words_with_a_few_numbers_keeps_its_header_and_every_row(see
     table = read(lines(["Timestamp", *asked], *rows))
     assert (list(table.frame), len(table.frame)) == (["Timestamp", *asked], count)
     assert "Age" not in table.features
+
+
+@pytest.mark.parametrize("level", ["average", "N", "All", "max"])
+@pytest.mark.parametrize("named", [True, False])
+def test_a_category_that_is_also_a_word_for_a_summary(level, named):
+    rng = np.random.default_rng(2)
+    rows = [(f"p{n}", rng.choice([level, "other"]), *rng.integers(1, 6, 3)) for n in range(30)]
+    rows = [("who", "kind", *"abc"), *rows[:25], (), *rows[25:], ("last", level, 3, 3, 3)]
+    assert len(read(lines(*(row[not named :] for row in rows))).frame) == 31

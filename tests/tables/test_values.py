@@ -226,3 +226,8 @@ def test_a_category_in_another_case_or_width_is_the_same_category():
 def test_a_long_stage_among_durations_is_one_too():
     rows = [("1:02:10", "9:30:12"), ("0:58:41", "10:12:55"), ("1:15:03", "12:01:37")]
     assert read(lines(("a", "b"), *rows)).features == ["a", "b"]
+
+
+def test_hours_past_a_day_in_a_format_that_hides_the_day():
+    table = read(sheet([("a", "x"), (0.25, 1), (1.25, 5), (2.0, 2), (0.5, 9)], {0: "h:mm:ss"}))
+    assert table.frame["a"].tolist() == [360, 1800, 2880, 720]

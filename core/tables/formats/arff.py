@@ -25,6 +25,8 @@ def open_file(data: bytes, encoding: str | None) -> Container:
                 names.append((found[1] or found[2] or found[3] or "").replace("\\", ""))
                 types.append(found[4])
         columns = [Cells(column) for column in columns_of(_rows(lines, types), len(types) or 1)]
+    if not columns:
+        raise InputError("The file has no rows under @data. Choose one with data in it.")
     categories = [place for place, kind in enumerate(types) if kind.startswith("{")]
     grid = Grid(columns, "an ARFF file", names=names, roles=dict.fromkeys(categories, "category"))
     return Container(lambda _: grid, encoding=encoding)

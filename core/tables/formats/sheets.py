@@ -41,12 +41,17 @@ def typed_cells(values: Sequence[Any], formats: Sequence[str] | None = None) -> 
 
 def _in_days(value: datetime.date | datetime.time | datetime.timedelta) -> tuple[float, str]:
     if isinstance(value, datetime.datetime):
-        return (value.replace(tzinfo=None) - _DAY_ZERO) / _DAY, MOMENT_FORMAT
+        return _as_excel_counts((value.replace(tzinfo=None) - _DAY_ZERO) / _DAY), MOMENT_FORMAT
     if isinstance(value, datetime.date):
-        return (value - _DAY_ZERO.date()).days, DATE_FORMAT
+        return _as_excel_counts((value - _DAY_ZERO.date()).days), DATE_FORMAT
     if isinstance(value, datetime.time):
         return (datetime.datetime.combine(_DAY_ZERO, value) - _DAY_ZERO) / _DAY, TIME_FORMAT
     return value / _DAY, DURATION_FORMAT
+
+
+def _as_excel_counts(days: float) -> float:
+    """It believes in 29 February 1900. That matters for 30 hours shown as h:mm, which arrive as a date."""
+    return days - 1 if 1 < days < 61 else days
 
 
 def strays(rows: Ints, columns: Ints) -> Bools:

@@ -29,6 +29,8 @@ class Rows:
     """Its label has a word for a total in it."""
     only_word: Bools
     statistic: Bools
+    leading: Bools
+    """The word is in its first label, and so is no mere category, as "average" in a column of ratings is."""
     hole: Bools
     """It lacks a label that most rows have."""
     levels: Ints
@@ -40,12 +42,25 @@ class Rows:
         return len(self.places)
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Rows":
-        each = ("places", "values", "word", "only_word", "statistic", "hole", "levels")
+        each = ("places", "values", "word", "only_word", "statistic", "leading", "hole", "levels")
         return replace(self, **{name: getattr(self, name)[rows] for name in each})
 
     @property
     def cue(self) -> Floats:
         return _WORD * (self.word | self.statistic) + _HOLE * self.hole
+
+    def with_rare_words_only(self) -> "Rows":
+        """Where many rows have such a word, or it is not their name, it says nothing of any one."""
+        words = self.leading & (self.word.sum() <= 4)
+        statistics = self.leading & (
+            self.statistic.sum() <= max(2, len(np.unique(self.levels[self.statistic, :1])))
+        )
+        return replace(
+            self,
+            word=self.word & words,
+            only_word=self.only_word & words,
+            statistic=self.statistic & statistics,
+        )
 
     @property
     def are_labelled(self) -> bool:
@@ -81,13 +96,18 @@ def described(columns: list[Floats], labels: list[Cells], rows: slice) -> Rows:
     values = np.column_stack([column[rows] for column in columns])
     values[np.isinf(values)] = np.nan
     values = values[:, _independent(values[:200])]
-    marks = np.zeros((4, len(values)), dtype=bool)
+    marks = np.zeros((5, len(values)), dtype=bool)
+    unlabelled = np.ones(len(values), dtype=bool)
     levels = np.zeros((len(values), len(labels)), dtype=np.int64)
     for place, label in enumerate(labels):
         cells = label.take(rows)
         encoded = pc.dictionary_encode(cells.texts.combine_chunks().fill_null(""))
-        marks[:3] |= [matches(encoded, words) for words in (NAMES_A_TOTAL, IS_A_TOTAL, NAMES_A_STATISTIC)]
-        marks[3] |= cells.is_empty & (cells.is_empty.mean() <= 0.45)
+        words = np.array(
+            [matches(encoded, words) for words in (NAMES_A_TOTAL, IS_A_TOTAL, NAMES_A_STATISTIC)]
+        )
+        empty = cells.is_empty
+        marks |= [*words, words.any(axis=0) & unlabelled, empty & (empty.mean() <= 0.45)]
+        unlabelled &= empty
         levels[:, place] = encoded.indices.to_numpy()
     units = np.nanquantile(last_place(values[:500]), 0.25, axis=0, method="lower")
     return Rows(
@@ -97,6 +117,7 @@ def described(columns: list[Floats], labels: list[Cells], rows: slice) -> Rows:
         marks[1],
         marks[2],
         marks[3],
+        marks[4],
         levels,
         np.nan_to_num(units, nan=1.0),
     )
@@ -168,6 +189,7 @@ def total_of_all(rows: Rows, by_name: bool = True) -> dict[int, LeftOut]:
     """The total of all the other rows, wherever it stands."""
     if not rows.are_labelled or len(rows) < 4:
         return {}
+    rows = rows.with_rare_words_only()
     largest = np.bincount(np.nan_to_num(np.abs(rows.values)).argmax(axis=0)).argsort()[::-1][:3]
     named = np.flatnonzero(rows.only_word)
     for place in dict.fromkeys([*largest.tolist(), *(named.tolist() if len(named) < 3 else [])]):

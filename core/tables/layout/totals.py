@@ -55,17 +55,22 @@ def _worth_a_search(columns: list[Floats], labels: list[Cells]) -> bool:
     count = len(columns[0])
     first = described(columns, labels, slice(0, _SCREENED_ROWS))
     last = described(columns, labels, slice(count - _MOST_AT_AN_EDGE, count))
-    if first.only_word.any() or last.word.any() or last.statistic.any() or find_subtotals(first):
+    named = first.with_rare_words_only().only_word.any() or (last.leading.any() and not first.leading.any())
+    if named or find_subtotals(first):
         return True
     for values in columns[:8]:
         total = values.sum()
-        if np.fmax.reduce(values) > 0.2 * abs(np.nansum(values) if np.isnan(total) else total):
+        if (
+            np.fmax.reduce(values) > 0.2 * (np.nansum(values) if np.isnan(total) else total)
+            and np.fmin.reduce(values) >= 0
+        ):
             return True
     return False
 
 
 def _at_the_edges(rows: Rows) -> dict[int, LeftOut]:
     """A block of first or last rows, each of them a statistic of all the others."""
+    rows = rows.with_rare_words_only()
     for side in (rows, rows[::-1]):
         for size in range(min(_MOST_AT_AN_EDGE, len(side) - 2), 0, -1):
             block, body = side[-size:], side.values[:-size]
@@ -157,6 +162,7 @@ def _halves(rows: Rows) -> dict[int, LeftOut]:
 def _appendix(rows: Rows, labels: list[Cells], after_gap: Bools) -> dict[int, LeftOut]:
     """Weighted averages of regions and the like: after a gap, with no rank or code, and the whole
     among them."""
+    rows = rows.with_rare_words_only()
     for start in np.flatnonzero(after_gap)[:20].tolist():
         if 0.6 * len(rows) <= start < len(rows) - 1 and rows.only_word[start:].any():
             lacking = any(
