@@ -107,6 +107,8 @@ class Project:
 
     def with_answer(self, progress: Progress = silent) -> Self:
         """With the suggested k, and the suggested method unless the user chose one."""
+        if self.names and any(self.result(progress).given_names):  # to name the clusters is to accept them
+            return replace(self, answered=self._measurements(self.settings))
         method = self.settings.method if "method" in self.chosen else None
         found = self.suggesting(plan(self.pipeline, self.settings, method, None, progress).settings)
         return replace(found, answered=self._measurements(found.settings))

@@ -77,6 +77,13 @@ def test_another_table_gets_only_what_the_user_chose():
     assert kept.settings == Settings(metric="mahalanobis") and not kept.names and "Mahalanobis" in said
 
 
+def test_no_suggestion_replaces_clusters_that_were_named():
+    project = Project(as_file(customers()), Settings(k=2))
+    assert project.with_answer().settings.k == 3
+    kept, _ = copy_of(project.named(["Some", "Others"]), customers().replace({"North": "N"}))
+    assert kept.with_answer().result().given_names == ("Some", "Others")
+
+
 def test_a_way_of_reading_passes_only_to_a_file_that_needs_it():
     text = customers().to_csv(index=False)
     titled = "a,b,c,d,e\n1,2,3,4,5\n" + text
