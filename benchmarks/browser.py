@@ -15,8 +15,13 @@ import numpy as np
 import pandas as pd
 import plotly.express as px
 import psutil
+from sklearn.datasets import load_digits
+from sklearn.decomposition import PCA
+from sklearn.manifold import TSNE, trustworthiness
 
 from app import MENU
+from core import pairwise
+from core.analysis.projection.tsne import tsne
 from core.figures.animations.kmeans import kmeans_animation, moments_of
 from core.pipeline import run as run_pipeline
 from core.project.links import Link, to_query
@@ -24,7 +29,7 @@ from core.settings import Settings
 from core.tables.generators import Blueprint, generate
 from tests.browser.driver import chromium, go_to, new_page, serving, visit
 
-from .harness import Line, Timed, duration, versus
+from .harness import Line, Timed, best_time, duration, versus
 
 BASELINE = {
     "command": (sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("baseline_app.py")))
@@ -73,6 +78,25 @@ def changing_metric(page: Any) -> Timed:
         (button := page.get_by_role("radio", name=name)).focus()
         times.append(redraw_seconds(page, partial(button.press, "Space")))
     return Timed(statistics.median(times), None)
+
+
+def changing_view(page: Any) -> Timed:
+    """The neighbour map is timed once it has been made."""
+    times = []
+    page.get_by_role("button", name="View").click()
+    for name in ("Neighbour map", "Profile lines", "Two columns", "Neighbour map", "All columns"):
+        (button := page.get_by_role("radio", name=name)).focus()
+        times.append(redraw_seconds(page, partial(button.press, "Space")))
+    page.keyboard.press("Escape")
+    return Timed(statistics.median(times[1:]), None)
+
+
+def neighbour_map() -> Line:
+    X = load_digits().data
+    ours = best_time(lambda: tsne(pairwise(X), PCA(2).fit_transform(X)), 2)
+    peer = best_time(lambda: TSNE(random_state=0).fit_transform(X), 1)
+    is_as_true = trustworthiness(X, ours.value) > trustworthiness(X, peer.value) - 0.005
+    return versus("neighbour map of the digits", ours, "scikit-learn", peer, 2, is_as_true)
 
 
 def opened(browser: Any, address: str) -> Any:
@@ -131,9 +155,10 @@ def redrawing(browser: Any) -> Iterator[Line]:
             with opened(browser, f"{plain}/?{urlencode({'rows': rows, 'path': path})}") as page:
                 peer = changing_k(page)
             with opened(browser, ours + link(plan)) as page:
-                yield versus(
-                    f"changing k, {rows:,} x {features}", changing_k(page), "the plain app", peer, least, True
-                )
+                own = changing_k(page)
+                yield versus(f"changing k, {rows:,} x {features}", own, "the plain app", peer, least, True)
+                if features > 2:
+                    yield versus("changing the view", changing_view(page), "changing k", own, 1, True)
                 yield Line(
                     "the same, while an animation plays", duration(changing_k(page, lambda _: None).seconds)
                 )
@@ -167,6 +192,7 @@ def every_page(browser: Any) -> Iterator[Line]:
 
 def run() -> Iterator[Line]:
     yield animation_size()
+    yield neighbour_map()
     with chromium() as browser:
         for part in (starting, redrawing, every_page):
             yield from part(browser)

@@ -94,7 +94,10 @@ class LinePlot:
 
     def narrow_layout(self) -> Spec:
         ticks = self._ticks(_NARROW_TICKS) | {"tickangle": 0}
-        return {f"xaxis.{name}": value for name, value in ticks.items()} | {"yaxis.title.text": ""}
+        return {f"xaxis.{name}": value for name, value in ticks.items()} | {
+            "yaxis.title.text": "",
+            "margin.r": 26,
+        }
 
     def _ticks(self, most: int) -> Spec:
         shown = np.unique(np.linspace(0, len(self._places) - 1, most).round().astype(int))

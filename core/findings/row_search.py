@@ -22,7 +22,7 @@ def search_rows(prepared: Prepared, text: str) -> Matches:
     frame, sought = prepared.table.frame, " ".join(text.split()).casefold()
     naming = [column for column, role in prepared.roles.items() if role in ("name", "identifier")]
     exact, begun = np.zeros((2, len(frame)), dtype=bool)
-    for column in naming:
+    for column in dict.fromkeys(filter(None, [*naming, prepared.stand_in_column])):
         names = level_names(frame[column]).str.casefold().str.replace(r"\s+", " ", regex=True)
         own = sought.removeprefix(f"{column.casefold()} ")
         exact |= names.isin([sought, own]).to_numpy()

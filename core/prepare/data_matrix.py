@@ -153,7 +153,10 @@ class Prepared(Encoded):
             return numbers
         values = self.table.frame[self._naming_column].iloc[rows]
         prefix = f"{self._naming_column} " if values.dtype.kind == "f" else ""
-        names = level_names(values).fillna("").tolist()
+        names = level_names(values)
+        if self.stand_in_column:
+            names = names.fillna(self.table.frame[self.stand_in_column].iloc[rows])
+        names = names.fillna("").tolist()
         return [prefix + name if name else number for name, number in zip(names, numbers, strict=True)]
 
     def pair_name(self, positions: ArrayLike) -> str:
@@ -175,6 +178,15 @@ class Prepared(Encoded):
         """With some rows of X left unclustered."""
         kept = without(self, mask, reason)
         return replace(self, X=kept.X, observed=kept.observed, rows=kept.rows, reasons=kept.reasons)
+
+    @cached_property
+    def stand_in_column(self) -> str | None:
+        """The column that names the rows with no name, as a country does where there is no province."""
+        frame = self.table.frame.head(1000)
+        if self._naming_column is None or frame[self._naming_column].dtype.kind == "f":
+            return None
+        unnamed = frame[frame[self._naming_column].isna()].select_dtypes("str")
+        return next((name for name in unnamed if 1 < len(unnamed) == unnamed[name].nunique()), None)
 
     @cached_property
     def _naming_column(self) -> str | None:

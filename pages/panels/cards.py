@@ -16,16 +16,18 @@ from ..controls.widgets import action, bound, choice, worded
 from ..server import state
 from .text import plain
 
-_CARDS_AT_ONCE = 12
+_CARDS_IN_SIGHT, _CARDS_AT_ONCE = 4, 12
 
 
 def cluster_cards(result: Result, height: int) -> None:
-    with st.container(height=height, border=False, gap="xsmall"):
+    with st.container(height=height if result.k > _CARDS_IN_SIGHT else "content", border=False, gap="xsmall"):
         first = 0
         if result.k > _CARDS_AT_ONCE:
             starts = range(0, result.k, _CARDS_AT_ONCE)
             spans = {start: f"{start + 1} to {min(start + _CARDS_AT_ONCE, result.k)}" for start in starts}
             first = choice(st.selectbox, "Clusters", "cards_from", 0, width=200, **worded(spans))
+        elif result.k > _CARDS_IN_SIGHT:
+            st.caption(f"Scroll this list for all {result.k}.")
         takings = result.remember("takings", lambda: takings_column(result))
         for cluster in range(first, min(first + _CARDS_AT_ONCE, result.k)):
             with st.container(border=True, gap="xxsmall"):

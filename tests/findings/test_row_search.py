@@ -35,3 +35,12 @@ def test_otherwise_words_must_begin_with_the_text(text, rows):
 
 def test_without_identifiers_a_number_is_a_row():
     assert found("2", PEOPLE[["Name", "Spend"]]) == ([1], True)
+
+
+def test_a_row_with_no_province_goes_by_its_country():
+    provinces = [None] * 10 + [f"Province {number}" for number in range(30)]
+    countries = [f"Land {number}" for number in range(10)] + ["China", "Canada", "Australia"] * 10
+    frame = pd.DataFrame({"Province": provinces, "Country": countries, "Cases": [n * 1.5 for n in range(40)]})
+    prepared = Pipeline(table_from_frame(frame)).prepared(Settings().with_preparation(features=("Cases",)))
+    assert prepared.row_names([3, 12]) == ["Land 3", "Province 2"]
+    assert search_rows(prepared, "land 3").rows.tolist() == [3]

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from ...findings.profiles import profiles
 from ...result import Result
-from ...words import plural
+from ...words import plural, shortened
 from .. import theme
 from .animation import Animation
 
-_MOST_LISTED = 8
+_MOST_LISTED, _LETTERS_IN_ALL = 12, 220  # two lines
 
 
 def summed_up(animation: Animation, result: Result) -> Animation:
@@ -16,8 +16,12 @@ def summed_up(animation: Animation, result: Result) -> Animation:
         listed = range(result.k if result.k <= _MOST_LISTED else _MOST_LISTED - 2)
         given, thing = result.own_names, result.settings.thing
         names = [given[cluster] or profiles(result).suggested_names[cluster] for cluster in listed]
+        sizes = [
+            plural(size, thing) if result.k <= 6 else f"{size:,}" for size in result.sizes[: len(listed)]
+        ]
         ending = [
-            (theme.colour(c), f"{c + 1} · {names[c]}: {plural(result.sizes[c], thing)}") for c in listed
+            (theme.colour(c), f"{c + 1} · {shortened(names[c], _LETTERS_IN_ALL // len(listed))}: {sizes[c]}")
+            for c in listed
         ]
         if rest := result.k - len(listed):
             ending.append((theme.GREY, f"and {plural(rest, 'more cluster')}"))

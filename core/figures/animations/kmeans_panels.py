@@ -89,11 +89,13 @@ def bar_values(grouping: Grouping | None, k: int) -> list[Spec]:
 
 def _short(value: float) -> str:
     """To fit above a bar."""
-    if value < 1e4:
+    if not value >= 1e4:
         return f"{value:,.0f}" if value >= 100 else theme.number(value)
     rounded = float(f"{value:.3g}")
-    size, letter = (1e6, "M") if rounded >= 1e6 else (1e3, "k")
-    return f"{rounded / size:g}{letter}" if rounded < 1e9 else theme.number(rounded)
+    size, letters = next(
+        unit for unit in ((1e9, "bn"), (1e6, "M"), (1e3, "k"), (1, "")) if rounded >= unit[0]
+    )
+    return f"{rounded / size:g}{letters}" if rounded < 1e12 else theme.number(rounded)
 
 
 LOSS_STYLE = {
@@ -141,7 +143,9 @@ def _loss_axis(moments: list[Moment]) -> Spec:
 def titles(moment: Moment, in_km: bool) -> list[Spec]:
     """The panels' names, then their explanations, for which a phone has no room."""
     mark = "≈" if moment.grouping and moment.grouping.estimated else ""
-    loss = "" if moment.loss is None else f" {mark}{theme.number(moment.loss)}"
+    loss = ""
+    if moment.loss is not None:
+        loss = f" {mark}{theme.number(moment.loss) if moment.loss < 1e9 else _short(moment.loss)}"
 
     names = [
         panel_title(f"<b>{name}{loss if number == _LOSS_PANEL else ''}</b>", number)

@@ -70,7 +70,7 @@ class Chart {
     // Plotly has no call for the size of the plot within its margins. Without it, names show on hover alone.
     const { Plotly, plot } = this, area = plot.querySelector(".nsewdrag")?.getBoundingClientRect();
     if (!area?.width) return;
-    const own = plot.data.slice(0, this.traceCount), { traces, unplaced } = placeNames(own, plot.layout, area);
+    const own = plot.data.slice(0, this.traceCount), { traces, unplaced } = placeNames(own, plot.layout, area, backgroundOf(this.holder));
     await Plotly.react(plot, [...own, ...traces], plot.layout);
     this.holder.dataset.note = unplaced ? `No room for ${unplaced} of the names: point at a dot, or zoom in.` : "";
   }

@@ -4,7 +4,7 @@ const NAME_GAP = 9, NAME_REACHES = [0, 12, 26, 44], MOST_AVOIDED_POINTS = 400;
 const NAME_SIDES = [0, 6, 3, 9, 1, 5, 7, 11, 2, 4, 8, 10].map((hour) => [Math.cos((hour * Math.PI) / 6), -Math.sin((hour * Math.PI) / 6)]);
 
 // `area` is the plot's size in pixels. Gives a trace of lines and one of names, and how many names found no room.
-function placeNames(data, layout, area) {
+function placeNames(data, layout, area, background) {
   const ranges = [layout.xaxis.range, layout.yaxis.range], sizes = [area.width, area.height];
   const toPixels = (spot) => spot.map((value, axis) => ((value - ranges[axis][0]) / (ranges[axis][1] - ranges[axis][0])) * sizes[axis]);
   const toValue = (pixels, axis) => ranges[axis][0] + (pixels / sizes[axis]) * (ranges[axis][1] - ranges[axis][0]);
@@ -40,6 +40,6 @@ function placeNames(data, layout, area) {
     });
   }
   const quiet = { type: "scatter", hoverinfo: "skip", showlegend: false };
-  const traces = [{ ...quiet, ...lines, mode: "lines", line: { color: "#8B93A1", width: 0.8 } }, { ...quiet, ...names, mode: "text", name: "Written names" }];
+  const traces = [{ ...quiet, ...lines, mode: "lines", line: { color: "#8B93A1", width: 0.8 } }, { ...quiet, ...names, mode: "text", textfont: { shadow: `0 0 2px ${background}, 0 0 2px ${background}` }, name: "Written names" }];
   return { traces, unplaced: wanted.length - names.text.length };
 }

@@ -18,6 +18,7 @@ from .standing import clustered_standing
 LONGEST_NAME = 40
 _MOST_TRAITS, _MOST_ASIDES = 3, 2
 _TELLING, _SLIGHT, _MARKED, _STRONG = 0.1, 0.25, 0.5, 1.5  # standard deviations
+_WORTH_AN_ASIDE = 0.15  # a response of 9% against 15% is about this
 _SURE = 3.0  # standard errors, for a column that did not make the clusters
 _UNIT = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 _COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
@@ -89,7 +90,7 @@ def aside_traits(result: Result) -> list[list[Trait]]:
         summary = summarise(result, column)
         for cluster, size in enumerate(result.sizes):
             gap, trait = _aside(result, summary, cluster)
-            if trait and abs(gap) >= max(_SLIGHT, _SURE * np.sqrt(1 / size - 1 / result.sizes.sum())):
+            if trait and abs(gap) >= max(_WORTH_AN_ASIDE, _SURE * np.sqrt(1 / size - 1 / result.sizes.sum())):
                 found[cluster].append((-abs(gap), trait))
     return [[trait for _, trait in sorted(own, key=lambda pair: pair[0])[:_MOST_ASIDES]] for own in found]
 

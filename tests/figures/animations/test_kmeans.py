@@ -107,4 +107,4 @@ def test_plotly_accepts_every_property(features, k, metric):
 
 def test_a_bars_label_changes_unit_where_it_would_round_to_a_thousand():
     values = (9_999, 10_000, 999_499, 999_500, 999.4e6, 999.6e6)
-    assert [_short(value) for value in values] == ["9,999", "10k", "999k", "1M", "999M", "1e+09"]
+    assert [_short(value) for value in values] == ["9,999", "10k", "999k", "1M", "999M", "1bn"]
