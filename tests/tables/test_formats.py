@@ -81,6 +81,7 @@ def test_every_container_gives_the_same_table(form):
     [
         ("cp1252", "Name;Größe\nAnna;1\nBen;2\n"),
         ("cp1252", "item;note;price\na;£ or €;1\nb;£;2\n"),
+        ("cp1252", "site;PM (µg/m³);Area m²;Cost £m\na;1;2;3\nb;4;5;7\n"),
         ("cp1250", "Miasto;Ludność\nŁódź;1\nGdańsk;2\n"),
         ("cp1251", "Город;Население\nМосква;1\nКазань;2\n"),
         ("cp1254", "Şehir;Nüfus\nİstanbul;1\nMuğla;2\nEskişehir;3\n"),

@@ -20,7 +20,11 @@ ENCODINGS = {
     "cp949": "Korean (CP949)",
 }
 _CANDIDATES = [*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be"]
-_TELLING = re.compile(rb"[\x80-\xff][A-Za-z\x80-\xff]|[A-Za-z][\x80-\xff]|\0[^\0]\0")  # the last is UTF-16
+_HIGH, _NO_SIGN = rb"[\x80-\xff]", rb"[^\0-\x7f\xa3\xb0\xb2\xb3\xb5]"  # the signs of £5, °C, m², m³ and µg
+_TELLING = re.compile(
+    rb"%b{2}|[A-Za-z]%b[A-Za-z]|%b[A-Za-z]|[A-Za-z]%b" % (_HIGH, _HIGH, _NO_SIGN, _NO_SIGN)
+    + rb"|\0[^\0]\0"  # UTF-16
+)
 _BLOCK, _SAMPLE = 1 << 16, 1 << 15
 
 
@@ -52,7 +56,7 @@ def describe(encoding: str) -> str:
 
 
 def _telling_lines(data: bytes) -> bytes:
-    """The first lines with letters beyond ASCII. Digits would drown them, and a lone £ is in no language."""
+    """The first lines with letters beyond ASCII. Digits would drown them, and a sign is in no language."""
     found, start = bytearray(), 0
     while start < len(data) and len(found) < _SAMPLE:
         block = data[start : data.find(b"\n", start + _BLOCK) + 1 or len(data)]
