@@ -40,7 +40,8 @@ class LinePlot:
         return f"Thick lines are the centres. Thin ones are {rows}."
 
     def styles(self) -> list[Spec]:
-        result, plain = self._result, {"type": "scatter", "mode": "lines", **self._across}
+        result = self._result
+        plain: Spec = {"type": "scatter", "mode": "lines", **self._across}
         names = result.prepared.row_names(result.dataset.drawn[self.picks])
         rows = [
             plain
@@ -52,7 +53,9 @@ class LinePlot:
             }
             for row, name in zip(self._rows, names, strict=True)
         ]
-        hover = "%{y:.4~g}" if len(self._places) > _MOST_NAMED_COLUMNS else "%{x}: %{y:.4~g}"
+        hover = "%{y:.4~g}"
+        if len(self._places) <= _MOST_NAMED_COLUMNS:
+            plain["text"], hover = list(map(theme.literal, self._lines.labels)), "%{text}: %{y:.4~g}"
         centres = [
             plain
             | {

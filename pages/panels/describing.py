@@ -27,6 +27,9 @@ MOST_OUTLIERS_LISTED, MOST_MEMBERS_LISTED, MOST_COLUMNS_LISTED = 1_000, 5_000, 2
 def show_columns(result: Result) -> None:
     of_total = choice(st.toggle, "Show each cluster's share of the total", "of_total", False)
     table, gaps = column_table(result, of_total)
+    if table.empty:
+        st.info("No column holds amounts that add up to a total.")
+        return
     tints = pd.DataFrame("", table.index, table.columns)
     tints[list(result.names)] = [[f"background-color: {theme.tint(gap)}" for gap in line] for line in gaps]
     st.dataframe(

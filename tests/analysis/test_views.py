@@ -15,6 +15,7 @@ from core.analysis.projection.pca import direction_name
 from core.analysis.projection.tsne import tsne
 from core.figures.animations.kmeans import kmeans_animation, moments_of
 from core.figures.closure import closure_charts
+from core.figures.profile_lines import result_plot
 
 DIGITS = load_digits()
 
@@ -94,3 +95,11 @@ def test_a_similarity_and_its_closure_share_a_colour_scale():
 
 def test_the_years_of_one_column_are_named_once():
     assert direction_name(np.array([0.6, 0.6, 0.5]), ["GDP", "GDP", "Life"], 4, 50) == "more GDP and Life →"
+
+
+def test_pointing_at_a_centre_line_names_the_time_between_two_ticks():
+    years = [str(year) for year in range(2000, 2014)]
+    curves = np.random.default_rng(0).normal(size=(40, 14)).cumsum(axis=1)
+    result = core.run(core.table_from_frame(pd.DataFrame(curves, columns=years)), core.Settings(k=2))
+    centre = result_plot(result, "profiles", 300, legend=False)[0].data[-1]
+    assert "%{text}" in centre["hovertemplate"] and centre["text"] == years

@@ -97,3 +97,41 @@ def test_places_are_described_by_the_compass_across_the_date_line():
     result = core.run(core.table_from_frame(frame), core.Settings(k=3))
     described = [core.profiles(result).descriptions[result.labels[row]] for row in range(3)]
     assert described == ["South-west", "South-east", "North"]
+
+
+def labelled(frame, labels, features, **settings):
+    settings = core.Settings(k=2, **settings).with_preparation(features=features)
+    return with_labels(core.run(core.table_from_frame(frame), settings), labels)
+
+
+def test_a_level_is_not_typical_of_a_cluster_in_which_one_row_gave_it():
+    rng, group = np.random.default_rng(0), np.arange(120) // 60
+    region = np.where(group == 0, None, rng.choice(["North", "South", "West"], 120))
+    region[0] = "North"
+    frame = pd.DataFrame({"x": 9 * group + rng.normal(size=120), "Region": region})
+    assert core.profiles(labelled(frame, group, ("x",))).asides == [[], []]
+
+
+def test_a_middle_cluster_is_not_described_by_a_gap_that_chance_gives():
+    group, wobble = np.arange(90) // 30, np.resize([-1.0, 1.0], 90)
+    frame = pd.DataFrame({"Income": 9 * group + wobble, "Shoe": np.roll(wobble, 1) + 0.45 * (group == 1)})
+    assert core.profiles(labelled(frame, group, ("Income", "Shoe"))).descriptions[1] == "Middling Income"
+
+
+def test_a_cluster_on_the_date_line_has_its_average_longitude_there():
+    frame = pd.DataFrame({"lat": [-17.0, -18, 48, 50], "lon": [177.0, -179, 2, 6]})
+    result = labelled(frame, [0, 0, 1, 1], ("lat", "lon"), metric="great_circle")
+    assert summarise(result, "lon").values[:2] % 360 == pytest.approx([179, 4])
+
+
+def test_blanks_neither_make_a_rule_nor_hide_one():
+    rng, group = np.random.default_rng(0), np.arange(200) // 100
+    answer = np.where(group == 0, None, rng.choice(["yes", "no"], 200))
+    frame = pd.DataFrame({"Member": answer, "x": 4 * group + rng.normal(size=200), "y": rng.normal(size=200)})
+    found = rules(labelled(frame, group, ("Member", "x", "y")))
+    assert [rule.text[:6] for rule in found] == ["x at m", "x over"]
+
+
+def test_a_year_in_a_rule_takes_no_comma():
+    frame = pd.DataFrame({"Born": [*range(1950, 1970), *range(1981, 2001)]})
+    assert rules(labelled(frame, np.arange(40) // 20, ("Born",)))[1].text == "Born over 1970"

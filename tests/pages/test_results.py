@@ -14,6 +14,7 @@ from .driver import (
     current_result,
     errors,
     go_to,
+    keyed,
     open_app,
     project,
     readable,
@@ -169,3 +170,10 @@ def test_markup_stays_text():
         assert not any("![" in part.value for part in [*panel.markdown, *panel.caption])
         assert not any(tag in json.dumps(charts(panel)) for tag in ("<b>x", "<i>"))
     assert any("High ![x](y.png)" in readable(part.value) for part in app.markdown)
+
+
+def test_shares_of_the_total_are_explained_where_no_column_has_a_total():
+    rows = "\n".join(f"{-row % 7 - 20},{-row * row % 11 - 30}" for row in range(30))
+    app = go_to(upload(open_app(), f"Low,Lower\n{rows}".encode()), "clusters")
+    keyed(app.toggle, "of_total").set_value(True).run()
+    assert not errors(app) and "No column holds amounts" in app.info[0].value

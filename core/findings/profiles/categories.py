@@ -34,16 +34,18 @@ def make_up(result: Result, column: str) -> MakeUp:
         clustered = result.labels >= 0
         codes, levels = pd.factorize(result.prepared.category(column)[clustered], sort=True)
         if len(levels) > _MOST_LEVELS_SHOWN:
-            common = np.argsort(-np.bincount(codes), kind="stable")
-            codes = np.minimum(np.argsort(common), _MOST_LEVELS_SHOWN - 1)[codes]
-            levels = [
-                *levels[common[: _MOST_LEVELS_SHOWN - 1]],
-                f"({len(levels) - _MOST_LEVELS_SHOWN + 1:,} others)",
-            ]
+            codes, kept = pooled(codes, _MOST_LEVELS_SHOWN - 1)
+            levels = [*levels[kept], f"({len(levels) - len(kept):,} others)"]
         counts = cross_table(result.labels[clustered], codes)
         return MakeUp(column, list(levels), counts, cramers_v(counts))
 
     return result.remember(("make-up", column), count)
+
+
+def pooled(codes: Ints, most: int) -> tuple[Ints, Ints]:
+    """New codes, in which all but the `most` commonest share the last; and the old codes of those."""
+    common = np.argsort(-np.bincount(codes + 1)[1:], kind="stable")
+    return np.append(np.minimum(np.argsort(common), most), -1)[codes], common[:most]
 
 
 def cramers_v(counts: Ints) -> float:

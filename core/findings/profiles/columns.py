@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ...analysis.scores.agreement import cross_table
-from ...arrays import Floats, sample_rows
+from ...arrays import Floats, Ints, sample_rows
+from ...metrics import globe
 from ...prepare.answers import yes_or_no
 from ...prepare.recipe import Feature, coded
 from ...result import Result
 from ...words import numbers
-from .categories import cramers_v
+from .categories import cramers_v, pooled
 from .standing import clustered_standing, standing_of
 
 MOST_DESCRIBING = 100
@@ -42,6 +43,8 @@ class ColumnSummary:
     values: Floats
     """For a category, the share of its commonest level."""
     texts: list[str]
+    counts: Ints
+    """Of each cluster's rows that are not blank."""
     gaps: Floats
     """Each cluster's standing, in standard deviations. NaN for a category."""
     effect: float
@@ -144,25 +147,32 @@ def _amount(
         statistic = Statistic.MEDIAN
     middle = np.median if statistic is Statistic.MEDIAN else np.mean
     groups = [*(values[rows] for rows in result.members), values[result.labels >= 0]]
-    seen = (own[~np.isnan(own)] for own in groups)
-    found = np.array([middle(own) if len(own) else np.nan for own in seen])
+    groups = [own[~np.isnan(own)] for own in groups]
+    if result.dataset.space.metric.is_on_globe and _place_of(result, feature.column) == 1:
+        groups = [globe.within_half_a_turn(own, globe.middle_longitude(own)) for own in groups]
+    found = np.array([middle(own) if len(own) else np.nan for own in groups])
     if statistic is Statistic.YES:
         texts = [percent(value) for value in found]
-    elif feature.kind == "date" or ((found > 1800) & (found < 2100)).all():  # years take no comma
+    elif are_years(feature, found):
         texts = [text.replace(",", "") for text in numbers(found)]
     elif feature.kind == "rank":
         texts = ["–" if np.isnan(value) else f"{value:.1f} ({feature.word(value)})" for value in found]
     else:
         texts = numbers(found)
-    return ColumnSummary(feature.column, is_clustered, statistic, found, texts, gaps, float(effect))
+    counts = np.array([len(own) for own in groups[:-1]])
+    return ColumnSummary(feature.column, is_clustered, statistic, found, texts, counts, gaps, float(effect))
+
+
+def are_years(feature: Feature, values: Floats) -> bool:
+    """Years are written with no comma."""
+    return feature.kind == "date" or not ((values <= 1800) | (values >= 2100)).any()
 
 
 def _category(result: Result, column: str, is_clustered: bool) -> ColumnSummary:
     codes, levels = coded(result.prepared.column(column))
     if len(levels) > _MOST_LEVELS:  # the rarest count as one level, which is never named
-        common = np.argsort(-np.bincount(codes + 1)[1:], kind="stable")
-        codes = np.append(np.minimum(np.argsort(common), _MOST_LEVELS), -1)[codes]
-        levels = [levels[code] for code in common[:_MOST_LEVELS]]
+        codes, kept = pooled(codes, _MOST_LEVELS)
+        levels = [levels[code] for code in kept]
     counts = np.zeros((result.k, len(levels) + 1), dtype=np.int64)
     if ((codes >= 0) & (result.labels >= 0)).any():
         found = cross_table(result.labels, codes)
@@ -172,18 +182,8 @@ def _category(result: Result, column: str, is_clustered: bool) -> ColumnSummary:
     texts = [f"{levels[own.argmax()]} ({percent(own.max())})" if own.any() else "–" for own in shares]
     # Levels that each hold a few rows match any clusters by chance.
     effect = cramers_v(counts) ** 2 - (max(result.k, len(levels)) - 1) / max(every[-1].sum(), 1)
-    gaps = np.full(result.k, np.nan)
-    return ColumnSummary(
-        column,
-        is_clustered,
-        Statistic.COMMONEST,
-        shares.max(axis=1),
-        texts,
-        gaps,
-        max(effect, 0.0),
-        tuple(levels),
-        shares,
-    )
+    figures = shares.max(axis=1), texts, counts.sum(axis=1), np.full(result.k, np.nan), max(effect, 0.0)
+    return ColumnSummary(column, is_clustered, Statistic.COMMONEST, *figures, tuple(levels), shares)
 
 
 def percent(share: float) -> str:

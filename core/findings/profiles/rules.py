@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Bools, Floats, sample_rows
+from ...arrays import Bools, Floats, Ints, sample_rows
 from ...compute import Progress, silent
 from ...prepare.recipe import Feature
 from ...result import Result
-from .columns import percent
+from .columns import are_years, percent
 from .standing import clustered_standing
 
 MOST_RULES = 60
@@ -56,43 +56,33 @@ def rules(result: Result, progress: Progress = silent) -> list[Rule]:
 
     def find() -> list[Rule]:
         count = min(result.k, MOST_RULES) if result.k > 1 and clustered_standing(result).effects.size else 0
-        found = []
+        rows, found = sample_rows(len(result.labels), _MOST_ROWS), []
+        values = result.prepared.observed[rows]
         for cluster in range(count):
             progress(cluster / count, "Looking for simple rules")
-            found.append(_rule(result, cluster))
+            found.append(_rule(result, cluster, rows, values))
         return found
 
     return result.remember("rules", find)
 
 
-def _rule(result: Result, cluster: int) -> Rule:
+def _rule(result: Result, cluster: int, rows: Ints, values: Floats) -> Rule:
+    """`values` are those of the sampled `rows`."""
     from sklearn.tree import DecisionTreeClassifier
 
-    standing, observed, members = (
-        clustered_standing(result),
-        result.prepared.observed,
-        result.members[cluster],
-    )
+    standing, observed = clustered_standing(result), result.prepared.observed
     telling = np.nan_to_num(np.abs(standing.gaps[cluster])) + standing.effects
     places = np.argsort(-telling, kind="stable")[:_MOST_FEATURES]
-    rows = sample_rows(len(observed), _MOST_ROWS)
-    values, is_member = observed[rows], result.labels[rows] == cluster
-    # The tree sees ranks, since it rounds to float32 and would merge large close values.
-    steps = [np.unique(column[~np.isnan(column)]) for column in values.T[places]]
-    ranks = np.column_stack(
-        [np.searchsorted(own, values[:, at]) for own, at in zip(steps, places, strict=True)]
-    )
-    ranks = np.where(np.isnan(values[:, places]), np.nan, ranks)
-    trees = (
+    is_member = result.labels[rows] == cluster
+    steps, ranks = zip(*(_ranked(values[:, place]) for place in places), strict=True)
+    learners = (
         DecisionTreeClassifier(max_depth=_DEPTH, class_weight=weights, random_state=0)
-        .fit(ranks, is_member)
-        .tree_
         for weights in (None, "balanced")
     )
+    trees = (learner.fit(np.column_stack(ranks), is_member).tree_ for learner in learners)
 
     def split(column: int, rank: float) -> tuple[int, float]:
-        limit = _round_limit(steps[column], int(min(rank, len(steps[column]) - 1)), values[:, places[column]])
-        return int(places[column]), limit
+        return int(places[column]), _round_limit(steps[column], int(rank), values[:, places[column]])
 
     def merit(path: tuple[Condition, ...]) -> float:
         picked = _meets(path, values)
@@ -102,13 +92,20 @@ def _rule(result: Result, cluster: int) -> Rule:
     best = max((_without_repeats(path) for tree in trees for path in _paths(tree, split)), key=merit)
     picked, features = _meets(best, observed), result.prepared.recipe.features
     text = " and ".join(_worded(each, features[each.place], values[:, each.place]) for each in best)
-    return Rule(
-        best,
-        text or "No short rule picks it out",
-        len(members),
-        int(picked.sum()),
-        int(picked[members].sum()),
-    )
+    own = picked[result.labels == cluster]
+    return Rule(best, text or "No short rule picks it out", len(own), int(picked.sum()), int(own.sum()))
+
+
+def _ranked(values: Floats) -> tuple[Floats, Ints]:
+    """The different values, and each row's rank. A tree rounds to float32, which merges large close values.
+
+    A blank meets no condition, so it takes a random row's rank, and the tree can learn nothing from it.
+    """
+    blank, ranks = np.isnan(values), np.zeros(len(values), dtype=np.int64)
+    steps, ranks[~blank] = np.unique(values[~blank], return_inverse=True)
+    if len(steps):
+        ranks[blank] = np.random.default_rng(0).choice(ranks[~blank], blank.sum())
+    return steps, ranks
 
 
 def _paths(
@@ -134,7 +131,7 @@ def _meets(path: tuple[Condition, ...], observed: Floats) -> Bools:
 
 def _round_limit(steps: Floats, rank: int, values: Floats) -> float:
     """The roundest number that parts the rows nearly as `steps[rank]` does."""
-    low, high = steps[rank], steps[min(rank + 1, len(steps) - 1)]
+    low, high = steps[rank], steps[rank + 1]
     middle, below = low / 2 + high / 2, (values <= low).sum()
     for digits in range(1, 16):
         for limit in (float(f"{value:.{digits}g}") for value in (low, middle)):
@@ -152,7 +149,7 @@ def _worded(condition: Condition, feature: Feature, values: Floats) -> str:
     if feature.kind == "rank":
         word = feature.word(np.floor(limit) + is_above)
         return f"{column} {'at least' if is_above else 'at most'} “{word}”"
-    written = f"{limit:.15g}" if feature.kind == "date" else f"{limit:,.15g}"
+    form = ".15g" if are_years(feature, values) else ",.15g"
     if len(met := np.unique(values[values > limit if is_above else values <= limit])) == 1:
-        return f"{feature.name} = {met[0]:,.15g}"
-    return f"{feature.name} {'over' if is_above else 'at most'} {written}"
+        return f"{feature.name} = {met[0]:{form}}"
+    return f"{feature.name} {'over' if is_above else 'at most'} {limit:{form}}"

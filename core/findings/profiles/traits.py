@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...prepare.recipe import Feature
 from ...result import Result
 from ...words import number, shortened
@@ -19,7 +19,8 @@ LONGEST_NAME = 40
 _MOST_TRAITS, _MOST_ASIDES = 3, 2
 _TELLING, _SLIGHT, _MARKED, _STRONG = 0.1, 0.25, 0.5, 1.5  # standard deviations
 _WORTH_AN_ASIDE = 0.15  # a response of 9% against 15% is about this
-_SURE = 3.0  # standard errors, for a column that did not make the clusters
+_SURE = 3.0  # standard errors
+_ANSWERS = ("level", "flag")  # the kinds of feature that are told by a share, and not as high or low
 _UNIT = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 _COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 
@@ -88,11 +89,17 @@ def aside_traits(result: Result) -> list[list[Trait]]:
     found: list[list[tuple[float, Trait]]] = [[] for _ in range(result.k)]
     for column in describing_columns(result):
         summary = summarise(result, column)
-        for cluster, size in enumerate(result.sizes):
+        for cluster, chance in enumerate(_chance_gaps(summary.counts)):
             gap, trait = _aside(result, summary, cluster)
-            if trait and abs(gap) >= max(_WORTH_AN_ASIDE, _SURE * np.sqrt(1 / size - 1 / result.sizes.sum())):
+            if trait and abs(gap) >= max(_WORTH_AN_ASIDE, chance):
                 found[cluster].append((-abs(gap), trait))
     return [[trait for _, trait in sorted(own, key=lambda pair: pair[0])[:_MOST_ASIDES]] for own in found]
+
+
+def _chance_gaps(counts: Ints) -> Floats:
+    """For clusters with this many values, the widest gap that chance would give."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return _SURE * np.sqrt(1 / counts - 1 / counts.sum())
 
 
 def _aside(result: Result, summary: ColumnSummary, cluster: int) -> tuple[float, Trait | None]:
@@ -100,10 +107,10 @@ def _aside(result: Result, summary: ColumnSummary, cluster: int) -> tuple[float,
         feature = Feature(summary.column, "flag" if summary.statistic is Statistic.YES else "number")
         gap = np.nan_to_num(summary.gaps[cluster])
         return gap, _trait(result, feature, cluster, gap, *summary.values[[cluster, -1]])
-    own, usual = summary.level_shares[[cluster, -1]]
-    gaps = (own - usual) / np.sqrt(np.maximum(usual * (1 - usual), 0.04))
     if not summary.levels:
         return 0.0, None
+    own, usual = summary.level_shares[[cluster, -1]]
+    gaps = (own - usual) / np.sqrt(np.maximum(usual * (1 - usual), 0.04))
     level = gaps.argmax()
     feature = Feature(summary.column, "level", summary.levels[level])
     return gaps[level], _trait(result, feature, cluster, gaps[level], own[level], usual[level])
@@ -113,19 +120,23 @@ def _column_traits(result: Result, cluster: int) -> list[Trait]:
     """A category speaks once, by a level that the cluster has more of."""
     gaps = np.nan_to_num(clustered_standing(result).gaps[cluster])
     traits: dict[str, Trait] = {}
+    slight = np.clip(_chance_gaps(result.sizes)[cluster], _SLIGHT, _MARKED)
     for place in np.argsort(-np.abs(gaps), kind="stable").tolist():
-        if abs(gaps[place]) < (_MARKED if len(traits) > 1 else _SLIGHT) or len(traits) == _MOST_TRAITS:
+        if abs(gaps[place]) < (_MARKED if len(traits) > 1 else slight) or len(traits) == _MOST_TRAITS:
             break
-        feature, shares = result.prepared.recipe.features[place], (0.0, 0.0)
-        if feature.kind in ("level", "flag"):
-            values = result.prepared.observed[:, place]
-            shares = (
-                float(np.nanmean(values[result.members[cluster]])),
-                float(np.nanmean(values[result.labels >= 0])),
-            )
+        feature = result.prepared.recipe.features[place]
+        shares = _shares(result, cluster, place) if feature.kind in _ANSWERS else (0.0, 0.0)
         if trait := _trait(result, feature, cluster, gaps[place], *shares):
             traits.setdefault(feature.column, trait)
     return list(traits.values())
+
+
+def _shares(result: Result, cluster: int, place: int) -> tuple[float, float]:
+    """Of a level or of yeses: in the cluster, and in them all."""
+    values, overall = result.prepared.observed[:, place], result.remember("overall shares", dict[int, float])
+    if place not in overall:
+        overall[place] = float(np.nanmean(values[result.labels >= 0]))
+    return float(np.nanmean(values[result.members[cluster]])), overall[place]
 
 
 def _trait(
@@ -133,7 +144,7 @@ def _trait(
 ) -> Trait | None:
     """`own` and `usual` are the shares of a level or of yeses."""
     column, name = feature.column, _bare(feature.column)
-    if feature.kind not in ("level", "flag"):
+    if feature.kind not in _ANSWERS:
         degree = "very " if abs(gap) >= _STRONG else "" if abs(gap) >= _MARKED else "slightly "
         word = (("low", "high"), ("early", "late"))[feature.kind == "date"][bool(gap > 0)]
         return Trait(
@@ -208,25 +219,20 @@ def _told_apart(result: Result, traits: list[list[Trait]]) -> list[list[Trait]]:
     gaps, features = np.nan_to_num(clustered_standing(result).gaps), result.prepared.recipe.features
     is_plain = not (result.prepared.course or result.dataset.space.metric.is_on_globe)
     effects = clustered_standing(result).effects
-    if effects.max(initial=0) > _TELLING and (best := features[effects.argmax()]).kind not in (
-        "level",
-        "flag",
-    ):
+    if effects.max(initial=0) > _TELLING and (best := features[effects.argmax()]).kind not in _ANSWERS:
         for cluster in (cluster for cluster, own in enumerate(traits) if not own):
             figures = _figures(result, best.column, cluster)
             traits[cluster] = [
                 Trait(f"middling {best.column}", f"middling {_bare(best.column)}", best.column, figures)
             ]
-    for group in _alike([frozenset(trait.words for trait in own) for own in traits]):
+    for group in _worded_alike(traits):
         if is_plain and gaps.size and (apart := _least_gaps(gaps[group])).max() >= _TELLING:
             column = features[apart.argmax()].column
             for cluster in group:
                 text = summarise(result, column).texts[cluster]
                 figure = Trait(f"{column} about {text}", f"{_bare(column)} about {text}", column)
                 traits[cluster] = [*(trait for trait in traits[cluster] if trait.column != column), figure]
-    shared = {
-        c for group in _alike([frozenset(trait.words for trait in own) for own in traits]) for c in group
-    }
+    shared = {c for group in _worded_alike(traits) for c in group}
     if wanting := sorted(shared | {cluster for cluster, own in enumerate(traits) if not own}):
         typical = typical_rows(result)
         for cluster, name in zip(
@@ -241,6 +247,10 @@ def _told_apart(result: Result, traits: list[list[Trait]]) -> list[list[Trait]]:
 
 def _least_gaps(gaps: Floats) -> Floats:
     return np.diff(np.sort(gaps, axis=0), axis=0).min(axis=0)
+
+
+def _worded_alike(traits: list[list[Trait]]) -> list[list[int]]:
+    return _alike([frozenset(trait.words for trait in own) for own in traits])
 
 
 def _alike(keys: list) -> list[list[int]]:
