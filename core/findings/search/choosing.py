@@ -44,7 +44,9 @@ def _best_slices(trials: Trials, found: list[Trial]) -> Trial:
     """With no real border: a model that beats one of a single group, or else the most compact slices."""
 
     def is_sensible(trial: Trial) -> bool:
-        return trial.k <= _MOST_SLICES and trial.borders.shares.min() >= _LEAST_SLICE
+        # Halves of one cloud only say high or low, unless they are a model's classes.
+        are_halves = trial.k == 2 and trial.method != "latent_classes" and trial.borders.evidence.sum() <= 0
+        return not are_halves and trial.k <= _MOST_SLICES and trial.borders.shares.min() >= _LEAST_SLICE
 
     simplest = min(map(_simplicity, found))
     plain = [each for each in found if _simplicity(each) == simplest]
@@ -60,7 +62,7 @@ def _best_slices(trials: Trials, found: list[Trial]) -> Trial:
     single = getattr(trials, model.method)(1)
     if not single or model.icl >= single.icl:
         return slices
-    same_k = (each for each in plain if each.k == model.k)
+    same_k = (each for each in plain if each.k == model.k and is_sensible(each))
     return next((each for each in same_k if adjusted_rand(each.labels, model.labels) >= ALIKE), model)
 
 

@@ -33,7 +33,7 @@ from ...pipeline import job_for
 from ...result import Dataset
 from ...settings import Settings
 
-_MIXTURE_ROWS, _MOST_SLANTED = 2_000, 40
+_FEW_ROWS, _MIXTURE_ROWS, _MOST_SLANTED = 1_000, 2_000, 40
 _FAINT = 0.03
 _FIRST_ROUNDS, _LATER_ROUNDS = 5, 30
 _SETTLED = 3e-4  # gain in log-likelihood per row
@@ -196,10 +196,10 @@ class Trials:
                 before = likelihood
             return model.bic(likelihood * count / len(few), count, k), gaussians
 
-        runs = []
+        runs, first_rounds = [], _FIRST_ROUNDS * (1 if count > _FEW_ROWS else 4)
         for model in (GaussianModel(shape, self._widths) for shape in shapes):
             begun = (improved(model, model.start(X, labels, k), 1) for labels in starts)
-            runs.append((*improved(model, min(begun, key=lambda run: run[0])[1], _FIRST_ROUNDS), model))
+            runs.append((*improved(model, min(begun, key=lambda run: run[0])[1], first_rounds), model))
         _, gaussians, model = min(runs, key=lambda run: run[0])
         likelihood, probabilities = model.judge(improved(model, gaussians, _LATER_ROUNDS)[1], X)
         bic = model.bic(likelihood, count, k)

@@ -1,5 +1,6 @@
 """How real each border of a clustering is, and what they are worth together."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +21,7 @@ class Rules:
 
     doubtful: float = 1.8
     """A border with less evidence loses points, and one with more earns them."""
-    confirmed: float = 2.8
+    confirmed: float = 2.5
     """What the borders need between them before the clusters are called groups."""
     curved: float = 0.8
     """What the curved tests count for. Their counts are not independent."""
@@ -40,6 +41,8 @@ _NECK_NEIGHBOURS = (12, 28)
 _LEAST_CURVED = 1.5  # below it they say nothing, for or against
 _DEEP, _PLAIN_CURVED = 0.4, 4.0
 _HANDFUL = 4  # chance alone sets so few rows apart
+_FALSE = -0.4
+_SMALL_GROUP = 0.2  # a tail can shed a few rows in many ways, so a small group needs more evidence
 _BORDERS_EACH = 2
 
 Pair = tuple[int, int]
@@ -59,7 +62,7 @@ class Borders:
     evidence: Floats
     depths: Floats
     stakes: Floats
-    """The entropy of the labels, shared out: the more rows a border parts, the more."""
+    """What each adds to the entropy of the labels: the more rows it parts, the more."""
     mixing: Floats
     """For each cluster, the share of its rows' nearest neighbours that are in another."""
     shares: Floats
@@ -77,7 +80,9 @@ class Borders:
     @cached_property
     def score(self) -> float:
         """About the logarithm of k if every border is real, and its negative if none is."""
-        earned = self.stakes @ np.tanh(self.evidence - RULES.doubtful - self.handicap)
+        points = np.tanh(self.evidence - RULES.doubtful - self.handicap)
+        # Among many false borders a few look real by chance, so gains count by the share that is not false.
+        earned = self.stakes @ np.where(points > 0, points * (points > _FALSE).sum() / max(len(points), 1), points)
         return float(earned) - RULES.mixing_cost * self.mean_mixing
 
     @cached_property
@@ -85,7 +90,7 @@ class Borders:
         if self.score < RULES.least_score:
             return False
         pooled = self.stakes @ self.evidence / np.linalg.norm(self.stakes)  # Stouffer's method
-        return bool(pooled >= RULES.confirmed + self.handicap)
+        return bool(pooled >= RULES.confirmed + self.handicap + _SMALL_GROUP / self.score)
 
 
 def judge_borders(near: Neighbourhood, labels: Ints, handicap: float = 0.0) -> Borders:
@@ -169,6 +174,11 @@ def _spanning(pairs: Iterable[Pair], k: int) -> list[Pair]:
 
 
 def _stakes(pairs: Ints, shares: Floats) -> Floats:
-    parts, present = shares[pairs], shares[shares > 0]
-    splits = -(parts * np.log(parts / parts.sum(axis=1, keepdims=True))).sum(axis=1)
-    return splits / (splits.sum() or 1) * -(present @ np.log(present))
+    """The entropy that is lost as the borders are removed in turn."""
+    groups, stakes, shares = np.arange(len(shares)), np.empty(len(pairs)), shares.copy()
+    for place, (first, second) in enumerate(pairs.tolist()):
+        first, second = groups[first], groups[second]
+        one, other = shares[first], shares[second]
+        stakes[place] = one * math.log1p(other / one) + other * math.log1p(one / other)
+        groups[groups == second], shares[first] = first, one + other
+    return stakes
