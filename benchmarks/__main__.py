@@ -5,7 +5,7 @@ import pkgutil
 import sys
 from pathlib import Path
 
-SUPPORT = {"__main__", "harness", "inputs", "baseline_app"}
+SUPPORT = {"__main__", "harness", "inputs", "families", "baseline_app"}
 VERDICTS = {True: "yes", False: "**no**", None: ""}
 
 

@@ -58,7 +58,7 @@ def _memory() -> Line:
 
 
 def _sweep(X: Floats) -> Sweep:
-    """From nothing: the fits, every score, the look-alike tables and the verdicts."""
+    """From nothing: the fits, every score, the search and the verdicts."""
     frame = pd.DataFrame(X).add_prefix("x")
     table = table_from_frame(frame, roles=dict.fromkeys(frame.columns, "feature"))
     return recommend_k(Pipeline(table), Settings().with_preparation(scaling="none"))

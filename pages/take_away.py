@@ -12,6 +12,7 @@ from core.export.snippet import python_snippet
 from core.export.spreadsheet import FORMULA_NOTE
 from core.export.workbook import workbook_bytes
 from core.findings.choose_k import recommend_k
+from core.findings.suggestion import reason_for
 from core.model.file import model_bytes
 from core.model.model import Model, make_model, rows_given_away
 from core.prepare.reshaping.tables import Summarised
@@ -50,7 +51,7 @@ with table_card:
         download(
             "Excel",
             file_name(table, "clusters.xlsx"),
-            lambda progress: workbook_bytes(result, progress),
+            lambda progress: workbook_bytes(result, progress, reason=reason_for(project.pipeline, result)),
             is_large,
         )
     if isinstance(table, Summarised):
@@ -81,7 +82,8 @@ with report_card:
         if compare_k and result.settings.chosen_method.takes_k:
             with suppress(InputError):  # no other k can be fitted, so there is nothing to compare
                 sweep = recommend_k(pipeline, result.settings, most_k, progress=part_of(progress, 0.1, 0.6))
-        return report_html(result, sweep, part_of(progress, 0.6 if compare_k else 0, 1), axes)
+        reason = reason_for(pipeline, result)
+        return report_html(result, sweep, part_of(progress, 0.6 if compare_k else 0, 1), axes, reason)
 
     with place:
         download("Report", file_name(table, "report.html"), report, is_large, primary=True)

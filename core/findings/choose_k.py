@@ -17,6 +17,7 @@ from ..result import Result
 from ..settings import Settings
 from ..words import sentences
 from .search.choosing import best_of
+from .search.exploring import with_backing
 from .search.trials import trials_of
 from .suggestion import ks_to_sweep, require_rows_to_choose
 from .verdict import Verdict, trial_of, verdict
@@ -112,6 +113,8 @@ def _sweep(pipeline: Pipeline, plan: tuple[Settings, ...], progress: Progress) -
         last = result
     if last is None:
         raise InputError(f"{method.label} found no k from 2 to {plan[-1].k} here. Try K-means.")
+    trials = with_backing(trials)
+    candidates = {each.k: replace(candidates[each.k], border_score=each.score) for each in trials}
     chosen = best_of(trials_of(last.dataset), trials)
     best, rest = candidates[chosen.k], [each for each in trials if each is not chosen]
     runner_up = candidates[best_of(trials_of(last.dataset), rest).k] if rest else None

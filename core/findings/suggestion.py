@@ -12,7 +12,7 @@ from ..settings import Settings
 from ..tables.table import Table
 from ..words import listed, plural, sentences
 from .search.choosing import choose, others_than
-from .search.exploring import MODELS, SEARCHED, explore, most_k, suited_methods
+from .search.exploring import MODELS, SEARCHED, explore, most_k, suited_methods, with_backing
 from .search.trials import Trial, Trials, trials_of
 from .verdict import Verdict, trial_of, verdict
 
@@ -137,7 +137,7 @@ def plan(
         return Plan(settings)
     trials = trials_of(data)
     if method and (method not in SEARCHED or _has_own_options(settings)):
-        found = _runs(pipeline, settings, trials, progress)
+        found = with_backing(_runs(pipeline, settings, trials, progress))
     else:
         found = explore(trials, [method] if method else suited_methods(trials), k, progress)
     if not found:  # the method itself will say what is wrong

@@ -36,9 +36,12 @@ _MEANINGS: dict[Grade, str] = {
     "Groups that overlap heavily would look the same.",
     "undefined": "A verdict needs at least two clusters, and fewer clusters than {things}.",
 }
-_PLAIN_EVIDENCE, _PLAIN_DEPTH, _PLAIN_MIXING = 3.0, 0.25, 0.05
+_MAY_HIDE_MORE = (
+    "The {things} thin out plainly across every border, but a cluster may hold more than one group."
+)
+_SURE_EVIDENCE, _NEARLY_ALL, _NO_POCKET = 3.0, 0.85, 0.05
 _SAME_READING, _NESTED, _CLEARLY_BETTER = 0.9, 0.93, 0.1
-_FEW_ROWS, _LEAST_ROWS = 40, 8
+_FEW_ROWS, _LEAST_ROWS, _FEW_LINKS = 40, 8, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,13 +85,17 @@ def _judge(result: Result, progress: Progress) -> Verdict:
     trials, own = trials_of(result.dataset), trial_of(result)
     found = explore(trials, suited_methods(trials), progress=progress)
     best = choose(trials, found)[0] if found else own
+    own = next((backed for each in found if (backed := own.like(each)) is not own), own)
     grade = _grade(own, best, found)
-    if grade == "slices" and count < _FEW_ROWS and own.borders.mixing.max() <= _PLAIN_MIXING:
+    if grade == "slices" and count < _FEW_ROWS and own.borders.mixing.max() < _FEW_LINKS:
         meaning = f"These clusters stand apart, but with so few {thing}s chance can do that too."
         return Verdict("undefined", meaning, own.borders)
     better = best if grade in ("coarse", "split", "crossing") else None
     found_by = f"{plural(best.k, 'group')} that {_method_name(best)} finds"
-    meaning, notes = _MEANINGS[grade].format(things=f"{thing}s", better=found_by), []
+    words, notes = _MEANINGS[grade], []
+    if grade == "clear" and _may_hide_more(own, found):
+        grade, words = "weak", _MAY_HIDE_MORE
+    meaning = words.format(things=f"{thing}s", better=found_by)
     if len(trials.near.rows) < count:
         notes.append(f"The borders were judged on {len(trials.near.rows):,} of {count:,} {thing}s.")
     if count < _FEW_ROWS and grade != "clear":
@@ -113,19 +120,30 @@ def _grade(own: Trial, best: Trial, found: list[Trial]) -> Grade:
     if is_rival and best.borders.are_confirmed and best.score > own.score + _CLEARLY_BETTER:
         if own.k < best.k and borders.are_confirmed and _nests(best, own):
             return "coarse" if borders.is_real.all() else "crossing"
-        if own.k > best.k and _nests(own, best) and not borders.is_real.all():
-            return "split"
+        if own.k > best.k and _nests(own, best):
+            # A cluster of a few strays has no border to speak of, and splits nothing.
+            is_split = (borders.stakes[~borders.is_real] > _NO_POCKET).any()
+            return "split" if is_split or not borders.are_confirmed else "weak"
         kept = own.labels >= 0
         if not borders.are_confirmed or adjusted_rand(own.labels[kept], best.labels[kept]) < _SAME_READING:
             return "crossing"
     if not borders.are_confirmed:
         return "slices"
-    is_sure = borders.is_real.all() if len(own.labels) < _FEW_ROWS else borders.evidence[0] >= _PLAIN_EVIDENCE
-    if not is_sure or borders.depths.max() > _PLAIN_DEPTH or borders.mixing.max() > _PLAIN_MIXING:
-        return "weak"
-    finer = (each for each in found if each.k > own.k and each.borders.is_real.all())
-    may_hide_more = any(each.score > own.score - _CLEARLY_BETTER and _nests(each, own) for each in finer)
-    return "weak" if may_hide_more else "clear"
+    is_sure = len(own.labels) < _FEW_ROWS or borders.evidence[0] >= _SURE_EVIDENCE
+    return "clear" if is_sure and borders.are_plain else "weak"
+
+
+def _may_hide_more(own: Trial, found: list[Trial]) -> bool:
+    """One cluster holds nearly everything, or a finer reading has real borders too or is a better model."""
+    finer = [each for each in found if each.k > own.k and each.borders.shares.min() > _NO_POCKET]
+    best_icl = min((each.icl for each in found if each.k <= own.k), default=np.inf)
+    is_round = own.method != "graph" and np.isfinite(best_icl)
+    return own.borders.shares.max() > _NEARLY_ALL or any(
+        _nests(each, own)
+        for each in finer
+        if (each.borders.is_real.all() and each.score > own.score - _CLEARLY_BETTER)
+        or (is_round and each.icl < best_icl and (each.borders.evidence > 0).all())
+    )
 
 
 def _nests(finer: Trial, coarser: Trial) -> bool:

@@ -5,6 +5,7 @@ import streamlit as st
 
 from core import InputError
 from core.figures.comparison import small_plot
+from core.findings.search.exploring import SEARCHED
 
 from ..panels.charts import chart
 from ..panels.progress import progress_bar
@@ -35,6 +36,8 @@ def find_answer(page_method: str | None) -> None:
         place.empty()
         return
     state.update(answered)
-    if page_method == project.settings.method != answered.settings.method:
+    # The page of the last answer gives way to that of this one, also when the last was another table's.
+    was_answer = page_method == project.settings.method or (page_method in SEARCHED and not project.answered)
+    if was_answer and page_method != answered.settings.method:
         state.visit().next_page = answered.settings.method
     st.rerun()

@@ -22,6 +22,11 @@ from .progress import progress_bar
 from .verdict import STYLES, offer_better, reading_name, use_reading
 
 _ACROSS = 3
+_SHORT = {
+    "clear": "Every border is a real one.",
+    "weak": "They are real, but not all plain.",
+    "slices": "Take the clusters as useful slices.",
+}
 
 
 def answer_place() -> DeltaGenerator | None:
@@ -43,7 +48,7 @@ def show_answer(place: DeltaGenerator | None, result: Result, axes: Axes) -> Non
     colour, icon = STYLES[judged.grade]
     reason = found.reason if is_suggested else ""
     with place:
-        words = reason or (judged.meaning if judged.better or not judged.is_real else "")
+        words = reason or _SHORT.get(judged.grade, "")
         st.markdown(f":{colour}[{icon} **{judged.title}.**] {words}", help=judged.meaning, width="content")
         if reason:
             st.page_link("pages/kmeans.py", label="Watch k-means try", icon=":material/play_arrow:")

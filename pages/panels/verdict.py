@@ -40,4 +40,12 @@ def use_reading(reading: Trial, go_there: bool = False) -> None:
 
 def offer_better(judged: Verdict, go_there: bool = False) -> None:
     if better := judged.better:
-        action(f"Use {reading_name(better)}", use_reading, better, go_there, key="use_better")
+        action(
+            f"Use {reading_name(better)}",
+            use_reading,
+            better,
+            go_there,
+            key="use_better",
+            type="tertiary" if go_there else "primary",
+            icon=":material/arrow_forward:",
+        )

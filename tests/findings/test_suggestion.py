@@ -21,8 +21,13 @@ def table_of(values):
     return read_bytes(as_frame(values).to_csv(index=False).encode(), "table.csv")
 
 
+def slanted(rng):
+    groups = rng.integers(3, size=900)
+    return (rng.normal(size=(900, 2)) * [8, 1] + np.outer(groups, [0, 5])) @ [[1, 1], [-1, 1]], groups
+
+
 def planted(family, seed=0):
-    values, groups = TUNED_ON[family](np.random.default_rng(seed))
+    values, groups = (TUNED_ON | {"long and slanted": slanted})[family](np.random.default_rng(seed))
     return as_frame(values), groups
 
 
@@ -37,7 +42,7 @@ def agreement(result, groups):
         ("blobs in 20 columns", "kmeans"),
         ("many blobs", "kmeans"),
         ("categories", "kmeans"),
-        ("stretched blobs", "mixture"),
+        ("long and slanted", "mixture"),
         ("rings", "graph"),
         ("spirals", "graph"),
         ("moons in a background", "graph"),

@@ -22,7 +22,7 @@ def test_thinning_is_the_root_of_the_g_test():
 def test_mixing_against_scikit_learn_neighbours():
     X = np.random.default_rng(0).random((200, 2))
     labels = X[:, 0] > 0.3
-    crossing = labels[NearestNeighbors(n_neighbors=10).fit(X).kneighbors()[1]] != labels[:, None]
+    crossing = labels[NearestNeighbors(n_neighbors=5).fit(X).kneighbors()[1]] != labels[:, None]
     assert borders_of(X, labels).mixing == pytest.approx([crossing[~labels].mean(), crossing[labels].mean()])
 
 

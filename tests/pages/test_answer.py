@@ -48,7 +48,9 @@ def test_another_distance_keeps_the_suggested_k():
 
 
 def test_the_next_table_gets_an_answer_of_its_own():
-    assert answer(upload(upload(open_app(), RINGS), FIVE, "five.csv")) == ("kmeans", 5)
+    app = upload(go_to(upload(open_app(), RINGS), "graph"), FIVE, "five.csv")
+    assert answer(app) == ("kmeans", 5)
+    assert app.title[0].value == "Watch k-means find 5 clusters"
 
 
 def test_the_latent_classes_page():

@@ -1,16 +1,14 @@
 """The best of the trials, and the others that are worth a look."""
 
 from ...analysis.scores.agreement import adjusted_rand
-from ...analysis.scores.indices import calinski_harabasz
 from .exploring import MODELS, SEARCHED
-from .trials import Trial, Trials
+from .trials import ALIKE, Trial, Trials
 
-ALIKE = 0.8
-"""Two readings that agree this well, by the adjusted Rand index, tell the same story."""
+_SAME = 0.95
 _AS_GOOD, _MORE_MIXING, _STRAY_LINKS = 0.85, 1.25, 0.002
-_MOST_SLICES = 6
-_LEAST_SLICE = 0.04  # of the rows
-_MOST_OTHERS = 2
+_MOST_SLICES, _ROWS_A_SLICE = 6, 5
+_LEAST_SLICE = 0.03  # of the rows
+_MOST_OTHERS, _MOST_COARSER = 2, 4
 
 
 def choose(trials: Trials, found: list[Trial]) -> tuple[Trial, list[Trial]]:
@@ -29,41 +27,43 @@ def best_of(trials: Trials, found: list[Trial]) -> Trial:
     if not (confirmed := [each for each in found if each.borders.are_confirmed]):
         return _best_slices(trials, found)
     top = max(confirmed, key=lambda each: each.score)
-    as_good = (
-        each
-        for each in confirmed
-        if each.k == top.k
-        and each.score >= _AS_GOOD * top.score
-        and each.borders.mean_mixing <= _MORE_MIXING * top.borders.mean_mixing + _STRAY_LINKS
-        and adjusted_rand(each.labels, top.labels) >= ALIKE
-    )
+    as_good = (each for each in confirmed if each.k == top.k and _is_as_good(each, top))
     return min(as_good, key=lambda each: (_simplicity(each), -each.score))
+
+
+def _is_as_good(trial: Trial, top: Trial) -> bool:
+    """It has all but the same clusters, or like ones whose borders are placed as well."""
+    if trial.score < _AS_GOOD * top.score:
+        return False
+    is_well_placed = trial.borders.mean_mixing <= _MORE_MIXING * top.borders.mean_mixing + _STRAY_LINKS
+    return adjusted_rand(trial.labels, top.labels) >= (ALIKE if is_well_placed else _SAME)
 
 
 def _best_slices(trials: Trials, found: list[Trial]) -> Trial:
     """With no real border: a model that beats one of a single group, or else the most compact slices."""
-
-    def is_sensible(trial: Trial) -> bool:
-        # Halves of one cloud only say high or low, unless they are a model's classes.
-        are_halves = trial.k == 2 and trial.method != "latent_classes" and trial.borders.evidence.sum() <= 0
-        return not are_halves and trial.k <= _MOST_SLICES and trial.borders.shares.min() >= _LEAST_SLICE
-
-    simplest = min(map(_simplicity, found))
-    plain = [each for each in found if _simplicity(each) == simplest]
-    slices = max(
-        list(filter(is_sensible, plain)) or [min(plain, key=lambda each: each.k)],
-        key=lambda each: calinski_harabasz(trials.near.points, each.labels, each.k),
-    )
-    model = min(filter(is_sensible, found), key=lambda each: each.icl, default=slices)
-    if model.method == "mixture" and trials.near.coarse_share > 0.5:  # bells shrink onto the steps
+    count, simplest = len(trials.near.rows), min(map(_simplicity, found))
+    most = min(_MOST_SLICES, max(3, count // _ROWS_A_SLICE))
+    sensible = [each for each in found if each.k <= most and each.borders.shares.min() >= _LEAST_SLICE]
+    plain = [each for each in sensible if _simplicity(each) == simplest and not _are_halves(each)]
+    first = min(found, key=lambda each: (_simplicity(each), each.k))
+    slices = max(plain, key=lambda each: each.compactness, default=first)
+    model = min(sensible, key=lambda each: each.icl, default=slices)
+    if model.method not in MODELS or not (single := getattr(trials, model.method)(1)):
         return slices
-    if model.method not in MODELS:
+    is_gaussian = model.method == "mixture"
+    if is_gaussian and trials.near.is_coarse.mean() > 0.5:  # bells shrink onto the steps
         return slices
-    single = getattr(trials, model.method)(1)
-    if not single or model.icl >= single.icl:
+    # With any skew, a core and a tail fit a little better than one bell.
+    needed = 2 * count if is_gaussian and _are_halves(model) else 0
+    if single.icl - model.icl <= needed:
         return slices
-    same_k = (each for each in plain if each.k == model.k and is_sensible(each))
+    same_k = (each for each in plain if each.k == model.k)
     return next((each for each in same_k if adjusted_rand(each.labels, model.labels) >= ALIKE), model)
+
+
+def _are_halves(trial: Trial) -> bool:
+    """Of one cloud. They only say high or low."""
+    return trial.k == 2 and trial.borders.evidence.sum() <= 0
 
 
 def others_than(best: Trial, trials: Trials, found: list[Trial]) -> list[Trial]:
@@ -72,9 +72,11 @@ def others_than(best: Trial, trials: Trials, found: list[Trial]) -> list[Trial]:
 
     def is_worthwhile(trial: Trial) -> bool:
         borders = trial.borders
-        if not borders.are_confirmed or borders.evidence[0] < 1.2 + borders.handicap:
+        if not borders.are_confirmed or not borders.is_real.all():
             return False
         if trial.k <= best.k and borders.depths.max() >= shallowest / 3 - 0.01:
+            return False
+        if trial.k * _MOST_COARSER < best.k:
             return False
         if any((trial.k > best.k) == (each.k > best.k) for each in others):
             return False

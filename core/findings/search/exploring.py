@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+import numpy as np
+
 from ...compute import Progress, part_of, silent
 from ...methods.graph.spectral import USUAL_VECTORS
 from ...methods.registry import METHODS
@@ -13,7 +15,7 @@ SEARCHED = ("kmeans", "kmedoids", "mixture", "latent_classes", "graph")
 MODELS = ("mixture", "latent_classes")
 _EVERY_K_UP_TO = 8
 _RUNGS = (11, 15, 21, 29, 40, 56, 78, 110)
-_ROWS_A_CLUSTER = 8
+_ROWS_A_CLUSTER, _ROWS_TO_BACK = 8, 20
 _MANY_CATEGORIES = 1 / 3
 _MOST_SHAPE_FEATURES, _LEAST_SPECTRAL_FEATURES, _MOST_MIXTURE_FEATURES = 6, 4, 100
 _LEAST_GRAPH_ROWS = 30
@@ -49,7 +51,23 @@ def explore(
         ks = [k] if k else _likely_ks([*climbed, *found], trials)
         report = part_of(progress, 0.75, 1, f"Trying {METHODS[name].label.lower()}")
         found += _tried(getattr(trials, name), ks, report)
-    return found
+    return with_backing(found)
+
+
+def with_backing(found: list[Trial]) -> list[Trial]:
+    """Round groups that overlap show shallow valleys. A peak in compactness speaks for them."""
+    peak = _peak([each for each in found if each.method not in (*MODELS, "graph")])
+    if peak is None or len(peak.labels) < _ROWS_TO_BACK * peak.k:
+        return found
+    backed = peak.backed()
+    return [each.like(backed) for each in found]
+
+
+def _peak(found: list[Trial]) -> Trial | None:
+    """The most compact, unless it is at the first or the last k, which shows no peak."""
+    scored = sorted((each for each in found if np.isfinite(each.compactness)), key=lambda each: each.k)
+    best = max(scored, key=lambda each: each.compactness, default=None)
+    return best if best in scored[1:-1] else None
 
 
 def most_k(trials: Trials) -> int:
@@ -74,15 +92,15 @@ def _climb(attempt: Attempt, trials: Trials, progress: Progress) -> list[Trial]:
         found += _tried(attempt, [k], part_of(progress, 0.3 + 0.06 * place, 1))
         tried.add(k)
         best = max(found, key=lambda each: each.score, default=None)
-        if best and best.borders.are_confirmed and k > 3 * best.k + 6 and found[-1].score < 0:
+        if best and best.borders.are_plain and k > 3 * best.k + 6 and found[-1].score < 0:
             break
     while found:
-        best = max(found, key=lambda each: each.score)
-        below = max((k for k in tried if k < best.k), default=best.k)
-        above = min((k for k in tried if k > best.k), default=best.k)
-        # A k that is too large shows how many of its borders are real.
-        hinted = {1 + int(each.borders.is_real.sum()) for each in found if each.k in (best.k, above)}
-        nearby = {best.k - 1, best.k + 1, (below + best.k) // 2, (above + best.k) // 2, *hinted}
+        nearby = set[int]()
+        for best in filter(None, [max(found, key=lambda each: each.score), _peak(found)]):
+            below = max((k for k in tried if k < best.k), default=best.k)
+            above = min((k for k in tried if k > best.k), default=best.k)
+            middles = {(below + best.k) // 2, (above + best.k) // 2} - {best.k}
+            nearby |= middles - tried or {best.k - 1, best.k + 1}
         if not (new := {k for k in nearby if 2 <= k <= top} - tried):
             break
         found += _tried(attempt, sorted(new), part_of(progress, 0.8, 1))
@@ -92,7 +110,7 @@ def _climb(attempt: Attempt, trials: Trials, progress: Progress) -> list[Trial]:
 
 def _likely_ks(found: list[Trial], trials: Trials) -> list[int]:
     """The small ones, and those around the best so far."""
-    best = max(found, key=lambda each: each.score).k if found else 2
+    best = max(with_backing(found), key=lambda each: each.score).k if found else 2
     ks = {*range(2, min(max(best + 2, 6), _EVERY_K_UP_TO) + 1), best - 1, best, best + 1}
     return sorted(k for k in ks if 2 <= k <= most_k(trials))
 

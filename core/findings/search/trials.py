@@ -9,6 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from ...analysis.projection.mds import fit_map
+from ...analysis.scores.agreement import adjusted_rand
+from ...analysis.scores.indices import calinski_harabasz
 from ...arrays import Floats, Ints, row_keys
 from ...errors import InputError
 from ...methods.borders.evidence import RULES, Borders, judge_borders
@@ -33,6 +35,8 @@ from ...pipeline import job_for
 from ...result import Dataset
 from ...settings import Settings
 
+ALIKE = 0.8
+"""Two readings that agree this well, by the adjusted Rand index, tell the same story."""
 _FEW_ROWS, _MIXTURE_ROWS, _MOST_SLANTED = 1_000, 2_000, 40
 _FAINT = 0.03
 _FIRST_ROUNDS, _LATER_ROUNDS = 5, 30
@@ -47,6 +51,8 @@ class Trial:
     labels: Ints
     """Of the neighbourhood's rows."""
     borders: Borders
+    compactness: float
+    """Calinski and Harabasz's index."""
     icl: float = np.inf
     """For a model: its BIC, plus twice the entropy of its memberships. Lower is better."""
     is_rough: bool = False
@@ -55,6 +61,14 @@ class Trial:
     @property
     def score(self) -> float:
         return self.borders.score
+
+    def backed(self) -> "Trial":
+        return replace(self, borders=replace(self.borders, handicap=-RULES.backing))
+
+    def like(self, other: "Trial") -> "Trial":
+        """With the other's backing, if it has that and much the same clusters."""
+        is_due = other.borders.handicap < 0 == self.borders.handicap and self.k == other.k
+        return self.backed() if is_due and adjusted_rand(self.labels, other.labels) >= ALIKE else self
 
     def applied_to(self, settings: Settings) -> Settings:
         """The settings that give this reading, whatever the order of the rows."""
@@ -91,7 +105,9 @@ class Trials:
     def judged(self, method: str, labels: Ints, options: tuple[tuple[str, str], ...] = ()) -> Trial:
         """Any clusters of the neighbourhood's rows."""
         borders = judge_borders(self.near, labels, RULES.graph_handicap if method == "graph" else 0.0)
-        return Trial(method, int(labels.max()) + 1, options, labels, borders)
+        k = int(labels.max()) + 1
+        compactness = calinski_harabasz(self.near.points, labels, k) if k > 1 else np.nan
+        return Trial(method, k, options, labels, borders, compactness)
 
     def kmeans(self, k: int) -> Trial | None:
         def make() -> Trial:
@@ -138,7 +154,8 @@ class Trials:
             labels = self._run(self.sample, trial.method, trial.k, trial.options)
             return replace(self.judged(trial.method, labels, trial.options), icl=trial.icl)
 
-        return self._once(("in full", trial.method, trial.k), trial.k, make) if trial.is_rough else trial
+        full = self._once(("in full", trial.method, trial.k), trial.k, make) if trial.is_rough else trial
+        return full and full.like(trial)
 
     def _once(self, key: Hashable, k: int, make: Callable[[], Trial]) -> Trial | None:
         if key not in self._made:

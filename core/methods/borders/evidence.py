@@ -15,7 +15,7 @@ from .neighbourhood import SCALES, Neighbourhood
 from .straight import valley
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rules:
     """Evidence is in standard errors. `python -m benchmarks calibration` shows what each of these moves."""
 
@@ -23,6 +23,8 @@ class Rules:
     """A border with less evidence loses points, and one with more earns them."""
     confirmed: float = 2.5
     """What the borders need between them before the clusters are called groups."""
+    plain_depth: float = 0.25
+    """The most density that a plain border has, as a share of the sparser cluster's."""
     curved: float = 0.8
     """What the curved tests count for. Their counts are not independent."""
     chance_lining: float = 11.0
@@ -33,6 +35,8 @@ class Rules:
     """Parting 2% of the rows from the rest earns this. Less is a pocket of outliers."""
     graph_handicap: float = 0.8
     """A graph picks its borders where chance has thinned the rows, so it needs this much more evidence."""
+    backing: float = 1.3
+    """At the k where round clusters are most compact, each border needs this much less."""
 
 
 RULES = Rules()
@@ -41,6 +45,7 @@ _NECK_NEIGHBOURS = (12, 28)
 _LEAST_CURVED = 1.5  # below it they say nothing, for or against
 _DEEP, _PLAIN_CURVED = 0.4, 4.0
 _HANDFUL = 4  # chance alone sets so few rows apart
+_PLAIN_MIXING = 0.04
 _FALSE = -0.4
 _SMALL_GROUP = 0.2  # a tail can shed a few rows in many ways, so a small group needs more evidence
 _BORDERS_EACH = 2
@@ -82,15 +87,23 @@ class Borders:
         """About the logarithm of k if every border is real, and its negative if none is."""
         points = np.tanh(self.evidence - RULES.doubtful - self.handicap)
         # Among many false borders a few look real by chance, so gains count by the share that is not false.
-        earned = self.stakes @ np.where(points > 0, points * (points > _FALSE).sum() / max(len(points), 1), points)
+        earned = self.stakes @ np.where(
+            points > 0, points * (points > _FALSE).sum() / max(len(points), 1), points
+        )
         return float(earned) - RULES.mixing_cost * self.mean_mixing
+
+    @cached_property
+    def are_plain(self) -> bool:
+        """Every one runs through nearly empty space."""
+        is_deep = self.depths.max(initial=0) <= RULES.plain_depth and self.mixing.max() <= _PLAIN_MIXING
+        return self.are_confirmed and is_deep and bool((self.evidence > RULES.doubtful).all())
 
     @cached_property
     def are_confirmed(self) -> bool:
         if self.score < RULES.least_score:
             return False
         pooled = self.stakes @ self.evidence / np.linalg.norm(self.stakes)  # Stouffer's method
-        return bool(pooled >= RULES.confirmed + self.handicap + _SMALL_GROUP / self.score)
+        return bool(pooled >= RULES.confirmed + max(self.handicap, 0) + _SMALL_GROUP / self.score)
 
 
 def judge_borders(near: Neighbourhood, labels: Ints, handicap: float = 0.0) -> Borders:

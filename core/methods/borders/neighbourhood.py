@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, row_keys
+from ...arrays import Bools, Floats, Ints, row_keys
 from ...metrics import STRAIGHT_LINE
 from ...metrics.spatial_tree import nearest_neighbours
 from ..method import Job
@@ -15,9 +15,9 @@ SCALES = np.array([2, 4, 8, 16, 32])
 MOST_COORDINATES = 20
 _MOST_ROWS, _LEAST_ROWS = 8_000, 500
 _MOST_WORK, _MOST_CELLS = 60_000, 1_500_000
-_MIXING_NEIGHBOURS = 10
+_MIXING_NEIGHBOURS = 5
 _SHARE_ON_STEPS = 0.75
-_WHOLE_STEP, _SHARE_STUCK = 1.3, 0.25
+_WHOLE_STEP, _SHARE_STUCK, _LEADING_SHARE = 1.3, 0.25, 0.4
 _COARSE = 0.25  # of a column's deviation
 
 
@@ -36,8 +36,8 @@ class Neighbourhood:
     """For each feature, the distance between its usual values; 0 where it is measured finely."""
     sources: Ints
     """For each feature, the column of the table that it comes from."""
-    coarse_share: float
-    """Of the features, those that take only a few values."""
+    is_coarse: Bools
+    """For each feature, whether it takes only a few values."""
     jitter: Floats
     """A standard normal number for each row."""
 
@@ -46,10 +46,16 @@ class Neighbourhood:
         return np.minimum(self.steps, _WHOLE_STEP * np.abs(self.loadings @ axis))
 
     def is_cut_by_a_step(self, first: Ints, second: Ints) -> bool:
-        """Whether neighbours cannot reach across one column's step, so that their graph says nothing."""
+        """Whether one column's step parts the two, so that few neighbours cross whatever the rows do."""
         if not self.steps.any():
             return False
-        jumps = self.jumps(self.points[second].mean(axis=0) - self.points[first].mean(axis=0))
+        axis = self.points[second].mean(axis=0) - self.points[first].mean(axis=0)
+        parts = np.bincount(self.sources, (self.loadings @ axis) ** 2)
+        if parts.max() < _LEADING_SHARE * (axis @ axis):
+            return False
+        if self.is_coarse[self.sources == parts.argmax()].any():
+            return True
+        jumps = self.jumps(axis)
         widest = 1.001 * np.sqrt(np.bincount(self.sources, jumps**2).max())
         reaches = self.distances[:, min(SCALES[2], self.distances.shape[1]) - 1]
         return all((reaches[own] <= widest).mean() > _SHARE_STUCK for own in (first, second))
@@ -109,7 +115,7 @@ def neighbourhood(rows: Ints, values: Floats, sources: Ints | None = None) -> Ne
         loadings,
         steps,
         sources,
-        float((steps > _COARSE * centred.std(axis=0)).mean()),
+        steps > _COARSE * centred.std(axis=0),
         np.random.default_rng(0).normal(size=count),
     )
 

@@ -69,7 +69,7 @@ def _is_convex(near: Neighbourhood, labels: Ints, own: Ints) -> bool:
     """In one piece, and not hollow. Between other shapes a straight line can find a valley that is none."""
     if len(own) < 2 or _hollow_share(near.points, near.radii[2], own) > _MOST_HOLLOW:
         return False
-    if near.coarse_share:  # steps cut the graph of any cluster to pieces
+    if near.is_coarse.any():  # steps cut the graph of any cluster to pieces
         return True
     links = min(_LINKS, near.neighbours.shape[1])
     return _largest_piece(near.neighbours, links, labels, own) > _WHOLE * len(own)
