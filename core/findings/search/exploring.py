@@ -16,6 +16,7 @@ MODELS = ("mixture", "latent_classes")
 _EVERY_K_UP_TO = 8
 _RUNGS = (11, 15, 21, 29, 40, 56, 78, 110)
 _ROWS_A_CLUSTER, _ROWS_TO_BACK = 8, 20
+_LOOSER = 0.7
 _MANY_CATEGORIES = 1 / 3
 _MOST_SHAPE_FEATURES, _LEAST_SPECTRAL_FEATURES, _MOST_MIXTURE_FEATURES = 6, 4, 100
 _LEAST_GRAPH_ROWS = 30
@@ -91,8 +92,7 @@ def _climb(attempt: Attempt, trials: Trials, progress: Progress) -> list[Trial]:
     for place, k in enumerate(sorted({min(rung, top) for rung in _RUNGS} - tried)):
         found += _tried(attempt, [k], part_of(progress, 0.3 + 0.06 * place, 1))
         tried.add(k)
-        best = max(found, key=lambda each: each.score, default=None)
-        if best and best.borders.are_plain and k > 3 * best.k + 6 and found[-1].score < 0:
+        if _is_past_the_groups(found):
             break
     while found:
         nearby = set[int]()
@@ -106,6 +106,15 @@ def _climb(attempt: Attempt, trials: Trials, progress: Progress) -> list[Trial]:
         found += _tried(attempt, sorted(new), part_of(progress, 0.8, 1))
         tried |= new
     return found
+
+
+def _is_past_the_groups(found: list[Trial]) -> bool:
+    """Far beyond plain groups, and getting no more compact, as slices of many small groups would."""
+    if not found:
+        return False
+    best, last = max(found, key=lambda each: each.score), found[-1]
+    is_looser = last.compactness < _LOOSER * best.compactness
+    return best.borders.are_plain and last.k > 3 * best.k + 6 and last.score < 0 and is_looser
 
 
 def _likely_ks(found: list[Trial], trials: Trials) -> list[int]:

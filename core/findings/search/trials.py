@@ -26,11 +26,11 @@ from ...methods.kmeans.fit import fit_kmeans
 from ...methods.kmeans.search import QUICK
 from ...methods.latent_classes import ClassModel
 from ...methods.method import Job
+from ...methods.mixture.fit import slanted_starts
 from ...methods.mixture.gaussians import GaussianModel, Gaussians, least_widths
 from ...methods.options import ANY_ORDER
 from ...methods.registry import METHODS
 from ...methods.sampling import run_at_any_size
-from ...metrics import STRAIGHT_LINE, embed
 from ...pipeline import job_for
 from ...result import Dataset
 from ...settings import Settings
@@ -38,6 +38,7 @@ from ...settings import Settings
 ALIKE = 0.8
 """Two readings that agree this well, by the adjusted Rand index, tell the same story."""
 _FEW_ROWS, _MIXTURE_ROWS, _MOST_SLANTED = 1_000, 2_000, 40
+_MOST_STRIPES = 12
 _FAINT = 0.03
 _FIRST_ROUNDS, _LATER_ROUNDS = 5, 30
 _SETTLED = 3e-4  # gain in log-likelihood per row
@@ -191,18 +192,15 @@ class Trials:
     def _widths(self) -> Floats:
         return least_widths(self.sample.X)
 
-    @cached_property
-    def _whitened(self) -> Floats:
-        return embed(self.sample.X, "mahalanobis")[1]
-
     def _mixture(self, k: int) -> Trial:
-        """Each shape gets a few rounds from the better of two starts, and the best shape runs on."""
+        """Each shape gets a few rounds from its best start, and the best shape runs on."""
         X, (count, features) = self.sample.X, self.sample.X.shape
         few = np.ascontiguousarray(X[:: 1 + count // max(_MIXTURE_ROWS + 1, 200 * k)])
-        shapes, starts = ["diag"], [self._start(k)]
+        shapes, starts = ["diag"], [(X, self._start(k))]
         if 1 < features <= _MOST_SLANTED and count > 2 * (features + k):
             shapes += ["tied", "full"] if count >= 2 * k * (features + 2) else ["tied"]
-            starts.append(fit_kmeans(STRAIGHT_LINE, self._whitened, k, effort=QUICK).labels)
+        if len(shapes) > 1 and k <= _MOST_STRIPES:
+            starts += [(few, labels) for labels in slanted_starts(few, k, 0)]
 
         def improved(model: GaussianModel, gaussians: Gaussians, rounds: int) -> tuple[float, Gaussians]:
             before = -np.inf
@@ -215,7 +213,7 @@ class Trials:
 
         runs, first_rounds = [], _FIRST_ROUNDS * (1 if count > _FEW_ROWS else 4)
         for model in (GaussianModel(shape, self._widths) for shape in shapes):
-            begun = (improved(model, model.start(X, labels, k), 1) for labels in starts)
+            begun = (improved(model, model.start(*start, k), 1) for start in starts)
             runs.append((*improved(model, min(begun, key=lambda run: run[0])[1], first_rounds), model))
         _, gaussians, model = min(runs, key=lambda run: run[0])
         likelihood, probabilities = model.judge(improved(model, gaussians, _LATER_ROUNDS)[1], X)

@@ -126,7 +126,7 @@ def _best_start(
     unseen = X[np.delete(np.arange(len(X)), rows)[sample_rows(len(X) - len(rows), 2 * len(rows), seed)]]
     starts = [(X, fit_kmeans(space, points, k, seed=seed, progress=part_of(progress, 0, 0.5)).labels)]
     viewed = X[sample_rows(len(X), _MOST_VIEWED_ROWS, seed)]
-    starts += [(viewed, labels) for labels in _slanted_starts(viewed, k, seed)]
+    starts += [(viewed, labels) for labels in slanted_starts(viewed, k, seed)]
     finalists = []
     for done, name in enumerate(shapes):
         model = GaussianModel(name, widths)
@@ -180,7 +180,7 @@ def _rows_needed(shape: str, features: int) -> int:
     return {"full": features + 2, "tied": 1, "diag": 3}[shape]
 
 
-def _slanted_starts(X: Floats, k: int, seed: int) -> list[Ints]:
+def slanted_starts(X: Floats, k: int, seed: int) -> list[Ints]:
     """k-means on views of the rows in which long parallel clusters stand apart."""
     starts = []
     if 1 < X.shape[1] <= MOST_SLANTED_FEATURES and k > 1:
