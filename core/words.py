@@ -32,6 +32,13 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.{3 if abs(value) < 100 else 4}g}"
 
 
+def percent(share: float) -> str:
+    """Nearly none and nearly all do not read as none and all."""
+    if np.isnan(share):
+        return "–"
+    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
+
+
 def numbers(values: ArrayLike) -> list[str]:
     """One column's values, with enough digits to tell them apart."""
     column = np.asarray(values, dtype=np.float64)

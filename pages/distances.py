@@ -13,13 +13,13 @@ from core.analysis.distances.axioms import check_axioms
 from core.analysis.distances.matrix_view import ordered_matrix
 from core.export.matrix import matrix_csv
 from core.figures import distances as figures
-from core.figures.theme import number
 from core.glossary import tip
 from core.metrics import METRICS, Space, fit_space
 from core.metrics.metric import MOST_P
 from core.result import Dataset
 from core.tables.layout.headers import unique_names
 from core.tables.matrix import MOST_THINGS
+from core.words import number
 from pages.controls.row_picker import row_picker
 from pages.controls.sidebar import heading, show_notes, sidebar
 from pages.controls.view import chosen_axes
@@ -128,7 +128,7 @@ def nearest_rows(data: Dataset) -> None:
     first, second, _ = st.columns([3, 3, 2], vertical_alignment="bottom")
     with first:
         row = row_picker(prepared, thing.title(), "neighbours_of", 0)
-    own = fitted_metrics.nearest_of(data.space.distances(data.points[[row]], data.points)[0], row, NEIGHBOURS)
+    own = fitted_metrics.shortest(data.space.distances(data.points[[row]], data.points)[0], row, NEIGHBOURS)
     found = {current.title: own}
     if current.has_coordinates:
         usable = fit_every_metric(data)

@@ -14,11 +14,10 @@ from core.analysis.projection import Axes
 from core.arrays import Floats
 from core.figures.geometry import SHOWN_PAIRS, definition_plot, linkage_plot
 from core.figures.heatmap import heatmap
-from core.figures.theme import number
 from core.findings.spacing import linkage_tables, pair_survey, sample_size
 from core.glossary import TERMS, tip
 from core.result import Result
-from core.words import plural
+from core.words import number, plural
 from pages.controls.sidebar import current_result, heading, show_notes
 from pages.controls.view import axes_picker
 from pages.controls.widgets import choice, lazy_tabs, worded

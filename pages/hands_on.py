@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from core import InputError
 from core.arrays import Floats
-from core.figures import theme
 from core.figures.animations.kmeans import kmeans_animation
 from core.figures.boards import drawing_board, placing_board
 from core.findings.placing import MOST_PLACED, placed_centres, score, with_centres
@@ -19,7 +18,7 @@ from core.metrics import globe
 from core.result import Dataset
 from core.settings import Settings
 from core.tables.drawing import COLUMNS, MOST_POINTS, Drawing, as_spots
-from core.words import plural, sentences
+from core.words import number, plural, sentences
 from pages.controls.sidebar import show_notes, sidebar
 from pages.controls.widgets import action, choice, worded
 from pages.panels.board import board, spot_editor
@@ -133,7 +132,7 @@ def placing() -> None:
                 on_click=state.choose,
                 args=("hands_watching", None),
             )
-            own, best = (theme.number(run.fit.loss) for run in (found.own, found.best))
+            own, best = (number(run.fit.loss) for run in (found.own, found.best))
             st.markdown(f"Your starts reach a loss of **{own}**. The best found is **{best}**.")
         play(animation)
         show_notes([*animation.notes, *data.prepared.notes])
@@ -159,8 +158,8 @@ def placing() -> None:
             action("Clear", place, [], disabled=idle)
         with st.container():
             if found:
-                st.metric("Loss that your starts reach", theme.number(found.own.fit.loss), help=tip("loss"))
-                st.metric(f"Best found for k = {len(centres)}", theme.number(found.best.fit.loss))
+                st.metric("Loss that your starts reach", number(found.own.fit.loss), help=tip("loss"))
+                st.metric(f"Best found for k = {len(centres)}", number(found.best.fit.loss))
                 (st.success if found.is_best else st.info)(plain(found.sentence))
                 st.caption(
                     "The shading shows which centre is nearest. Change the distance and watch it bend."

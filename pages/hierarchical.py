@@ -4,13 +4,12 @@ import streamlit as st
 
 from core.analysis.merges import cophenetic_correlation, merge_schedule
 from core.analysis.working.trees import hierarchical_working
-from core.figures import theme
 from core.figures.animations.hierarchical import merging_animation
 from core.figures.dendrogram import clustered_heatmap, tree_chart
 from core.glossary import tip
 from core.methods.trees.hierarchical import EUCLIDEAN_ONLY, LINKAGES, linkage_for
 from core.settings import Settings
-from core.words import plural, sentences
+from core.words import number, plural, sentences
 from pages.controls.sidebar import method_result, show_notes
 from pages.controls.view import axes_picker
 from pages.controls.widgets import setting, worded
@@ -78,7 +77,7 @@ with tree:
             ("cophenetic", fit.tree.linkage),
             lambda: cophenetic_correlation(fit.tree, data.space, data.points),
         )
-        st.markdown(f"**Cophenetic correlation: {theme.number(faithful.correlation)}**")
+        st.markdown(f"**Cophenetic correlation: {number(faithful.correlation)}**")
         show_notes([tip("cophenetic"), faithful.note])
 with heatmap:
     if heatmap.open:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, sample_rows
-from ..metrics import STRAIGHT_LINE, Space, kernel
+from ..metrics import STRAIGHT_LINE, Space, forms
 from ..prepare.data_matrix import Prepared
 from ..prepare.duplicates import suspect_rows
 from ..prepare.reshaping.tables import Reshaped
@@ -72,7 +72,7 @@ def _shares(prepared: Prepared, space: Space, X: Floats) -> dict[str, float]:
         first, second = np.random.default_rng(0).integers(len(X), size=(2, _MOST_CELLS // X.shape[1] // 4))
     points = space.embed(X)
     parts = column_parts(space, points[first], points[second])
-    if space.metric.form == kernel.LARGEST:
+    if space.metric.form == forms.LARGEST:
         parts *= parts == parts.max(axis=1, keepdims=True)
     parts = parts.sum(axis=0).clip(0)
     shares = dict.fromkeys(prepared.recipe.columns, 0.0)
@@ -100,7 +100,7 @@ def _unsuitable_metric(prepared: Prepared, space: Space) -> Iterator[Flag]:
     straight = ("Use the straight-line distance", partial(replace, metric="euclidean"))
     automatic = ("Use automatic scaling", _preparing(scaling="auto"))
     centred = prepared.scaling in ("zscore", "robust")
-    if metric.form in (kernel.RATIO, kernel.MEAN_RATIO) and prepared.X.min() < 0:
+    if metric.form.is_relative and prepared.X.min() < 0:
         text = (
             "Relative gaps are meant for positive values: any two values of opposite sign count as far apart."
         )

@@ -42,6 +42,10 @@ class Moment:
     skipped: int = 0
     """Steps left out just before this one."""
 
+    @property
+    def estimated(self) -> bool:
+        return self.grouping is not None and self.grouping.estimated
+
 
 def replay(
     fit: KMeansResult, X: Floats, points: Floats, drawn: Ints, final: Grouping, progress: Progress = silent
@@ -54,11 +58,9 @@ def replay(
     count = len(drawn) if points.shape[1] <= 3 else min(len(drawn), affordable)
     picks = np.sort(np.random.default_rng(0).permutation(len(drawn))[:count])
     measured = drawn[picks]
-    measured_X, measured_points, weight = (
-        space.positions(X, points)[measured],
-        points[measured],
-        len(X) / count,
-    )
+    measured_X = space.positions(X, points)[measured]
+    measured_points = points[measured]
+    weight = len(X) / count
 
     def grouping_at(step: int) -> Grouping:
         if not any(later.changed for later in history[step + 1 :]):

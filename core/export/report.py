@@ -19,14 +19,14 @@ from ..figures.trust import silhouette_plot
 from ..findings.choose_k import Sweep
 from ..findings.known_groups import known_groups
 from ..findings.profiles import category_columns, make_up, profiles
-from ..findings.profiles.columns import percent, takings_column, total_shares
+from ..findings.profiles.columns import takings_column, total_shares
 from ..findings.profiles.rules import Rule, rules
 from ..findings.profiles.tables import TELLING_EFFECT
 from ..findings.stability import repeatability
 from ..findings.verdict import verdict
 from ..glossary import tip
 from ..result import Result
-from ..words import listed, plural
+from ..words import listed, percent, plural
 from .method_text import method_paragraph
 from .offline import render
 from .summaries import settings_table

@@ -8,6 +8,7 @@ import numpy as np
 from ..findings.choose_k import Sweep
 from ..findings.search.trials import Trial
 from ..methods.registry import METHODS
+from ..words import number
 from . import theme
 from .theme import Figure, Spec
 
@@ -100,9 +101,7 @@ def score_curve(sweep: Sweep, score: Score = BORDERS, height: int = 280, marked:
     ks, values = [each.k for each in sweep.candidates], _values(sweep, score.field)
     is_best = [k == (marked or sweep.best.k) for k in ks]
     is_silhouette = score.field == "silhouette"
-    texts = (
-        [each.silhouette_text for each in sweep.candidates] if is_silhouette else map(theme.number, values)
-    )
+    texts = [each.silhouette_text for each in sweep.candidates] if is_silhouette else map(number, values)
     curve: Spec = {
         "type": "scatter",
         "name": score.title,

@@ -7,6 +7,7 @@ from ..arrays import Floats, Ints
 from ..methods.trees.fuzzy_equivalence import LevelCut
 from ..methods.trees.tree import TreeCut
 from ..result import Result
+from ..words import number
 from . import theme
 from .heatmap import heatmap
 from .scatter_plot import coloured_paths, line_styles, path_positions, positions
@@ -29,10 +30,8 @@ class Dendrogram:
         self.names = branch_names(result.prepared, tree, self.tips)
         self._steps = np.arange(rows - len(self.tips), rows - 1)
         self._across, self._up = np.zeros((2, 2 * rows - 1))
-        self._across[self.tips], self._up[rows + self._steps] = (
-            np.arange(len(self.tips)),
-            tree.heights[self._steps],
-        )
+        self._across[self.tips] = np.arange(len(self.tips))
+        self._up[rows + self._steps] = tree.heights[self._steps]
         for step in self._steps:
             self._across[rows + step] = self._across[tree.children[step]].mean()
         # Each merge is drawn as two elbows, from a child up and across to its parent.
@@ -64,7 +63,7 @@ class Dendrogram:
         line = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
         spots = {"type": "scatter", "mode": "markers", "hoverinfo": "text", "cliponaxis": False}
         told = [
-            f"Step {step + 1:,}: {size:,} {self._thing}s, at {theme.number(level)}"
+            f"Step {step + 1:,}: {size:,} {self._thing}s, at {number(level)}"
             for step, size, level in zip(
                 self._steps, tree.sizes[merges], self._shown(self._up[merges]), strict=True
             )
@@ -166,11 +165,9 @@ def clustered_heatmap(
     result: Result[TreeCut], most_branches: int = USUAL_BRANCHES
 ) -> tuple[Figure, list[str]]:
     """The tree on its side, with a line of cells for each tip."""
-    drawing, prepared, tree = (
-        Dendrogram(result, most_branches, sideways=True),
-        result.prepared,
-        result.fit.tree,
-    )
+    drawing = Dendrogram(result, most_branches, sideways=True)
+    prepared = result.prepared
+    tree = result.fit.tree
     count, has_columns = len(drawing.tips), result.dataset.space.metric.has_coordinates
     if has_columns:
         values, columns = branch_profiles(prepared.X, tree, count, MOST_HEATMAP_COLUMNS)

@@ -8,6 +8,7 @@ from ..analysis.projection import Axes, View
 from ..arrays import Floats, Ints
 from ..metrics import METRICS, Space, minkowski
 from ..result import Dataset
+from ..words import number
 from . import theme
 from .geometry import marks
 from .heatmap import heatmap
@@ -113,10 +114,8 @@ def clustered_matrix(values: Floats, names: list[str], labels: Ints, is_similari
         for low, high in zip(edges[:-1].tolist(), edges[1:].tolist(), strict=True)
         if (cluster := int(labels[int(low + 0.5)])) >= 0
     ]
-    layout, ticks = (
-        plain["layout"],
-        {"constrain": "domain", "tickvals": list(range(0, len(names), -(-len(names) // 25)))},
-    )
+    layout = plain["layout"]
+    ticks = {"constrain": "domain", "tickvals": list(range(0, len(names), -(-len(names) // 25)))}
     square = {
         "xaxis": layout["xaxis"] | ticks | {"showticklabels": len(names) <= 25},
         "yaxis": layout["yaxis"] | ticks | {"scaleanchor": "x"},
@@ -159,7 +158,7 @@ def shortcut_chart(shortcut: Shortcut, names: list[str]) -> Figure:
             "y": [way],
             "base": [base],
             "x": [length],
-            "name": f"{name}: {theme.number(length)}",
+            "name": f"{name}: {number(length)}",
             "marker": {"color": colour},
             "hoverinfo": "skip",
         }

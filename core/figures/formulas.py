@@ -100,8 +100,9 @@ def _haversine(pair: Floats) -> str:
 
 def _angle(reading: Reading) -> str:
     metric, features = reading.fitted_metric.space.metric, reading.pair.shape[1]
-    centred = metric.transform == "centred unit"
-    pair = reading.pair - reading.pair.mean(axis=1, keepdims=True) * centred
+    pair = reading.pair
+    if metric.transform == "centred unit":
+        pair = pair - pair.mean(axis=1, keepdims=True)
     products = _with_dots([rf"{_term(a)} \cdot {_term(b)}" for a, b in pair.T[_shown(features)]], features)
     lengths = r" \cdot ".join(map(_number, np.hypot.reduce(pair, axis=1)))
     ratio = rf"\frac{{{' + '.join(products)}}}{{{lengths}}}"

@@ -10,6 +10,7 @@ from ..findings.profiles import MakeUp
 from ..findings.profiles.columns import numbers_in
 from ..findings.rows import Explanation
 from ..result import Result
+from ..words import number
 from . import theme
 from .bars import bar_chart, bars, cluster_colours, names_down
 from .scatter_plot import cluster_plot, legend_traces, points_trace
@@ -98,7 +99,7 @@ def distance_bars(result: Result, found: Explanation) -> Figure:
     """The nearest centres, nearest first."""
     shown = np.argsort(found.distances, kind="stable")[:MOST_PARTS]
     colours, distances = cluster_colours(result.k), found.distances[shown]
-    trace = bars(distances, [colours[cluster] for cluster in shown], [theme.number(d) for d in distances])
+    trace = bars(distances, [colours[cluster] for cluster in shown], [number(d) for d in distances])
     return bar_chart(
         [trace], [result.names[cluster] for cluster in shown], theme.axis("Distance to the centre")
     )
@@ -107,10 +108,8 @@ def distance_bars(result: Result, found: Explanation) -> Figure:
 def part_bars(result: Result, found: Explanation) -> Figure:
     """The columns with the largest parts; the others are drawn as one."""
     order = np.argsort(-np.abs(found.parts).max(axis=0), kind="stable")
-    names, parts = (
-        [result.prepared.features[f] for f in order[:MOST_PARTS]],
-        found.parts[:, order[:MOST_PARTS]],
-    )
+    names = [result.prepared.features[f] for f in order[:MOST_PARTS]]
+    parts = found.parts[:, order[:MOST_PARTS]]
     if rest := len(order[MOST_PARTS:]):
         names.append(f"The other {rest:,}")
         parts = np.column_stack([parts, found.combine(found.parts[:, order[MOST_PARTS:]], axis=1)])

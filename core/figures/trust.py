@@ -77,7 +77,7 @@ def border_bars(borders: Borders) -> Figure:
 def repeatability_bars(result: Result, found: Repeatability) -> Figure:
     jaccards = found.jaccards.tolist()
     texts = [
-        f"{value:.2f} · {grade}".removeprefix("nan · ")
+        grade if np.isnan(value) else f"{value:.2f} · {grade}"
         for value, grade in zip(jaccards, found.grades, strict=True)
     ]
     across = theme.axis(

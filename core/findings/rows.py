@@ -7,7 +7,7 @@ import numpy as np
 
 from ..analysis.distances.contributions import column_parts
 from ..arrays import Floats, Ints, sample_rows
-from ..metrics import Space, kernel
+from ..metrics import Space, forms
 from ..result import Result
 from .centres import centres_of, distances_to
 
@@ -106,7 +106,7 @@ def explain(result: Result, row: int) -> Explanation:
     if space.metric.has_coordinates:
         parts = column_parts(space, np.tile(point, (len(compared), 1)), centres[list(compared)])
     sentence = _sentence(result, row, compared, distances)
-    combine = np.max if space.metric.form == kernel.LARGEST else np.sum
+    combine = np.max if space.metric.form == forms.LARGEST else np.sum
     return Explanation(cluster, distances, compared, parts, combine, _notes(result, row), sentence)
 
 
@@ -126,7 +126,7 @@ def _notes(result: Result, row: int) -> tuple[str, ...]:
 
 def _parts_meaning(space: Space) -> str:
     metric = space.metric
-    if metric.form == kernel.LARGEST:
+    if metric.form == forms.LARGEST:
         return "The longest bar is the distance."
     total = f"The bars of one colour add up to the {metric.cost_name}."
     if space.matrix is None:

@@ -36,10 +36,8 @@ def _stuck(seed: int) -> Slide:
 
 
 def _luck(start: str) -> Slide:
-    losses, best = (
-        np.array([_plain(seed, start).result.fit.loss for seed in range(_TRIES)]),
-        _BLOBS.result.fit.loss,
-    )
+    losses = np.array([_plain(seed, start).result.fit.loss for seed in range(_TRIES)])
+    best = _BLOBS.result.fit.loss
     good = losses <= best * _AS_GOOD
     return Slide(
         f"Each bar is one run from another start, and lower is better. **{good.sum()} of {_TRIES}** reach "

@@ -5,11 +5,10 @@ import numpy as np
 from ..analysis.geometry.definitions import LINKAGES
 from ..figures.geometry import definition_plot, linkage_plot
 from ..figures.teaching import spokes_plot
-from ..figures.theme import number
 from ..findings.spacing import linkage_tables, pair_survey
 from ..glossary import tip
 from ..tables.generators import Blueprint
-from ..words import listed
+from ..words import listed, number
 from .lesson import Lesson, Slide, Step
 from .scenes import Scene
 

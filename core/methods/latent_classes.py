@@ -121,11 +121,8 @@ class ClassModel:
         slopes = (np.log(shares) * self._is_level - noes) / self._ranges
         offsets = np.log(sizes[:, 0] / count) + noes.sum(axis=1) - slopes @ self._lows
         numbers = self._is_number
-        average, total, gaps = (
-            self._average[numbers],
-            self._variances[numbers],
-            (means - self._average)[:, numbers],
-        )
+        average, total = self._average[numbers], self._variances[numbers]
+        gaps = means[:, numbers] - average
         within = total * (1 + _LEAST_VARIANCE) - (sizes * gaps**2).sum(axis=0) / count
         slopes[:, numbers] = gaps / within
         offsets -= ((gaps / 2 + average) * gaps / within).sum(axis=1)

@@ -16,14 +16,13 @@ from ..prepare.options import Preparation
 from ..prepare.reshaping.planning import shaped
 from ..settings import Settings
 from ..tables.table import ReadOptions, Table
-from ..words import plural, sentences
+from ..words import plural, quoted, sentences
 from .grouping import distinct_hashes
 from .project import Project, is_cut
 from .sources import File
 
 Options = TypeVar("Options", Preparation, ReadOptions)
 
-_MOST_NAMED = 5
 _ROWS_COMPARED = 2_000
 
 
@@ -60,7 +59,7 @@ def carry_over(earlier: Project, new: Project) -> tuple[Project, str]:
         if said := _choices_in_words(kept):
             return kept, f"Kept from {earlier.table.name}: {said}."
         return kept, ""
-    kept, before, lost = _with_work(new, earlier), earlier.settings, _lost_columns(earlier, new)
+    kept, lost = _with_work(new, earlier), _lost_columns(earlier, new)
     if not earlier.has_work:
         return kept, ""
     added = [name for name in new.table.features if name not in earlier.table.frame]
@@ -72,8 +71,8 @@ def carry_over(earlier: Project, new: Project) -> tuple[Project, str]:
         f"Kept from {earlier.table.name}: {what}.",
         _names_kept(earlier, kept),
         _not_kept(earlier),
-        f"No longer in the file: {_listed(lost)}." if lost else None,
-        f"New, and not clustered on: {_listed(unused)}." if unused else None,
+        f"No longer in the file: {quoted(lost)}." if lost else None,
+        f"New, and not clustered on: {quoted(unused)}." if unused else None,
     )
 
 
@@ -211,7 +210,7 @@ def _names_kept(earlier: Project, kept: Project) -> str | None:
         before, now = ([name for name in each.result().given_names if name] for each in (earlier, kept))
         if gone := [name for name in before if name not in now]:
             still = f"{plural(len(now), 'name')} kept. " if now else ""
-            return f"{still}No cluster has the members of {_listed(gone)} any more."
+            return f"{still}No cluster has the members of {quoted(gone)} any more."
         return "The clusters still match, and keep their names." if now else None
     return None
 
@@ -225,7 +224,7 @@ def _not_kept(earlier: Project) -> str | None:
         left.append("Rows set aside")
     if isinstance(source, File) and portable(source.options) != source.options:
         left.append("What the matrix holds" if source.options.matrix else "Lines put back or left out")
-    return f"Not kept, as true of that table alone: {_listed(left)}." if left else None
+    return f"Not kept, as true of that table alone: {quoted(left)}." if left else None
 
 
 def _choices_in_words(project: Project) -> str:
@@ -236,8 +235,3 @@ def _choices_in_words(project: Project) -> str:
         "metric": settings.chosen_metric.title,
     }
     return ", ".join(said for name, said in words.items() if name in project.chosen)
-
-
-def _listed(names: list[str]) -> str:
-    shown = ", ".join(f"“{name}”" for name in names[:_MOST_NAMED])
-    return shown if len(names) <= _MOST_NAMED else f"{shown} and {len(names) - _MOST_NAMED:,} more"

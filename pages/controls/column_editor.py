@@ -23,6 +23,7 @@ from .widgets import action, choice, setting, worded
 
 _ROLE_OF = {label: role for role, label in ROLES.items()}
 _KINDS = {"number": "Number", "date": "Date", "level": "Category", "flag": "Yes or no", "rank": "Ordered"}
+_KIND_OF = {label: kind for kind, label in _KINDS.items()}
 
 
 def column_editor() -> None:
@@ -73,7 +74,7 @@ def column_editor() -> None:
         column_config={
             "Role": st.column_config.SelectboxColumn(options=list(_ROLE_OF), required=True),
             "Counts as": st.column_config.SelectboxColumn(
-                options=list(_KINDS.values()),
+                options=list(_KIND_OF),
                 help="A category's values are only the same or different. Ordered answers count by rank.",
             ),
             "Weight": st.column_config.NumberColumn(
@@ -170,7 +171,7 @@ def _natural_kinds(table: Table, column: str) -> list[str]:
     is_number = values.dtype.kind == "f"
     is_flag = column in (*known.flags, *known.ticks) or (is_number and values.dropna().isin([0, 1]).all())
     holds = {"number": is_number, "date": values.dtype.kind == "M", "flag": is_flag}
-    return [_KINDS[kind] for kind in holds if holds[kind]]
+    return [kind for kind in holds if holds[kind]]
 
 
 def _counted_as(kind: str, column: str) -> Preparation:
@@ -178,12 +179,12 @@ def _counted_as(kind: str, column: str) -> Preparation:
     table, before = state.project().shaped_table, state.settings().preparation
     categories = [name for name in before.categories if name != column]
     orders = {name: levels for name, levels in before.orders if name != column}
-    if kind == _KINDS["level"]:
+    if kind == "level":
         categories += [column] if _levels(column) else []
-    elif kind == _KINDS["rank"]:
+    elif kind == "rank":
         orders[column] = survey(table).scales.get(column) or tuple(_levels(column))
     elif kind not in _natural_kinds(table, column):
-        raise InputError(f"The values of “{column}” cannot count as “{kind}”.")
+        raise InputError(f"The values of “{column}” cannot count as “{_KINDS[kind]}”.")
     features = before.features_of(table)
     is_automatic = before.features is None and column in features
     return replace(
@@ -208,7 +209,9 @@ def _edited(now: Settings, column: str, edits: dict[str, Any]) -> Settings:
         now = replace(now.without_given_starts(), preparation=preparation.choosing(table, features))
         now = now.with_preparation(roles=chosen)
     if edits.get("Counts as"):
-        now = replace(now.without_given_starts(), preparation=_counted_as(edits["Counts as"], column))
+        now = replace(
+            now.without_given_starts(), preparation=_counted_as(_KIND_OF[edits["Counts as"]], column)
+        )
     if edits.keys() & {"Weight", "Logarithm"} and column not in now.preparation.features_of(table):
         raise InputError(f"“{column}” is not clustered on. Make it a feature first.")
     if edits.get("Weight"):

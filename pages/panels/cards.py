@@ -6,10 +6,10 @@ import streamlit as st
 
 from core.figures import theme
 from core.findings.profiles import profiles
-from core.findings.profiles.columns import percent, takings_column, total_shares
+from core.findings.profiles.columns import takings_column, total_shares
 from core.findings.profiles.traits import LONGEST_NAME
 from core.result import Result
-from core.words import plural
+from core.words import percent, plural
 
 from ..controls.sidebar import show_notes
 from ..controls.widgets import action, bound, choice, worded

@@ -37,11 +37,9 @@ def chart(
         if on_click and key and (click := st.session_state[key].get("click")):
             on_click(click["point"])
 
-    text = figure.to_json()
-    data = {"figure": text, "identity": zlib.crc32(text.encode()), "description": description}
     _mount("chart", _CHART)(
         key=key,
-        data=data | {"height": figure.height, "takesClicks": bool(on_click)},
+        data=_sent(figure, description, figure.height) | {"takesClicks": bool(on_click)},
         height=figure.height,
         on_click_change=clicked,
     )
@@ -49,9 +47,17 @@ def chart(
 
 def stage(figure: Figure, description: str, height: int, key: str = "stage") -> None:
     """A page's main picture, which grows when presenting."""
+    _mount("stage", _STAGE)(key=key, data=_sent(figure, description, height))
+
+
+def _sent(figure: Figure, description: str, height: int) -> dict[str, object]:
     text = figure.to_json()
-    data = {"figure": text, "identity": zlib.crc32(text.encode()), "description": description}
-    _mount("stage", _STAGE)(key=key, data=data | {"height": height})
+    return {
+        "figure": text,
+        "identity": zlib.crc32(text.encode()),
+        "description": description,
+        "height": height,
+    }
 
 
 def play(

@@ -8,10 +8,10 @@ from core.analysis.distances import fitted_metrics
 from core.analysis.distances.fitted_metrics import FittedMetric, Reading
 from core.figures.distances import MOST_COLUMNS, gaps_chart
 from core.figures.formulas import filled_formula
-from core.figures.theme import number
 from core.glossary import TERMS, tip
 from core.result import Dataset
 from core.tables.values.typed_row import read_row
+from core.words import number
 
 from ..controls.row_picker import row_picker
 from ..controls.sidebar import show_notes

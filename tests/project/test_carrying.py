@@ -46,7 +46,7 @@ def test_names_do_not_pass_to_other_rows_under_the_same_columns():
     others = customers().sample(frac=1, random_state=1)
     others = others.assign(CustomerID=range(500, 560), **(others[["age", "spend", "visits"]] + 0.005))
     kept, said = copy_of(named_project(), others)
-    assert kept.result().given_names == () and "“Young”, “Rich”, “Loyal”" in said
+    assert kept.result().given_names == () and "“Young”, “Rich” and “Loyal”" in said
 
 
 def test_a_lost_column_takes_only_its_own_settings_along():

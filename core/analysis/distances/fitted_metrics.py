@@ -178,17 +178,17 @@ def neighbours(
                 points = space.embed(block)
             lengths = space.distances(points[:1], points[1:])[0]
             lengths[undefined_rows(space.metric, block[1:])] = np.inf
-            places, nearest = nearest_of(lengths, row - start, count)
+            places, nearest = shortest(lengths, row - start, count)
             found[space.metric].append((places + start, nearest))
     merged = {}
     for metric, parts in found.items():
         rows, lengths = map(np.concatenate, zip(*parts, strict=True))
-        places, nearest = nearest_of(lengths, -1, count)
+        places, nearest = shortest(lengths, -1, count)
         merged[metric] = (rows[places], nearest)
     return merged
 
 
-def nearest_of(lengths: Floats, own: int, count: int) -> tuple[Ints, Floats]:
+def shortest(lengths: Floats, own: int, count: int) -> tuple[Ints, Floats]:
     """The places and values of the `count` least finite lengths, other than at `own`. Ties go by place."""
     limit = np.partition(lengths, count)[count] if count < len(lengths) else np.inf
     places = np.flatnonzero((lengths <= limit) & np.isfinite(lengths))

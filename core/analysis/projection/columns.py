@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...metrics import Space, globe
 from ...prepare.data_matrix import Prepared
-from .view import View, frame
+from .view import View, frame, jitter
 
 
 def map_view(prepared: Prepared, space: Space, drawn: Ints, notes: tuple[str, ...]) -> View:
@@ -52,7 +52,7 @@ def column_view(
         return xy
 
     def place_rows(chosen: Ints) -> Floats:
-        return place(X[chosen], np.sin(chosen * 12.9898) * 43758.5453 % 1)  # a fixed scatter of heights
+        return place(X[chosen], jitter(chosen)[:, 0])
 
     def to_points(xy: Floats) -> Floats:
         values = np.empty((len(xy), X.shape[1]))

@@ -52,15 +52,7 @@ def distance_view(space: Space, points: Floats, drawn: Ints, notes: tuple[str, .
         "Only distances are known, so this is a map drawn from them (classical MDS). It shows "
         f"{fitted.shares.sum():.0%} of their pattern{source}. The clusters come from the distances."
     )
-    ranges, ratio = frame(xy, 1.0)
-    titles = ("MDS direction 1", "MDS direction 2")
+    titles, notes = ("MDS direction 1", "MDS direction 2"), (*notes, note)
     return View(
-        drawn,
-        xy,
-        titles,
-        ranges,
-        ratio,
-        (*notes, note),
-        lambda rows: fitted.place(points[rows]),
-        fitted.place,
+        drawn, xy, titles, *frame(xy, 1.0), notes, lambda rows: fitted.place(points[rows]), fitted.place
     )

@@ -6,7 +6,7 @@ from ...arrays import Floats, Ints, sample_rows
 from ...compute import Progress
 from ...metrics import Space
 from .tsne import tsne
-from .view import View, frame
+from .view import View, frame, jitter
 
 MOST_MAPPED = 2_000
 _NEAREST_FOR_A_CENTRE = 9
@@ -26,8 +26,9 @@ def neighbour_view(
         is_new = mapped[places] != rows
         if is_new.any():
             places[is_new] = space.nearest(points[rows[is_new]], sample).labels
-        jitter = np.sin(rows[:, None] * [12.9898, 78.233]) * 43758.5453 % 2 - 1
-        return mapped_xy[places] + jitter * is_new[:, None] * _JITTER * np.ptp(mapped_xy)
+        xy = mapped_xy[places]
+        xy[is_new] += (2 * jitter(rows[is_new]) - 1) * _JITTER * np.ptp(mapped_xy)
+        return xy
 
     def place_centres(centres: Floats) -> Floats:
         """Among its nearest rows, where most of them are."""

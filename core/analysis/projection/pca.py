@@ -63,13 +63,11 @@ def pca_view(prepared: Prepared, space: Space, points: Floats, drawn: Ints, note
         f"The {len(prepared.recipe.columns):,} columns are flattened to two directions (PCA), which show "
         f"{shares.sum():.0%} of the variation{source}. Rows can be farther apart than they look."
     )
-    ranges, ratio = frame(xy, 1.0)
     return View(
         drawn,
         xy,
         (title(0, 4, 56), title(1, 3, 34)),
-        ranges,
-        ratio,
+        *frame(xy, 1.0),
         (*notes, note),
         place_rows,
         lambda centres: (space.restore(centres) - mean) @ directions,
@@ -88,9 +86,7 @@ def direction_name(loadings: Floats, features: list[str], most: int, letters: in
     order = order[np.cumsum([len(name) for name in names]) <= letters]
     rising = [name for name, place in zip(names, order, strict=False) if loadings[place] >= 0]
     falling = [name for name, place in zip(names, order, strict=False) if loadings[place] < 0]
-    if (
-        most > 2
-        and np.square(loadings[np.isin(features, [features[place] for place in order])]).sum() < _WELL_NAMED
-    ):
+    is_named = np.isin(features, [features[place] for place in order])
+    if most > 2 and np.square(loadings[is_named]).sum() < _WELL_NAMED:
         rising.append("others")
     return f"← more {listed(falling)} · more {listed(rising)} →" if falling else f"more {listed(rising)} →"

@@ -73,3 +73,8 @@ def frame(xy: Floats, ratio: float | None) -> tuple[Floats, float | None]:
         half = np.array([width, width / ratio / _PICTURE_SHAPE])
     middle = low / 2 + high / 2
     return np.column_stack([middle - half, middle + half]), ratio
+
+
+def jitter(rows: Ints) -> Floats:
+    """Two numbers from 0 to 1 for each row. They look random, but a row always gets the same ones."""
+    return np.sin(rows[:, None] * [12.9898, 78.233]) * 43758.5453 % 1

@@ -84,10 +84,8 @@ def equivalence_working(prepared: Prepared, fit: LevelCut) -> list[WorkedTable]:
     sentence = f"Composing {_power(power)} with itself changes nothing, so it is the closure."
     tables.append(worked("The closure", sentence, relation.closure(), names, names))
     same = np.equal.outer(fit.labels, fit.labels)
-    title, sentence = (
-        f"The cut at λ = {fit.level:.12g}",
-        "1 where the closure is at least λ, and 0 elsewhere.",
-    )
+    title = f"The cut at λ = {fit.level:.12g}"
+    sentence = "1 where the closure is at least λ, and 0 elsewhere."
     tables.append(worked(title, sentence, same.astype(np.int64), names, names, np.argwhere(same)))
     return [*tables, _clusters(fit.labels, names, "Rows with a 1 between them share a cluster.")]
 

@@ -5,6 +5,7 @@ import numpy as np
 from ...analysis.projection import Axes
 from ...methods.density.fit import DensityResult
 from ...result import Result
+from ...words import number
 from .. import theme
 from ..scatter_plot import points_trace, positions, row_trace, view_layout
 from .animation import Animation
@@ -43,7 +44,7 @@ def _animate(result: Result[DensityResult], axes: Axes) -> Animation:
     captions = [
         f"Start: a spot is crowded if {fit.neighbours} rows lie within a radius of it. The radius now grows.",
         *(
-            f"Radius {theme.number(radius)}: {(joins_at <= radius).mean():.0%} of the rows have "
+            f"Radius {number(radius)}: {(joins_at <= radius).mean():.0%} of the rows have "
             "linked up with crowded neighbours, in the colour of the cluster that they will form."
             for radius in radii
         ),
@@ -75,7 +76,5 @@ def _ending(result: Result[DensityResult]) -> str:
     noise = int((result.labels < 0).sum())
     left = f"{noise:,} grey row{'s are' if noise > 1 else ' is'} noise." if noise else "No row is noise."
     if result.fit.radius:
-        return (
-            f"At radius {theme.number(result.fit.radius)}, rows on the rim join their nearest crowd. {left}"
-        )
+        return f"At radius {number(result.fit.radius)}, rows on the rim join their nearest crowd. {left}"
     return f"The regions that stay apart longest are the clusters, so this is the result. {left}"

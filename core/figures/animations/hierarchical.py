@@ -11,6 +11,7 @@ from ...arrays import Floats, Ints
 from ...methods.trees.fuzzy_equivalence import LevelCut
 from ...methods.trees.tree import Tree, TreeCut
 from ...result import Result
+from ...words import number
 from .. import theme
 from ..dendrogram import Dendrogram
 from ..names import name_traces
@@ -127,7 +128,7 @@ def _captions(result: Result[TreeCut], counts: list[int]) -> list[str]:
         at = (
             f"λ = {fit.relation.levels[step]:.4g}"
             if isinstance(fit, LevelCut)
-            else f"height {theme.number(tree.heights[step])}"
+            else f"height {number(tree.heights[step])}"
         )
         if before - count > 1:
             captions.append(f"{before - count:,} more merges, as far as {at}. Groups left: {count:,}.")

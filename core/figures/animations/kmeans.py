@@ -161,11 +161,9 @@ class RunLines:
     def __init__(self, result: Result[KMeansResult], lines: Lines, moments: list[Moment]) -> None:
         self._plot, self._moments = LinePlot(result, lines), moments
         self._unassigned = np.full(len(result.dataset.drawn), -1)
-        self.styles, self.narrow_layout, self.notes = (
-            self._plot.styles,
-            self._plot.narrow_layout,
-            [self._plot.note],
-        )
+        self.styles = self._plot.styles
+        self.narrow_layout = self._plot.narrow_layout
+        self.notes = [self._plot.note]
 
     def layout(self) -> Spec:
         return self._plot.layout(
@@ -225,7 +223,7 @@ def _notes(result: Result[KMeansResult], moments: list[Moment], has_rings: bool)
         notes.append(f"Its start was found by a search on a random {fit.scouted_on:,} rows.")
     if len(moments) < 2 * len(fit.history):
         notes.append(f"A long run: {len(moments) // 2} of its {len(fit.history)} rounds are shown.")
-    if any(moment.grouping and moment.grouping.estimated for moment in moments):
+    if any(moment.estimated for moment in moments):
         notes.append("Figures marked ≈ come from a sample; the last step uses every row.")
     if (
         has_rings

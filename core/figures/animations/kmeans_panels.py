@@ -6,7 +6,7 @@ import numpy as np
 
 from ...analysis.replay import Grouping, Moment
 from ...arrays import Floats
-from ...words import numbers
+from ...words import number, numbers
 from .. import theme
 from ..theme import Spec
 from .two_panels import panel_title
@@ -90,12 +90,12 @@ def bar_values(grouping: Grouping | None, k: int) -> list[Spec]:
 def _short(value: float) -> str:
     """To fit above a bar."""
     if not value >= 1e4:
-        return f"{value:,.0f}" if value >= 100 else theme.number(value)
+        return f"{value:,.0f}" if value >= 100 else number(value)
     rounded = float(f"{value:.3g}")
     size, letters = next(
         unit for unit in ((1e9, "bn"), (1e6, "M"), (1e3, "k"), (1, "")) if rounded >= unit[0]
     )
-    return f"{rounded / size:g}{letters}" if rounded < 1e12 else theme.number(rounded)
+    return f"{rounded / size:g}{letters}" if rounded < 1e12 else number(rounded)
 
 
 LOSS_STYLE = {
@@ -125,7 +125,7 @@ def loss_values(moments: list[Moment], now: int) -> Spec:
 def _loss_floor(moments: list[Moment]) -> float:
     """The curve is the logarithm of the loss above this, so that late, small gains show."""
     losses = [moment.loss for moment in moments if moment.loss is not None]
-    is_rough = any(moment.grouping and moment.grouping.estimated for moment in moments)
+    is_rough = any(moment.estimated for moment in moments)
     least, most = min(losses), max(losses)
     return least - max((most - least) / (20 if is_rough else 500), least * 1e-9, 1e-300)
 
@@ -142,17 +142,17 @@ def _loss_axis(moments: list[Moment]) -> Spec:
 
 def titles(moment: Moment, in_km: bool) -> list[Spec]:
     """The panels' names, then their explanations, for which a phone has no room."""
-    mark = "≈" if moment.grouping and moment.grouping.estimated else ""
+    mark = "≈" if moment.estimated else ""
     loss = ""
     if moment.loss is not None:
-        loss = f" {mark}{theme.number(moment.loss) if moment.loss < 1e9 else _short(moment.loss)}"
+        loss = f" {mark}{number(moment.loss) if moment.loss < 1e9 else _short(moment.loss)}"
 
     names = [
-        panel_title(f"<b>{name}{loss if number == _LOSS_PANEL else ''}</b>", number)
-        for number, (name, _) in _TITLES.items()
+        panel_title(f"<b>{name}{loss if axis == _LOSS_PANEL else ''}</b>", axis)
+        for axis, (name, _) in _TITLES.items()
     ]
-    asides = {number: aside for number, (_, aside) in _TITLES.items()} | (_IN_KM if in_km else {})
-    return names + [panel_title(aside, number, "right") for number, aside in asides.items()]
+    asides = {axis: aside for axis, (_, aside) in _TITLES.items()} | (_IN_KM if in_km else {})
+    return names + [panel_title(aside, axis, "right") for axis, aside in asides.items()]
 
 
 def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
@@ -178,23 +178,21 @@ def panel_layout(moments: list[Moment], plot: Spec) -> Spec:
         "yaxis5": _loss_axis(moments),
     }
     layout["xaxis5"]["dtick"] = -(-len(moments) // 8)
-    for number, (across, up) in _WIDE.items():
+    for axis, (across, up) in _WIDE.items():
         # Automatic margins draw the whole figure twice. Only large close values have ticks that need them.
         low, high = plot["yaxis"]["range"]
-        roomy: Spec = {"automargin": not number and abs(high) > 100 * (high - low)}
+        roomy: Spec = {"automargin": not axis and abs(high) > 100 * (high - low)}
         # Otherwise Plotly measures each tick's label, to see whether it should be hidden or turned.
-        roomy |= {"ticklabeloverflow": "allow"} | ({"tickangle": 0} if number else {})
-        layout[f"xaxis{number}"] = (
-            layout[f"xaxis{number}"] | roomy | {"domain": across, "anchor": f"y{number}"}
-        )
-        layout[f"yaxis{number}"] = layout[f"yaxis{number}"] | roomy | {"domain": up, "anchor": f"x{number}"}
+        roomy |= {"ticklabeloverflow": "allow"} | ({"tickangle": 0} if axis else {})
+        layout[f"xaxis{axis}"] = layout[f"xaxis{axis}"] | roomy | {"domain": across, "anchor": f"y{axis}"}
+        layout[f"yaxis{axis}"] = layout[f"yaxis{axis}"] | roomy | {"domain": up, "anchor": f"x{axis}"}
     if plot["xaxis"].get("tickangle"):  # room for slanted names
         layout["yaxis"]["domain"] = [0.1, 1]
     return layout | {"barmode": "stack", "bargap": 0.15, "margin": {"l": 64, "r": 10, "t": 14, "b": 52}}
 
 
 NARROW_LAYOUT: Spec = {
-    f"{side}axis{number}.domain": domain
-    for number, domains in _NARROW.items()
+    f"{side}axis{axis}.domain": domain
+    for axis, domains in _NARROW.items()
     for side, domain in zip("xy", domains, strict=True)
 } | {f"annotations.{len(_TITLES) + place}.visible": False for place in range(len(_TITLES))}

@@ -6,6 +6,7 @@ from ...analysis.projection import Axes
 from ...compute import Progress, silent
 from ...methods.kmedoids.fit import MedoidsResult
 from ...result import Result
+from ...words import number
 from .. import theme
 from ..scatter_plot import centre_trace, points_trace, positions, row_trace, view_layout
 from .animation import Animation
@@ -24,7 +25,7 @@ def _animate(result: Result[MedoidsResult], axes: Axes, progress: Progress) -> A
     fit, data, view = result.fit, result.dataset, result.dataset.view(axes)
     history, points = fit.history, data.points[view.drawn]
     steps = [*steps_to_show(len(history)), len(history) - 1]
-    spoked = view.xy[: len(view.xy) * (len(view.xy) <= _MOST_SPOKES)]
+    spoked = view.xy if len(view.xy) <= _MOST_SPOKES else view.xy[:0]
     frames, captions = [], []
     for now, step in enumerate(steps):
         progress(now / len(steps), "Preparing the animation")
@@ -79,5 +80,5 @@ def _caption(result: Result[MedoidsResult], step: int) -> str:
     old, new = result.prepared.row_names([before.medoids[cluster], after.medoids[cluster]])
     return (
         f"Swap {step}: {new[:40]} replaces {old[:40]} as medoid {cluster + 1}, "
-        f"which saves {theme.number(before.loss - after.loss)} in total distance."
+        f"which saves {number(before.loss - after.loss)} in total distance."
     )

@@ -1,5 +1,8 @@
 """Fuzzy c-means and mixtures at work: blended colours beside the hard clusters that they round to."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PIL import Image
 
@@ -10,6 +13,7 @@ from ...compute import Progress, silent
 from ...methods.fuzzy_cmeans.iteration import memberships_at
 from ...methods.mixture.fit import SHAPES
 from ...result import Result
+from ...words import number
 from .. import theme
 from ..scatter_plot import centre_trace, line_positions, line_styles, positions, row_trace, view_layout
 from ..theme import Figure, Spec
@@ -17,6 +21,8 @@ from .animation import Animation
 from .two_panels import RIGHT, animate, panel_title, skipped_note, steps_to_show
 
 _BLENDS = 256  # so that a point's colour is one byte
+_TASK = "Preparing the animation"
+AtStep = Callable[[int], Floats]
 
 
 class _SoftPicture:
@@ -42,7 +48,7 @@ class _SoftPicture:
             [soft, {"marker": hard}, *line_positions(paths), positions(centres), positions(centres)]
         )
 
-    def animation(self, lines: list[Spec], captions: list[str], notes: list[str]) -> Animation:
+    def animation(self, lines: list[Spec], captions: list[str], *notes: str) -> Animation:
         result, view = self._result, self._view
         blends = Image.fromarray(np.round(self._blends).astype(np.uint8))
         indexed = blends.quantize(_BLENDS, Image.Quantize.MAXCOVERAGE)
@@ -73,37 +79,36 @@ class _SoftPicture:
             captions,
             f"{result.settings.chosen_method.label} at work: the rows in blended colours, "
             f"and in {result.k} hard clusters.",
-            [*view.notes, *notes, *result.fit.notes],
+            [
+                *view.notes,
+                *notes,
+                *skipped_note(len(self._frames), len(result.fit.history)),
+                *result.fit.notes,
+            ],
         )
 
 
 def cmeans_animation(result: Result, axes: Axes = None, progress: Progress = silent) -> Animation:
     def build() -> Animation:
         fit, data, view = result.fit, result.dataset, result.dataset.view(axes)
-        picture, steps, points = (
-            _SoftPicture(result, view),
-            steps_to_show(len(fit.history)),
-            data.points[view.drawn],
+        points = data.points[view.drawn]
+        picture = _with_trails(
+            result,
+            view,
+            lambda step: fit.history[step].points,
+            lambda step: memberships_at(data.space, points, fit.history[step].points, fit.m),
+            progress,
         )
-        paths = np.stack([view.place_centres(fit.history[step].points) for step in steps], axis=1)
-        for now, step in enumerate(steps):
-            progress(now / len(steps), "Preparing the animation")
-            trails = paths[:, np.minimum(np.arange(len(steps)), now)]
-            memberships = memberships_at(data.space, points, fit.history[step].points, fit.m)
-            picture.add(memberships, paths[:, now], trails, step == steps[-1])
         start = "where k-means left them" if fit.from_kmeans else "on spread-out points"
-        captions = [
-            f"Round {step}: each centre moves to a weighted average of all points, which are shared again."
-            for step in steps
-        ]
-        captions[0] = f"Start: the centres stand {start}. Each point is shared, mostly with the nearest."
-        captions[-1] = _ending(fit.settled, "centres")
-        captions = [
-            f"{said} Loss: {theme.number(fit.history[step].loss)}."
-            for said, step in zip(captions, steps, strict=True)
-        ]
-        lines = line_styles(result.k, "Trail", width=3.5)
-        return picture.animation(lines, captions, skipped_note(len(steps), len(fit.history)))
+        captions = _captions(
+            result,
+            f"the centres stand {start}. Each point is shared, mostly with the nearest.",
+            "each centre moves to a weighted average of all points, which are shared again.",
+            "centres",
+        )
+        losses = (number(fit.history[step].loss) for step in _steps(result))
+        captions = [f"{said} Loss: {loss}." for said, loss in zip(captions, losses, strict=True)]
+        return picture.animation(line_styles(result.k, "Trail", width=3.5), captions)
 
     return result.remember(("animation", axes, result.names), build)
 
@@ -111,55 +116,63 @@ def cmeans_animation(result: Result, axes: Axes = None, progress: Progress = sil
 def mixture_animation(result: Result, axes: Axes = None, progress: Progress = silent) -> Animation:
     def build() -> Animation:
         fit, data, view = result.fit, result.dataset, result.dataset.view(axes)
-        picture, steps, X = (
-            _SoftPicture(result, view),
-            steps_to_show(len(fit.history)),
-            data.prepared.X[view.drawn],
-        )
+        picture, steps, X = _SoftPicture(result, view), _steps(result), data.prepared.X[view.drawn]
         for now, step in enumerate(steps):
-            progress(now / len(steps), "Preparing the animation")
-            memberships = fit.memberships_at(step, X)
-            outlines = (
-                np.full((result.k, 1, 2), np.nan)
-                if view.is_strip
-                else weighted_ellipses(view.xy, memberships)
-            )
+            progress(now / len(steps), _TASK)
+            memberships, outlines = fit.memberships_at(step, X), np.full((result.k, 1, 2), np.nan)
+            if not view.is_strip:
+                outlines = weighted_ellipses(view.xy, memberships)
             centres = view.place_centres(data.space.embed(fit.history[step].means))
             picture.add(memberships, centres, outlines, step == steps[-1])
-        captions = [
-            f"Round {step}: each bell moves and stretches to fit its share of the points." for step in steps
-        ]
-        captions[0] = "Start: a bell shape is laid over each cluster of a quick k-means."
-        captions[-1] = _ending(fit.settled, "bells")
-        notes = [f"Cluster shape: {SHAPES[fit.shape].lower()}.", *skipped_note(len(steps), len(fit.history))]
-        return picture.animation(line_styles(result.k, "Ellipse", width=2), captions, notes)
+        captions = _captions(
+            result,
+            "a bell shape is laid over each cluster of a quick k-means.",
+            "each bell moves and stretches to fit its share of the points.",
+            "bells",
+        )
+        shape = f"Cluster shape: {SHAPES[fit.shape].lower()}."
+        return picture.animation(line_styles(result.k, "Ellipse", width=2), captions, shape)
 
     return result.remember(("animation", axes, result.names), build)
 
 
 def classes_animation(result: Result, axes: Axes = None, progress: Progress = silent) -> Animation:
     def build() -> Animation:
-        fit, data, view = result.fit, result.dataset, result.dataset.view(axes)
-        picture, steps, X = (
-            _SoftPicture(result, view),
-            steps_to_show(len(fit.history)),
-            data.prepared.X[view.drawn],
+        fit, view = result.fit, result.dataset.view(axes)
+        memberships = partial(fit.memberships_at, X=result.prepared.X[view.drawn])
+        picture = _with_trails(result, view, lambda step: fit.history[step].means, memberships, progress)
+        captions = _captions(
+            result,
+            "each class takes the answers of one cluster of a quick k-means.",
+            "each class counts its members' answers, and rows go where theirs are likeliest.",
+            "classes",
         )
-        paths = np.stack([view.place_centres(fit.history[step].means) for step in steps], axis=1)
-        for now, step in enumerate(steps):
-            progress(now / len(steps), "Preparing the animation")
-            trails = paths[:, np.minimum(np.arange(len(steps)), now)]
-            picture.add(fit.memberships_at(step, X), paths[:, now], trails, step == steps[-1])
-        captions = [
-            f"Round {step}: each class counts its members' answers, and rows go where theirs are likeliest."
-            for step in steps
-        ]
-        captions[0] = "Start: each class takes the answers of one cluster of a quick k-means."
-        captions[-1] = _ending(fit.settled, "classes")
-        lines = line_styles(result.k, "Trail", width=3.5)
-        return picture.animation(lines, captions, skipped_note(len(steps), len(fit.history)))
+        return picture.animation(line_styles(result.k, "Trail", width=3.5), captions)
 
     return result.remember(("animation", axes, result.names), build)
+
+
+def _steps(result: Result) -> list[int]:
+    return steps_to_show(len(result.fit.history))
+
+
+def _with_trails(
+    result: Result, view: View, centres: AtStep, memberships: AtStep, progress: Progress
+) -> _SoftPicture:
+    picture, steps = _SoftPicture(result, view), _steps(result)
+    paths = np.stack([view.place_centres(centres(step)) for step in steps], axis=1)
+    for now, step in enumerate(steps):
+        progress(now / len(steps), _TASK)
+        trails = paths[:, np.minimum(np.arange(len(steps)), now)]
+        picture.add(memberships(step), paths[:, now], trails, step == steps[-1])
+    return picture
+
+
+def _captions(result: Result, start: str, each_round: str, moving: str) -> list[str]:
+    captions = [f"Round {step}: {each_round}" if step else f"Start: {start}" for step in _steps(result)]
+    if result.fit.settled:
+        return [*captions[:-1], f"The {moving} have stopped moving, so this is the result."]
+    return [*captions[:-1], f"Stopped at the limit of rounds, with the {moving} still moving a little."]
 
 
 def membership_bars(result: Result, rows: Ints) -> Figure:
@@ -194,9 +207,3 @@ def membership_bars(result: Result, rows: Ints) -> Figure:
         ),
     }
     return theme.figure(bars, layout)
-
-
-def _ending(settled: bool, what: str) -> str:
-    if settled:
-        return f"The {what} have stopped moving, so this is the result."
-    return f"Stopped at the limit of rounds, with the {what} still moving a little."

@@ -9,6 +9,7 @@ from ...arrays import Floats, Ints
 from ...compute import Progress, silent
 from ...methods.ordered import OrderedResult
 from ...result import Result
+from ...words import number
 from .. import theme
 from ..scatter_plot import line_positions, line_styles, positions
 from ..theme import Spec
@@ -120,7 +121,7 @@ def _cut(column: Floats, edges: Ints, drawn: Ints, k: int) -> list[Spec]:
 
 
 def _caption(losses: Floats, runs: int, k: int) -> str:
-    loss = theme.number(losses[runs - 1])
+    loss = number(losses[runs - 1])
     ending = " No other cuts do better, so this is the result." if runs == k else ""
     if runs == 1:
         return f"One run: the loss, {loss}, is all the spread around the average."

@@ -12,6 +12,7 @@ from ...compute import Progress, part_of, silent
 from ...findings.race import Race
 from ...methods.kmeans.fit import KMeansResult
 from ...result import Result
+from ...words import number, plural
 from .. import theme
 from ..names import name_traces
 from ..scatter_plot import points_trace, positions, view_layout
@@ -92,8 +93,8 @@ def _side_by_side(race: Race, axes: Axes, moments: list[list[Moment]]) -> Animat
         layout = {
             "images": [*images, *(image | {"xref": "x2", "yref": "y2"} for image in other_images)],
             "annotations": [
-                panel_title(_heading(race, side, moments[side], now), number)
-                for side, number in enumerate(("", "2"))
+                panel_title(_heading(race, side, moments[side], now), axis)
+                for side, axis in enumerate(("", "2"))
             ],
         }
         frames.append({"data": [*marked, *traces, *other_traces], "layout": layout})
@@ -137,8 +138,8 @@ def _heading(race: Race, side: int, moments: list[Moment], now: int) -> str:
     moment, title = moments[min(now, len(moments) - 1)], f"<b>{'AB'[side]} · {race.titles[side]}</b>"
     if not race.same_loss or moment.loss is None:
         return title
-    mark = "≈" if moment.grouping and moment.grouping.estimated else ""
-    return f"{title}  loss {mark}{theme.number(moment.loss)}"
+    mark = "≈" if moment.estimated else ""
+    return f"{title}  loss {mark}{number(moment.loss)}"
 
 
 def _doing(moments: list[Moment], now: int) -> str:
@@ -151,4 +152,4 @@ def _doing(moments: list[Moment], now: int) -> str:
         )
     if moment.step == 0:
         return "every point joins its nearest centre"
-    return f"{moment.changed:,} point{' changes' if moment.changed == 1 else 's change'} cluster"
+    return f"{plural(moment.changed, 'point changes', 'points change')} cluster"

@@ -1,6 +1,7 @@
 """Any result's method at work, for files that stand alone."""
 
 from collections.abc import Callable
+from typing import Any
 
 from ...analysis.projection import Axes
 from ...compute import Progress, silent
@@ -17,13 +18,13 @@ from .memberships import classes_animation, cmeans_animation, mixture_animation
 from .ordered import series_animation
 from .spanning_tree import spanning_animation
 
-_ANIMATIONS: dict[str, Callable[[Result, Axes, Progress], Animation]] = {
-    "kmeans": lambda result, axes, progress: kmeans_animation(result, axes, progress),
-    "fuzzy_cmeans": lambda result, axes, progress: cmeans_animation(result, axes, progress),
-    "mixture": lambda result, axes, progress: mixture_animation(result, axes, progress),
-    "latent_classes": lambda result, axes, progress: classes_animation(result, axes, progress),
+_ANIMATIONS: dict[str, Callable[[Result[Any], Axes, Progress], Animation]] = {
+    "kmeans": kmeans_animation,
+    "fuzzy_cmeans": cmeans_animation,
+    "mixture": mixture_animation,
+    "latent_classes": classes_animation,
     "graph": lambda result, axes, progress: graph_animation(result, axes),
-    "kmedoids": lambda result, axes, progress: medoids_animation(result, axes, progress),
+    "kmedoids": medoids_animation,
     "density": lambda result, axes, progress: density_animation(result, axes),
     "hierarchical": lambda result, axes, progress: merging_animation(result, axes),
     "fuzzy_equivalence": lambda result, axes, progress: merging_animation(result, axes),
@@ -37,8 +38,6 @@ _ANIMATIONS: dict[str, Callable[[Result, Axes, Progress], Animation]] = {
 def run_animation(result: Result, progress: Progress = silent, axes: Axes = None) -> Animation | None:
     """None for a method that is not listed here, and for saved clusters, which have no run to show."""
     animate = _ANIMATIONS.get(result.settings.method)
-    return (
-        summed_up(animate(result.fitted, axes, progress), result)
-        if animate and not isinstance(result.fit, SavedFit)
-        else None
-    )
+    if animate is None or isinstance(result.fit, SavedFit):
+        return None
+    return summed_up(animate(result.fitted, axes, progress), result)

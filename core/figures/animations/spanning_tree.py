@@ -10,6 +10,7 @@ from ...arrays import Ints
 from ...methods.trees.spanning_tree import SpanningTree
 from ...methods.trees.tree import TreeCut
 from ...result import Result
+from ...words import number
 from .. import theme
 from ..names import name_traces
 from ..scatter_plot import path_positions, points_trace, row_trace, view_layout
@@ -116,7 +117,7 @@ def _captions(result: Result[TreeCut[SpanningTree]], growth: list[int], cuts: li
 
     def told(edge: int) -> str:
         first, second = (name[:40] for name in result.prepared.row_names(tree.edges[edge]))
-        return f"{first} to {second}, of length {theme.number(tree.lengths[edge])}"
+        return f"{first} to {second}, of length {number(tree.lengths[edge])}"
 
     thing = result.settings.thing
     captions = [f"The tree starts from one {thing}: {result.prepared.row_names([0])[0][:40]}."]
@@ -124,7 +125,7 @@ def _captions(result: Result[TreeCut[SpanningTree]], growth: list[int], cuts: li
         step = f"The nearest one outside the tree joins it, again and again: {grown:,} of {total:,} edges."
         if grown - before == 1:
             step = f"The nearest one outside the tree joins it: {told(int(np.argmax(tree.turns == before)))}."
-        whole = f" The tree is complete, with a total length of {theme.number(tree.lengths.sum())}."
+        whole = f" The tree is complete, with a total length of {number(tree.lengths.sum())}."
         captions.append(step + whole if grown == total else step)
     for before, cut in pairwise(cuts):
         step = (

@@ -13,7 +13,7 @@ from ...metrics import globe
 from ...prepare.answers import yes_or_no
 from ...prepare.recipe import Feature, coded
 from ...result import Result
-from ...words import numbers
+from ...words import numbers, percent
 from .categories import cramers_v, pooled
 from .standing import clustered_standing, standing_of
 
@@ -184,13 +184,6 @@ def _category(result: Result, column: str, is_clustered: bool) -> ColumnSummary:
     effect = cramers_v(counts) ** 2 - (max(result.k, len(levels)) - 1) / max(every[-1].sum(), 1)
     figures = shares.max(axis=1), texts, counts.sum(axis=1), np.full(result.k, np.nan), max(effect, 0.0)
     return ColumnSummary(column, is_clustered, Statistic.COMMONEST, *figures, tuple(levels), shares)
-
-
-def percent(share: float) -> str:
-    """Nearly none and nearly all do not read as none and all."""
-    if np.isnan(share):
-        return "–"
-    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
 
 
 def _is_skewed(values: Floats) -> bool:

@@ -10,7 +10,8 @@ from ...arrays import Bools, Floats, Ints, sample_rows
 from ...compute import Progress, silent
 from ...prepare.recipe import Feature
 from ...result import Result
-from .columns import are_years, percent
+from ...words import percent
+from .columns import are_years
 from .standing import clustered_standing
 
 MOST_RULES = 60

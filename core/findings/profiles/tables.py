@@ -5,8 +5,8 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...result import Result
-from ...words import listed
-from .columns import ColumnSummary, Statistic, percent, total_shares
+from ...words import listed, percent
+from .columns import ColumnSummary, Statistic, total_shares
 from .profile import profiles
 from .rules import rules
 

@@ -10,9 +10,9 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...prepare.recipe import Feature
 from ...result import Result
-from ...words import number, shortened
+from ...words import number, percent, shortened
 from ..rows import typical_rows
-from .columns import ColumnSummary, Statistic, describing_columns, percent, summarise
+from .columns import ColumnSummary, Statistic, describing_columns, summarise
 from .standing import clustered_standing
 
 LONGEST_NAME = 40

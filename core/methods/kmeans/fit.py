@@ -82,10 +82,8 @@ def fit_kmeans(
             raise InputError(
                 f"There is no start {start!r}. Give k centres, or choose from: {', '.join(STARTS)}."
             )
-        rng, effort = (
-            np.random.default_rng(as_count(seed, "seed", 0)),
-            effort or default_effort(space, points, k),
-        )
+        rng = np.random.default_rng(as_count(seed, "seed", 0))
+        effort = effort or default_effort(space, points, k)
         found = best_run(rule, k, start, effort, rng, max_iter, progress)
         run = found.run
         order = order_by_size(run.labels, k)

@@ -41,7 +41,7 @@ class MedianAndMode(_Weighted):
     def __init__(self, space: Space, points: Floats) -> None:
         super().__init__(space, points)
         (values, weights), is_category = np.hsplit(points, 2), self._coding.is_category
-        self._numbers, self._categories = np.flatnonzero(~is_category), np.flatnonzero(is_category)
+        self._numbers = np.flatnonzero(~is_category)
         self._pulls = np.rint(_WHOLE_PULL / self._shares).astype(np.int64)
         numbers = np.where(weights[:, self._numbers] > 0, values[:, self._numbers], np.inf)
         self._medians = RunningMedians(np.ascontiguousarray(numbers), self._pulls)

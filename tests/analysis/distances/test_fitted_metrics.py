@@ -129,7 +129,7 @@ def test_a_very_wide_table_leaves_out_what_is_slow_to_fit():
 
 
 def test_a_duplicate_is_a_neighbour_but_the_row_itself_is_not():
-    assert fitted_metrics.nearest_of(np.array([0, 3, 0, np.inf, 0.0]), 2, 4)[0].tolist() == [0, 4, 1]
+    assert fitted_metrics.shortest(np.array([0, 3, 0, np.inf, 0.0]), 2, 4)[0].tolist() == [0, 4, 1]
 
 
 @pytest.mark.parametrize("name", [name for name in oracles.ALL_METRICS if name != "correlation"])
