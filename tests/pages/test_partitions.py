@@ -100,6 +100,7 @@ def test_a_series_is_cut_along_the_chosen_column_which_is_not_itself_measured():
     level = 5.0 * np.digitize(depth, [9, 21]) + rng.normal(0, 0.1, 60)
     app = go_to(upload(open_app(), csv(np.column_stack([depth, level]), ["depth", "level"])), "ordered")
     app.sidebar.selectbox(key="order_by").set_value("depth").run()
+    app.sidebar.number_input(key="k").set_value(3).run()
     result = current_result(app)
     assert result.prepared.features == ["level"]
     assert (result.labels == np.digitize(depth, [9, 21])).all()

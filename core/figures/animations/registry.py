@@ -18,7 +18,7 @@ from .memberships import classes_animation, cmeans_animation, mixture_animation
 from .ordered import series_animation
 from .spanning_tree import spanning_animation
 
-_ANIMATIONS: dict[str, Callable[[Result[Any], Axes, Progress], Animation]] = {
+_ANIMATIONS: dict[str, Callable[[Any, Axes, Progress], Animation]] = {
     "kmeans": kmeans_animation,
     "fuzzy_cmeans": cmeans_animation,
     "mixture": mixture_animation,
