@@ -29,7 +29,7 @@ examples:
   flockview run customers.csv --k 4 --columns Age Income --metric manhattan
   flockview run orders.csv --per "Customer ID" --out customers.csv
   flockview assign model.json next-month.csv --out labelled.csv"""
-_TABLE_HELP = "a CSV, text, Excel, ods or Parquet file"
+_TABLE_HELP = "a table: CSV, text, Excel, ods, Parquet, SPSS, Stata, SAS, ARFF or HTML"
 _LINES_HELP = "after --per: write the file's own lines as CSV, each with its cluster"
 _OUT_HELP = "write the labelled table: .csv, or .xlsx for a workbook"
 
@@ -50,15 +50,12 @@ def parser() -> argparse.ArgumentParser:
 
     run = command("run", "FILE", "Cluster a file, exactly as the app does.")
     run.add_argument("file", type=Path, metavar="FILE", help=_TABLE_HELP)
-    for add in (
-        _add_outputs,
-        _add_clustering,
-        _add_rows,
-        _add_preparation,
-        _add_method_options,
-        _add_reading,
-    ):
-        add(run)
+    _add_outputs(run)
+    _add_clustering(run)
+    _add_rows(run)
+    _add_preparation(run)
+    _add_method_options(run)
+    _add_reading(run)
 
     assign = command("assign", "MODEL FILE", "Label a new file with a saved model.")
     assign.add_argument("model", type=Path, metavar="MODEL", help="from the app, or from run --model")
@@ -120,12 +117,7 @@ def _add_rows(run: argparse.ArgumentParser) -> None:
 def _add_preparation(run: argparse.ArgumentParser) -> None:
     add = run.add_argument_group("columns").add_argument
     names: dict[str, Any] = {"nargs": "+", "metavar": "COLUMN"}
-    add(
-        "--columns",
-        dest="features",
-        help="cluster on these (default: those that look like measurements)",
-        **names,
-    )
+    add("--columns", dest="features", help="cluster on these (default: worked out)", **names)
     add("--log", dest="logs", help="compare these by ratio, through a logarithm", **names)
     add("--weight", dest="weights", action="append", type=_weight, metavar="COLUMN=W", help="may be repeated")
     add("--scaling", metavar="NAME", help=_one_of(SCALINGS, "auto"))

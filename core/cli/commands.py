@@ -7,6 +7,7 @@ import argparse
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from ..analysis.checks import repeated_rows_flag
 from ..compute import Progress
@@ -28,11 +29,11 @@ from ..prepare.data_matrix import Prepared
 from ..prepare.options import Preparation
 from ..prepare.reshaping.things import likely_things
 from ..result import Result
-from ..settings import Settings
+from ..settings import OPTIONS, Settings
 from ..tables.layout.reasons import LeftOut
 from ..tables.reading import read_table
 from ..tables.table import ReadOptions, Table
-from ..words import quoted, sentences
+from ..words import plural, quoted, sentences
 from .arguments import OPTION_PREFIX, flag
 from .terminal import progress_line, say, say_clusters
 
@@ -42,10 +43,7 @@ def run(asked: argparse.Namespace) -> None:
     pipeline = Pipeline(_read(asked))
     settings = _settings(asked, pipeline.table)
     # A setting of one method, such as a start, asks for that method.
-    has_options = any(
-        name.startswith(OPTION_PREFIX) and value is not None for name, value in vars(asked).items()
-    )
-    method = settings.method if asked.method or has_options else None
+    method = settings.method if asked.method or _options(asked) else None
     with progress_line() as progress:
         found = suggest(pipeline, settings, method=method, k=asked.k, progress=progress)
         result = found.best
@@ -66,10 +64,10 @@ def run(asked: argparse.Namespace) -> None:
     _say_unused_columns(result.prepared)
     described = zip(result.names, result.sizes, profiles(result).descriptions, strict=True)
     say_clusters(
-        [f"{name}: {size:,} {settings.thing}s. {description}" for name, size, description in described]
+        [f"{name}: {plural(size, settings.thing)}. {description}" for name, size, description in described]
     )
     if noise := int((result.labels < 0).sum()):
-        say(f"  Noise: {noise:,} rows.")
+        say(f"  Noise: {plural(noise, 'row')}.")
     say(*(f"Also worth a look: {_flags(each)}" for each in found.plan.others))
     _say_steps(result.prepared)
     say(*result.prepared.table.notes, *result.prepared.omissions)
@@ -178,7 +176,7 @@ def assign(asked: argparse.Namespace) -> None:
     say(new.table.how_read, model.rule, new.verdict)
     say_clusters(
         [
-            f"{name}: {rows:,} rows, {now:.1%} (originally {before:.1%}); {far:,} far away"
+            f"{name}: {plural(rows, 'row')}, {now:.1%} (originally {before:.1%}); {far:,} far away"
             for name, (_, _, rows, now, before, far) in zip(
                 new.numbered_names, new.shares.to_numpy(), strict=True
             )
@@ -195,11 +193,15 @@ def _read(asked: argparse.Namespace) -> Table:
     return read_table(asked.file, **options)
 
 
+def _options(asked: argparse.Namespace) -> dict[str, Any]:
+    """The methods' own settings that were given."""
+    given = {name: getattr(asked, OPTION_PREFIX + name) for name in OPTIONS}
+    return {name: value for name, value in given.items() if value is not None}
+
+
 def _settings(asked: argparse.Namespace, table: Table) -> Settings:
     given = {name: value for name, value in vars(asked).items() if value is not None}
-    options = {
-        name.removeprefix(OPTION_PREFIX): given[name] for name in given if name.startswith(OPTION_PREFIX)
-    }
+    options = _options(asked)
     settings = Settings(
         **{field.name: given[field.name] for field in fields(Settings) if field.name in given},
         preparation=Preparation(

@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import Floats, sample_rows
 from ..errors import InputError
 from ..methods.labelling import require_entry
-from ..prepare.recipe import Feature, Recipe, match_columns
+from ..prepare.recipe import Feature, Recipe, find_columns
 from ..tables.table import PERCENTS, Table
 from ..words import quoted
 
@@ -58,11 +58,7 @@ class Conventions:
         return cls(sizes, None if source.found.missing_codes is False else codes)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "sizes": self.sizes,
-            "missing_codes": self.missing_codes,
-            "knows_percents": self.knows_percents,
-        }
+        return dict(vars(self))
 
     @classmethod
     def from_json(cls, entry: Any) -> Self:
@@ -129,21 +125,18 @@ class Conventions:
 
     def check(self, frame: pd.DataFrame) -> None:
         frame = self.applied_to(frame)
-        frame = frame.iloc[sample_rows(len(frame), _ROWS_JUDGED)] if len(frame) > _ROWS_JUDGED else frame
-        misfits = {}
+        rows, misfits = sample_rows(len(frame), _ROWS_JUDGED), {}
         for name, column in _found(self.sizes, frame).items():
-            values = column.to_numpy(np.float64, na_value=np.nan)
+            values = column.iloc[rows].to_numpy(np.float64, na_value=np.nan)
             if len(_sizes(values)) >= _LEAST_JUDGED and (size := self.sizes[name].misfit(values)):
                 misfits[name] = size
         if misfits:
             (name, size), *others = misfits.items()
             also = f" The same goes for {quoted([other for other, _ in others], 6)}." if others else ""
             raise InputError(
-                f"The column “{name}” is on another scale than the model's: its values "
-                f"are about {_rounded(size)} here, "
-                f"and were about {_rounded(self.sizes[name].typical)}.{also} Nothing was "
-                f"labelled. Put it in the "
-                "original units, or cluster this table afresh."
+                f"The column “{name}” is on another scale than the model's: its values are about "
+                f"{_rounded(size)} here, and were about {_rounded(self.sizes[name].typical)}.{also} "
+                "Nothing was labelled. Put it in the original units, or cluster this table afresh."
             )
 
 
@@ -161,13 +154,8 @@ def _sizes(values: Floats) -> Floats:
 
 def _found(names: Mapping[str, object], frame: pd.DataFrame) -> dict[str, pd.Series]:
     """Those of the columns that the frame has, as numbers. The recipe complains of the rest."""
-    try:
-        columns = match_columns(list(names), frame)
-    except InputError:
-        columns = {name: frame[name] for name in names if name in frame}
-    return {
-        name: values for name, values in columns.items() if values.ndim == 1 and values.dtype.kind in "iuf"
-    }
+    columns = find_columns(list(names), frame)
+    return {name: values for name, values in columns.items() if values.dtype.kind in "iuf"}
 
 
 def _with(frame: pd.DataFrame, columns: dict[Any, pd.Series]) -> pd.DataFrame:

@@ -67,9 +67,8 @@ def model_from_bytes(data: bytes) -> Model:
         raise InputError(f"This file is over {MOST_BYTES // 10**6} MB, too large to be a Flockview model.")
     try:
         content = json.loads(data)
-        json.dumps(
-            content, ensure_ascii=False
-        ).encode()  # half of a character pair is valid JSON, but no text
+        # Half of a character pair is valid JSON, but no text.
+        json.dumps(content, ensure_ascii=False).encode()
     except (ValueError, RecursionError):
         raise InputError(
             "This is not a Flockview model, or it was cut short: it is not JSON. Save the model again."
@@ -147,10 +146,8 @@ def _space_of(entry: Any, settings: Settings, recipe: Recipe) -> Space:
     origin = _numbers(entry, "origin", width)
     if not metric.skips_blanks:
         return Space(metric, origin, _numbers(entry, "matrix", width, None))
-    coding, unit = (
-        coding_of(metric, recipe, dict(settings.preparation.weights)),
-        _numbers(entry, "unit", width),
-    )
+    coding = coding_of(metric, recipe, dict(settings.preparation.weights))
+    unit = _numbers(entry, "unit", width)
     require_entry(unit.min() > 0, "unit")
     return Space(metric, coding=replace(coding, origin=origin, unit=unit))
 

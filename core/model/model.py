@@ -96,9 +96,7 @@ class Model:
     def _assign_rows(self, frame: pd.DataFrame) -> Assignment:
         rows, metric = self.recipe.apply(frame), self.space.metric
         done = self.plan.keep if self.plan else ()
-        if filters := [
-            each for each in self.settings.preparation.keep if each[0] in frame and each not in done
-        ]:
+        if filters := [each for each in self.settings.preparation.keep if each not in done]:
             rows = without(rows, ~kept_rows(frame, filters)[rows.rows], Reason.FILTERED)
         rows = without(rows, undefined_rows(metric, measured_values(metric, rows)), undefined_reason(metric))
         with np.errstate(all="ignore"):

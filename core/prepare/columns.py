@@ -1,7 +1,7 @@
 """Which columns are clustered, and what kind of thing each holds."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -82,7 +82,7 @@ class _Chooser:
                 self._drop_answers()
                 self._keep_one_questionnaire()
                 self._drop_unrelated()
-                if joined := [name for name in joined if name in self.names]:
+                if joined := [name for name in self.names if name in joined]:
                     text = "Categories are a large part of this table, so they are clustered too: {}."
                     self.steps.insert(
                         0, Step(StepKind.CATEGORIES, tuple(joined), text.format(quoted(joined)))
@@ -90,7 +90,7 @@ class _Chooser:
                 self._keep_varying()
         return Selection(tuple(self.names), tuple(self.steps))
 
-    def _add(self, names: list[str]) -> None:
+    def _add(self, names: Iterable[str]) -> None:
         chosen = {*self.names, *names}
         self.names = [name for name in self.table.guesses if name in chosen]
 
@@ -131,7 +131,7 @@ class _Chooser:
             self._drop(StepKind.BACKGROUND, place, why)
         return False
 
-    def _join_categories(self) -> list[str]:
+    def _join_categories(self) -> set[str]:
         """Questions on a shared scale count as their codes would. Gives the other categories that joined."""
         taken = {*self.given_roles, *self.names, self.preparation.known_groups, self.preparation.order_by}
         roles = {name: self.table.guesses[name].role for name in self.survey.levels if name not in taken}
@@ -139,20 +139,18 @@ class _Chooser:
         offered = [name for name in roles if roles[name] == "category" or name in self.scales]
         offered = [name for name in offered if roles[name] != "ignored" and not is_answer(name)]
         if self.preparation.allows(StepKind.TICKS):
-            offered += [name for name in self.survey.ticks if name not in {*taken, *offered}]
+            taken |= set(offered)
+            offered += [name for name in self.survey.ticks if name not in taken]
         if not self.takes_categories:
-            offered = [
-                name
-                for name in offered
-                if name in self.scales or name in (*self.survey.flags, *self.survey.ticks)
-            ]
-        asked = [self.scales[name] for name in offered if name in self.scales]
-        questions = [name for name in offered if asked.count(self.scales.get(name, ())) > 1]
-        others = [name for name in offered if name not in questions]
+            numbered = {*self.scales, *self.survey.flags, *self.survey.ticks}
+            offered = [name for name in offered if name in numbered]
+        sharing = Counter(self.scales[name] for name in offered if name in self.scales)
+        questions = {name for name in offered if sharing[self.scales.get(name, ())] > 1}
+        others = set(offered) - questions
         beside = len(self.names) + len(questions)
         is_large_part = len(others) > max(_LARGE_PART * (beside + len(others)), min(beside, 1))
-        others = others if is_large_part and self.preparation.allows(StepKind.CATEGORIES) else []
-        self._add(questions + others)
+        others = others if is_large_part and self.preparation.allows(StepKind.CATEGORIES) else set()
+        self._add(questions | others)
         return others
 
     def _drop_answers(self) -> None:
@@ -163,9 +161,9 @@ class _Chooser:
 
     def _keep_one_questionnaire(self) -> None:
         """Where nearly all columns take the same answers, the others say who answered, or give the answer."""
-        measured = [name for name in self.names if self._is_measured(name)]
         if len(self.names) > relations.MOST_COLUMNS:
             return
+        measured = [name for name in self.names if self._is_measured(name)]
         by_answers = defaultdict(list)
         for name in self.names:
             if name in self.survey.levels and name not in self.scales and name not in self.survey.ticks:

@@ -1,7 +1,7 @@
 """Keeping only some rows: by a category's levels, or by a range of numbers or dates."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,14 @@ import pandas as pd
 from ..arrays import Bools
 from ..errors import InputError
 from ..words import listed
-from .recipe import coded, level_key
+from .recipe import coded, find_columns, level_key
 
 Filter = tuple[Any, ...]
 """(column, levels), or (column, least, most) with None for no limit and dates as "2024-12-31"."""
 
 
 def is_filter(condition: Any) -> bool:
-    if not isinstance(condition, tuple) or len(condition) not in (2, 3):
+    if not isinstance(condition, tuple) or len(condition) not in (2, 3) or not isinstance(condition[0], str):
         return False
     if len(condition) == 2:
         return isinstance(condition[1], tuple) and all(isinstance(level, str) for level in condition[1])
@@ -27,15 +27,17 @@ def is_filter(condition: Any) -> bool:
     )
 
 
-def kept_rows(frame: pd.DataFrame, filters: Iterable[Filter]) -> Bools:
-    """A blank passes no filter."""
-    kept = np.ones(len(frame), dtype=bool)
+def kept_rows(frame: pd.DataFrame, filters: Sequence[Filter]) -> Bools:
+    """A blank passes no filter. A new file may lack a filter's column, and is then not filtered by it."""
+    kept, columns = np.ones(len(frame), dtype=bool), find_columns([name for name, *_ in filters], frame)
     for name, *wanted in filters:
+        if name not in columns:
+            continue
         if len(wanted) == 1:
-            (codes, texts), keys = coded(frame[name]), set(map(level_key, wanted[0]))
+            (codes, texts), keys = coded(columns[name]), set(map(level_key, wanted[0]))
             kept &= np.array([*(level_key(text) in keys for text in texts), False])[codes]
         else:
-            kept &= _within(name, frame[name], *wanted)
+            kept &= _within(name, columns[name], *wanted)
     return kept
 
 

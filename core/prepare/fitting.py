@@ -36,7 +36,7 @@ def prepare(
     preparation.require_columns(table)
     selection = select(table, preparation, takes_categories)
     names, steps = list(selection.features), list(selection.steps)
-    _refuse_doubtful_dates(table, [*names, preparation.order_by])
+    table.require_clear_dates([*names, preparation.order_by])
     course, place = _course_or_place(table, names, preparation)
     features = unfitted_features(table, list(course.labels if course else place or names), preparation)
     if not features:
@@ -97,14 +97,6 @@ def _course_or_place(
         return None, None if preparation.as_given else place_among(known.sample, names)
     course = known.course(names) if not preparation.as_given or preparation.compare != "auto" else None
     return course if course and len(course.labels) == len(names) else None, None
-
-
-def _refuse_doubtful_dates(table: Table, used: list[str | None]) -> None:
-    if doubted := [name for name in table.doubtful_dates if name in used]:
-        raise InputError(
-            f"In “{doubted[0]}”, a date such as 03/04 could be in March or April. Say whether the day "
-            "comes first: on the Data page, under “Change how it is read”."
-        )
 
 
 def _usable_rows(

@@ -12,6 +12,7 @@ import pyarrow as pa
 from ..arrays import Floats
 from ..tables.values.dates import is_date, read_dates
 from .answers import MONTHS, WEEKDAYS, place_in
+from .recipe import as_years
 
 LEAST_TIMES = 5
 _PERIOD = re.compile(
@@ -84,7 +85,7 @@ def series_among(names: Sequence[str]) -> list[list[str]]:
     """Columns named alike but for a number, as pixel1 and pixel2 are; and x, y and z. The longest first."""
     alike = defaultdict(list)
     for name in names:
-        alike["x" if name.lower() in ("x", "y", "z") else _DIGITS.sub("#", name)].append(name)
+        alike[() if name.lower() in ("x", "y", "z") else tuple(_DIGITS.split(name))].append(name)
     return sorted((group for group in alike.values() if len(group) > 1), key=len, reverse=True)
 
 
@@ -105,8 +106,7 @@ def _dates(names: Sequence[str]) -> dict[str, float]:
         return {}
     texts = {name: text for name in names for text in _spellings(name)[::-1] if is_date(text)}
     moments = read_dates(pa.chunked_array([list(texts.values())], pa.string()), None).values
-    years = 1970 + (moments - pd.Timestamp(0)).dt.total_seconds() / 31_556_952
-    return {name: year for name, year in zip(texts, years, strict=True) if not np.isnan(year)}
+    return {name: year for name, year in zip(texts, as_years(moments), strict=True) if not np.isnan(year)}
 
 
 def _spellings(name: str) -> list[str]:

@@ -11,7 +11,7 @@ from ..tables.table import Table
 from .columns import select
 from .filters import Filter, is_filter
 from .headings import is_time
-from .reshaping.plan import SUMMARIES
+from .reshaping.plan import SUMMARIES, with_tuples
 from .reshaping.planning import shaped
 from .reshaping.tables import Reshaped
 from .scaling import SCALINGS
@@ -69,14 +69,7 @@ class Preparation:
         try:
             for name in _LISTS:
                 if (items := getattr(self, name)) is not None or name != "features":
-                    items = (
-                        [items]
-                        if isinstance(items, str)
-                        else items.items()
-                        if isinstance(items, dict)
-                        else items
-                    )
-                    object.__setattr__(self, name, tuple(dict.fromkeys(map(_frozen, items))))
+                    object.__setattr__(self, name, _as_tuple(items))
             problem = self._problem()
         except (TypeError, ValueError):
             problem = "a list is malformed"
@@ -111,9 +104,9 @@ class Preparation:
             return "a role is unknown"
         if not all(isinstance(row, int) and 0 <= row < 2**31 for row in self.set_aside):
             return "rows are set aside by their number"
-        return (
-            None if all(isinstance(name, str) for name in self.named_columns) else "column names must be text"
-        )
+        if not all(isinstance(name, str) for name in self.named_columns):
+            return "column names must be text"
+        return None
 
     @property
     def named_columns(self) -> list[str]:
@@ -161,13 +154,8 @@ class Preparation:
     def require_columns(self, table: Table) -> None:
         table = shaped(table, self)
         known = {*table.guesses, *(table.source.guesses if isinstance(table, Reshaped) else ())}
-        built = set(self.named_columns) - {
-            self.per,
-            self.across,
-            *dict(self.summaries),
-            *(self.features or ()),
-        }
-        built -= {name for name, *_ in self.keep}
+        of_the_file = {self.per, self.across, *dict(self.summaries), *(self.features or ())}
+        built = set(self.named_columns) - of_the_file - {name for name, *_ in self.keep}
         if unknown := [n for n in self.named_columns if n not in (table.guesses if n in built else known)]:
             raise InputError(f"The settings name a column “{unknown[0]}”, which {table.name} does not have.")
 
@@ -191,8 +179,11 @@ class Preparation:
             raise InputError(f"The preparation of the columns cannot be used: {error}.") from None
 
 
-def _frozen(item: Any) -> Any:
-    return tuple(map(_frozen, item)) if isinstance(item, list | tuple) else item
+def _as_tuple(items: Any) -> tuple[Any, ...]:
+    """A name alone stands for a list of one, and a dict for its pairs. Repeats are dropped."""
+    if isinstance(items, str):
+        return (items,)
+    return tuple(dict.fromkeys(map(with_tuples, items.items() if isinstance(items, dict) else items)))
 
 
 def _is_order(levels: Any) -> bool:

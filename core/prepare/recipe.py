@@ -63,10 +63,7 @@ class Feature:
         if self.kind in ("level", "rank") or (self.kind == "flag" and values.dtype.kind not in "iufb"):
             return self.read_codes(*coded(values))
         if values.dtype.kind == "M" and self.kind == "date":
-            return (
-                1970
-                + (values.dt.tz_localize(None) - pd.Timestamp(0)).dt.total_seconds().to_numpy() / 31_556_952
-            )
+            return as_years(values.dt.tz_localize(None))
         if values.dtype.kind in "iufb" and self.kind != "date":
             return _finite(values.to_numpy(np.float64, na_value=np.nan))
         if values.isna().all():
@@ -142,7 +139,6 @@ class Recipe:
         return np.array([feature.scaled(np.array(feature.fill)) for feature in self.features])
 
     def apply(self, frame: pd.DataFrame) -> Encoded:
-        """Columns are matched by name, ignoring letter case and spacing where there is no exact match."""
         values = read_features(self.features, match_columns(self.columns, frame))
         rows, reasons = rows_with_enough_values(self.features, values, self.most_blank_share)
         observed = values[:, rows] if reasons else values
@@ -210,6 +206,10 @@ class Recipe:
         if not sound:
             raise InputError("The saved preparation of the columns is damaged.")
         return recipe
+
+
+def as_years(moments: pd.Series) -> Floats:
+    return 1970 + (moments - pd.Timestamp(0)).dt.total_seconds().to_numpy() / 31_556_952
 
 
 def level_names(values: pd.Series) -> pd.Series:
@@ -285,6 +285,18 @@ def without(encoded: Encoded, mask: np.ndarray, reason: Reason) -> Encoded:
 
 
 def match_columns(wanted: list[str], frame: pd.DataFrame) -> dict[str, pd.Series]:
+    found = find_columns(wanted, frame)
+    if missing := [name for name in wanted if name not in found]:
+        raise InputError(
+            f"The table has no column named {', '.join(f'“{name}”' for name in missing[:8])}. "
+            f"Its columns are: {', '.join(map(str, frame.columns[:20]))}."
+        )
+    return found
+
+
+def find_columns(wanted: list[str], frame: pd.DataFrame) -> dict[str, pd.Series]:
+    """Those that the frame has, ignoring letter case and spacing where there is no exact match."""
+
     def loose(name: object) -> str:
         return " ".join(tidy_cell(str(name)).replace("_", " ").casefold().split())
 
@@ -294,12 +306,7 @@ def match_columns(wanted: list[str], frame: pd.DataFrame) -> dict[str, pd.Series
             if str(name) not in sought:
                 alike.setdefault(loose(name), []).append(place)
     places = {name: [exact[name]] if name in exact else alike.get(loose(name), []) for name in wanted}
-    if missing := [name for name, found in places.items() if len(found) != 1]:
-        raise InputError(
-            f"The table has no column named {', '.join(f'“{name}”' for name in missing[:8])}. "
-            f"Its columns are: {', '.join(map(str, frame.columns[:20]))}."
-        )
-    return {name: frame.iloc[:, found[0]] for name, found in places.items()}
+    return {name: frame.iloc[:, found[0]] for name, found in places.items() if len(found) == 1}
 
 
 def _finite(numbers: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Each feature's fill, logarithm, limits and scale, learnt from the values that it holds."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -113,13 +114,11 @@ class _Fitter:
         if is_course:
             self.shared = plain
             return
-        names, sample = (
-            _names(plain),
-            self.observed[np.ix_(np.array([c.place for c in plain], int), self.rows)],
-        )
+        names, places = _names(plain), np.array([column.place for column in plain], int)
+        sample = self.observed[np.ix_(places, self.rows)]
         bounded, shared = set(on_one_scale(names, sample)), set(sharing_a_unit(names, sample))
-        scales = [column.feature.levels for column in plain if column.feature.kind == "rank"]
-        if not shared and scales and scales.count(commonest := max(scales, key=scales.count)) > 1:
+        scales = Counter(column.feature.levels for column in plain if column.feature.kind == "rank")
+        if not shared and scales and scales[commonest := scales.most_common(1)[0][0]] > 1:
             shared = {column.feature.column for column in plain if column.feature.levels == commonest}
         self.bounded = [column for column in plain if column.feature.column in bounded]
         self.shared = [column for column in plain if column.feature.column in shared]

@@ -22,12 +22,15 @@ def on_leading_components(columns: Floats) -> Bools:
     width, count = columns.shape
     standard = _centred(columns)
     standard /= np.linalg.norm(standard, axis=1, keepdims=True).clip(1e-300)
-    sizes, components = np.linalg.eigh(standard.T @ standard)
+    is_wide = width > count  # the smaller square has the same eigenvalues
+    sizes, vectors = np.linalg.eigh(standard.T @ standard if is_wide else standard @ standard.T)
     edge = (1 + np.sqrt(width / max(count - 1, 1))) ** 2  # Marchenko and Pastur: the most that noise reaches
     leading = min(int(np.count_nonzero(sizes > _PAST_THE_EDGE * edge)), _MOST_COMPONENTS)
     if not leading:
         return np.ones(width, dtype=bool)
-    explained = np.square(standard @ components[:, -leading:]).sum(axis=1) * count
+    vectors = vectors[:, -leading:]
+    loadings = standard @ vectors if is_wide else vectors * np.sqrt(sizes[-leading:])
+    explained = np.square(loadings).sum(axis=1) * count
     # Noise has a hand in the components too, so it is explained by more than chance alone would give.
     by_chance = 2 * leading + 5 * np.sqrt(2 * leading)
     return _best(explained, int(np.count_nonzero(explained > by_chance)), width)

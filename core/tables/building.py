@@ -56,6 +56,8 @@ def build_table(grid: Grid, name: str, options: ReadOptions) -> Table:
     aside = {row: why for row, why in left_out.items() if not why.is_outside}
     aside |= _empty_rows_among(rows, left_out) if grid.has_empty_rows else {}
     exported = np.union1d(rows, list(aside)) if aside else rows
+    places_aside = np.searchsorted(exported, sorted(aside)).tolist()
+    set_aside = {place: aside[row] for place, row in zip(places_aside, sorted(aside), strict=True)}
     described = {**layout.descriptions, **grid.descriptions}
     origin = Origin(
         grid,
@@ -84,13 +86,7 @@ def build_table(grid: Grid, name: str, options: ReadOptions) -> Table:
         frame,
         guesses,
         lambda: _as_typed(origin),
-        dict(
-            zip(
-                np.searchsorted(exported, sorted(aside)).tolist(),
-                map(aside.__getitem__, sorted(aside)),
-                strict=True,
-            )
-        ),
+        set_aside,
         notes.how_read(origin, layout, with_commas),
         notes.about_reading(origin, layout, guesses, filled),
         replace(options, header_row=layout.header_row, decimal=decimal),

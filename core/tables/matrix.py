@@ -64,9 +64,8 @@ def sheet_cuts(grid: Grid, options: ReadOptions) -> Iterator[Cut]:
         yield grid.columns, None
     elif grid.height <= _MOST_LINES and (len(grid.columns) - grid.height in (0, 1) or options.matrix):
         named = list(zip(grid.names, grid.columns, strict=True))
-        named.sort(
-            key=lambda pair: pair[0] != "index" and pair[1].stored is not None
-        )  # pandas puts names last
+        # pandas puts names last.
+        named.sort(key=lambda pair: pair[0] != "index" and pair[1].stored is not None)
         yield [end_to_end([text_cells([name]), cells]) for name, cells in named], None
 
 
@@ -76,11 +75,10 @@ def read_matrix(cuts: Iterable[Cut], name: str, options: ReadOptions) -> Table |
         raise InputError(
             f"The matrix option must be one of {', '.join(MATRIX_KINDS)}, not {options.matrix!r}."
         )
-    asked, problems = options.matrix not in (None, "no"), list[tuple[float, InputError]]()
+    asked, problems = options.matrix not in (None, "no"), list[tuple[tuple[int, int], InputError]]()
     for grid, separator in cuts if options.matrix != "no" else ():
-        if not asked and (not grid or len(grid[0]) > 2 * len(grid) + _SPARE_LINES):
-            continue
-        if not asked and len(grid) > 4 * len(grid[0]) + _SPARE_LINES:
+        width, height = len(grid), len(grid[0]) if grid else 0
+        if not asked and (height > 2 * width + _SPARE_LINES or width > 4 * height + _SPARE_LINES):
             continue
         for reading in readings(grid, separator not in (" ", "  ")):
             square, recognised = None, False
@@ -90,15 +88,13 @@ def read_matrix(cuts: Iterable[Cut], name: str, options: ReadOptions) -> Table |
                 if recognised := asked or _is_plainly_a_matrix(square) or _looks_meant(reading):
                     table = _as_table(square, name, options.matrix)
                     return replace(
-                        table,
-                        found=replace(options, separator=separator, matrix=table.found.matrix),
+                        table, found=replace(options, separator=separator, matrix=table.found.matrix)
                     )
             except InputError as error:
                 if asked or recognised or _looks_meant(reading):
                     fit = 2 if square else 0 if isinstance(error, NoMatrix) else 1
-                    problems.append(
-                        (fit + reading.headed_alike * 2 + reading.filled.sum() * 1e-9 * (not fit), error)
-                    )
+                    values = 0 if fit else int(reading.filled.sum())
+                    problems.append(((fit + 2 if reading.headed_alike else fit, values), error))
                     if square and (reading.headed_alike or isinstance(error, AmbiguousFile)):
                         break
     if not problems:

@@ -54,8 +54,9 @@ def _from_container(container: Container, name: str, options: ReadOptions) -> Ta
         raise InputError(f"The workbook has no sheet “{options.sheet}”. Its sheets are: {', '.join(sheets)}.")
     tables, errors = list[Table](), list[InputError]()
     for sheet in [options.sheet] if options.sheet and sheets else sheets or [""]:
+        # A sheet that is damaged or too large may well be the data, so no other stands in for it.
+        grid, found = container.grid(sheet), replace(options, sheet=sheet or None)
         try:
-            grid, found = container.grid(sheet), replace(options, sheet=sheet or None)
             table = read_matrix(sheet_cuts(grid, options), name, found) or build_table(grid, name, found)
         except AmbiguousFile:
             raise

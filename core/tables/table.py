@@ -1,6 +1,6 @@
 """A table as it was read: parsed values, each cell's text, and what each column seems to be."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -86,6 +86,13 @@ class Table:
         """The columns that are clustered by default."""
         return [name for name, guess in self.guesses.items() if guess.role == "feature"]
 
+    def require_clear_dates(self, used: Collection[object]) -> None:
+        if doubted := [name for name in self.doubtful_dates if name in used]:
+            raise InputError(
+                f"In “{doubted[0]}”, a date such as 03/04 could be in March or April. Say whether the day "
+                "comes first: on the Data page, under “Change how it is read”, or with --day-first."
+            )
+
 
 def table_from_frame(
     frame: pd.DataFrame, name: str = "table", roles: Mapping[str, Role] | None = None
@@ -101,11 +108,12 @@ def table_from_frame(
     unstated = [column for column in typed.columns if column not in stated]
     guesses = (guess_roles(typed[unstated]) if unstated else {}) | stated
     return Table(
-        name,
-        typed,
-        {column: guesses[column] for column in typed.columns},
-        lambda: pd.DataFrame({column: _written(values) for column, values in given.items()}, copy=False),
+        name, typed, {column: guesses[column] for column in typed.columns}, lambda: as_written(given)
     )
+
+
+def as_written(frame: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({column: _written(values) for column, values in frame.items()}, copy=False)
 
 
 def _written(values: pd.Series) -> pd.Series:

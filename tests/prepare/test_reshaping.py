@@ -233,3 +233,19 @@ def test_a_blank_in_a_new_row_does_not_pull_it_to_the_middle():
     assert (
         saved(result).assign(frame.assign(Age=np.nan, Visits=np.nan)).labels == result.labels
     ).mean() > 0.98
+
+
+def test_a_model_finds_a_filters_column_as_it_finds_the_others():
+    lines = planted.log()
+    result = clustered(lines, per="Customer", keep=[("Aisle", ["Food"])], summaries=[("Amount", "sum")])
+    renamed = lines.rename(columns=str.upper)
+    assert (saved(result).assign(renamed).labels >= 0).tolist() == (lines.Aisle == "Food").tolist()
+    frame = planted.plain().assign(Region=np.where(np.arange(N) % 2, "East", "West"))
+    model = saved(clustered(frame, keep=[("Region", ["East"])]))
+    assert (model.assign(frame.rename(columns=str.upper)).labels >= 0).sum() == N // 2
+    assert (model.assign(frame.drop(columns="Region")).labels >= 0).all()
+
+
+def test_a_swap_with_no_line_left_says_so():
+    with pytest.raises(InputError, match="No line"):
+        clustered(planted.plain(), swap=True, keep=[("Age", 500, None)])

@@ -8,6 +8,7 @@ from core import Preparation, labelled_table, make_model, table_from_frame
 from core.model.file import model_bytes, model_from_bytes
 from core.prepare.fitting import prepare
 from core.prepare.steps import StepKind
+from core.prepare.wide import on_leading_components
 
 from . import planted
 from .planted import GROUPS, N, clustered, found, steps
@@ -174,3 +175,19 @@ def test_a_category_is_one_level_however_it_is_typed():
     typed = frame.copy()
     typed.iloc[::5] = typed.iloc[::5].map(str.upper)
     assert_allclose(clustered(typed).prepared.X, clustered(frame).prepared.X)
+
+
+def test_a_hash_in_a_name_is_no_number_of_a_series():
+    names = ["Week #", *(f"Week {week}" for week in range(1, 8))]
+    frame = pd.DataFrame(chance().normal(size=(30, 8)), columns=names)
+    assert prepare(table_from_frame(frame), Preparation()).course.labels == tuple(names[1:])
+
+
+@pytest.mark.parametrize("rows", [60, 900])
+def test_leading_components_come_from_the_shorter_side(rows, monkeypatch):
+    columns = chance().normal(size=(300, rows))
+    columns[:40] += 3 * (np.arange(rows) % 2)
+    sides, eigh = [], np.linalg.eigh
+    monkeypatch.setattr(np.linalg, "eigh", lambda square: sides.append(len(square)) or eigh(square))
+    kept = on_leading_components(columns)
+    assert kept[:40].all() and kept[40:].sum() < 10 and sides == [min(rows, 300)]

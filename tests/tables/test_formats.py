@@ -4,6 +4,7 @@ import decimal
 import gzip
 import io
 import lzma
+import struct
 import tracemalloc
 import zipfile
 
@@ -17,6 +18,7 @@ from hypothesis import strategies as st
 
 import core
 from core.export.xlsx import Sheet, xlsx_bytes
+from core.tables import limits
 from core.tables.formats import archives
 
 from .files import libreoffice, lines, read, sheet
@@ -215,3 +217,58 @@ def test_the_same_rows_as_csv_and_as_a_workbook_give_the_same_table_and_labels(s
     pd.testing.assert_frame_equal(tables[0].frame, tables[1].frame, check_exact=True)
     assert tables[0].guesses == tables[1].guesses
     assert np.array_equal(*(core.run(table, core.Settings(k=3)).labels for table in tables))
+
+
+def test_a_sheet_past_a_limit_does_not_give_way_to_the_next():
+    def finish(page, book):
+        for row in range(40):
+            page.write(1_048_575 - row, 16_383, 1)
+        for row in range(8):
+            (book.get_worksheet_by_name("Rates") or book.add_worksheet("Rates")).write_row(
+                row, 0, [row, 0.5 * row]
+            )
+
+    data = sheet(ROWS, finish=finish)
+    with pytest.raises(core.InputError, match="as far as XFD1048576"):
+        read(data)
+    assert read(data, sheet="Rates").found.sheet == "Rates"
+
+
+def xlsb(cells):
+    def record(kind, body=b""):
+        return bytes([kind] if kind < 128 else [kind % 128 + 128, kind // 128]) + bytes([len(body)]) + body
+
+    def text(words):
+        return struct.pack("<I", len(words)) + words.encode("utf-16-le")
+
+    rows, columns, _ = zip(*cells, strict=True)
+    page = record(129) + record(148, struct.pack("<4I", 0, max(rows), 0, max(columns))) + record(145)
+    for row, column, value in cells:
+        page += record(0, struct.pack("<I13x", row)) + record(5, struct.pack("<I4xd", column, value))
+    link = '<Relationship Id="rId1" Type="worksheet" Target="worksheets/sheet1.bin"/>'
+    return zipped(
+        {
+            "xl/workbook.bin": record(156, bytes(8) + text("rId1") + text("S")) + record(144) + record(132),
+            "xl/_rels/workbook.bin.rels": f"<Relationships>{link}</Relationships>",
+            "xl/worksheets/sheet1.bin": page + record(146),
+        }
+    )
+
+
+def test_a_far_cell_of_a_binary_workbook_is_refused_before_its_rectangle_is_made():
+    cells = [(0, 0, 1.5), (0, 1, 7.25), (1, 0, 2.5), (1, 1, 3.5)]
+    assert read(xlsb(cells)).frame.to_numpy().tolist() == [[1.5, 7.25], [2.5, 3.5]]
+    with pytest.raises(core.InputError, match="limit"):
+        read(xlsb([*cells, (1_048_575, 16_383, 1)]))
+
+
+def test_a_text_document_is_no_spreadsheet():
+    with pytest.raises(core.InputError, match="not a table"):
+        read(zipped({"content.xml": "<document/>"}))
+
+
+def test_the_header_does_not_count_against_the_limit_on_cells(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_CELLS", 9)
+    assert read(CSV).frame.size == 9
+    with pytest.raises(core.InputError, match="limit is 9"):
+        read(lines(*ROWS, *ROWS[1:] * 50))

@@ -54,8 +54,8 @@ class Plan:
     @classmethod
     def from_json(cls, data: Any) -> Self:
         try:
-            summaries = tuple(Summary(**_frozen(summary)) for summary in data["summaries"])
-            plan = cls(**_frozen(data) | {"summaries": summaries})
+            summaries = tuple(Summary(**with_tuples(summary)) for summary in data["summaries"])
+            plan = cls(**with_tuples(data) | {"summaries": summaries})
             texts = [plan.per or "", plan.across or "", *plan.headings]
             texts += [text for s in summaries for text in (s.column, s.times, *s.levels, *s.period)]
             sound = (
@@ -71,7 +71,8 @@ class Plan:
         return plan
 
 
-def _frozen(value: Any) -> Any:
+def with_tuples(value: Any) -> Any:
+    """In place of lists, at any depth."""
     if isinstance(value, dict):
-        return {name: _frozen(item) for name, item in value.items()}
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+        return {name: with_tuples(item) for name, item in value.items()}
+    return tuple(map(with_tuples, value)) if isinstance(value, list | tuple) else value

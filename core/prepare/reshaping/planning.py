@@ -62,7 +62,8 @@ def possible_summaries(table: Table, per: str) -> list[tuple[str, str]]:
             possible += [(name, "recency"), (name, "count")]
         elif guess.role == "feature":
             possible += [(name, "sum"), (name, "average")]
-            possible += [(name, "spend")] if _PRICE.search(words(name)) and _quantity(table) else []
+            if _PRICE.search(words(name)) and _quantity(table):
+                possible.append((name, "spend"))
         else:
             possible.append((name, "shares" if guess.role == "category" else "count"))
     return possible
@@ -83,10 +84,8 @@ def _reshaped(
             f"Its columns are: {', '.join(list(table.guesses)[:30])}."
         )
     # Telling texts apart is most of the work, and several columns can be looked through at once.
-    coded = [per, *(name for name in table.guesses if table.guesses[name].role == "category" and not asked)][
-        :4
-    ]
-    known = survey(table)
+    categories = [name for name, guess in table.guesses.items() if guess.role == "category" and not asked]
+    known, coded = survey(table), [per, *categories[:3]]
     in_parallel(lambda task: known.codes(coded[task]), len(coded))
     log, background = _Log(table, per), set[tuple[str, str]]()
     natural = None if asked else long_way(table, per)
@@ -148,7 +147,8 @@ class _Log:
         self.constants = [n for n in table.guesses if n != per and same[n] and self.lines[n].nunique() > 1]
         varying = [name for name in table.guesses if name != per and not same[name]]
         place = place_among(self.lines, table.features) or ()
-        self.measures = [n for n in varying if n in table.features and not is_time(n) and n not in place]
+        numbers = [n for n in varying if table.guesses[n].role == "feature"]
+        self.measures = [n for n in numbers if not is_time(n) and n not in place]
         self.dates = [n for n in varying if self.lines[n].dtype.kind == "M"]
         self.dates.sort(key=lambda name: name in table.doubtful_dates)
         categories = [n for n in varying if table.guesses[n].role == "category" and not is_time(n)]

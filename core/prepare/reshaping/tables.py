@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...tables.layout.headers import unique_names
 from ...tables.limits import check_shape
 from ...tables.roles import Guess
-from ...tables.table import Table, table_from_frame
+from ...tables.table import Table, as_written
 from ...words import plural, quoted, sentences
 from ..filters import in_words, kept_rows
 from ..reasons import Reason
@@ -67,11 +67,7 @@ def reshape(
     if plan.per is None:
         return _swapped(table, plan)
     lines = match_columns(plan.columns, table.frame)
-    if doubted := [name for name in plan.columns if lines[name].name in table.doubtful_dates]:
-        raise InputError(
-            f"In “{doubted[0]}”, a date such as 03/04 could be in March or April. Say whether the day "
-            "comes first: on the Data page, under “Change how it is read”, or with --day-first."
-        )
+    table.require_clear_dates([values.name for values in lines.values()])
     key = str(lines[plan.per].name)
     owners, firsts, reasons = _owners(table, key, plan)
     columns = {name: table.frame[name].iloc[firsts].reset_index(drop=True) for name in (key, *carried)}
@@ -79,9 +75,8 @@ def reshape(
     names = unique_names([name for name, _, _ in built], taken=columns)
     frame = pd.DataFrame(columns | {name: values for name, (_, _, values) in zip(names, built, strict=True)})
     guesses = {name: table.guesses[name] for name in columns} | dict.fromkeys(names, _BUILT)
-    guesses |= {
-        name: Guess("identifier", "Another name for it.") for name in carried if _names(guesses[name])
-    }
+    aliases = [name for name in carried if guesses[name].role in ("name", "ignored")]
+    guesses |= dict.fromkeys(aliases, Guess("identifier", "Another name for it."))
     guesses[key] = Guess("name", "There is one row for each.")
     quiet = set(background)
     note = sentences(
@@ -113,16 +108,12 @@ def texts_of(values: pd.Index | pd.Series) -> list[str]:
     return level_names(pd.Series(values)).tolist()
 
 
-def _names(guess: Guess) -> bool:
-    return guess.role in ("name", "ignored")
-
-
 def _owners(table: Table, key: str, plan: Plan) -> tuple[Ints, Ints, dict[Reason, Ints]]:
     """Each line's thing, in order of first appearance; and each thing's first line."""
     owners, things = survey(table).codes(key)
     reasons, count = {Reason.NO_OWNER: np.flatnonzero(owners < 0)}, len(things)
-    if filters := [condition for condition in plan.keep if condition[0] in table.frame]:
-        kept = kept_rows(table.frame, filters)
+    if plan.keep:
+        kept = kept_rows(table.frame, plan.keep)
         reasons[Reason.FILTERED], kept = np.flatnonzero(~kept & (owners >= 0)), kept & (owners >= 0)
         renumbered, remaining = pd.factorize(owners[kept])
         owners, count = np.full(len(owners), -1), len(remaining)
@@ -219,8 +210,7 @@ def _days_since(dates: pd.Series, summary: Summary, bins: Ints, size: int) -> Fl
 def _cells(source: Table, frame: pd.DataFrame, firsts: Ints, copied: list[str]) -> pd.DataFrame:
     """What was copied from the lines is as it was typed there."""
     typed = source.cells()[copied].reset_index(drop=True).drop(index=list(source.set_aside))
-    built = frame.drop(columns=copied).round(10)
-    written = table_from_frame(built, roles=dict.fromkeys(built.columns, "feature")).cells()
+    written = as_written(frame.drop(columns=copied).round(10))
     return pd.concat([typed.iloc[firsts].reset_index(drop=True), written], axis=1)
 
 
@@ -229,6 +219,8 @@ def _swapped(table: Table, plan: Plan) -> Reshaped:
         raise InputError(f"{table.name} has no columns of numbers to turn into rows.")
     check_shape(len(table.features), len(table.frame) + 1)
     lines = table.frame[kept_rows(table.frame, plan.keep)] if plan.keep else table.frame
+    if lines.empty:
+        raise InputError("No line is left to swap. Keep more of them.")
     roles = {guess.role: name for name, guess in reversed(list(table.guesses.items()))}
     naming = roles.get("name") or roles.get("identifier") or roles.get("date")
     numbered = pd.Series([f"Row {row + 1}" for row in lines.index], lines.index)
@@ -244,7 +236,7 @@ def _swapped(table: Table, plan: Plan) -> Reshaped:
         table.name,
         frame,
         guesses,
-        lambda: table_from_frame(frame, roles=dict.fromkeys(frame.columns, "feature")).cells(),
+        lambda: as_written(frame),
         how_read=table.how_read,
         notes=(*table.notes, note),
         found=table.found,

@@ -13,7 +13,7 @@ from ..grid import Span
 from ..limits import check_shape
 from ..values.numbers import format_like, tidy_cell
 from ..values.stored import DATE_FORMAT, DURATION_FORMAT, MOMENT_FORMAT, TIME_FORMAT, as_days
-from .containers import Container
+from .containers import Container, not_a_table
 from .sheets import placed_grid
 
 _TABLE, _OFFICE, _TEXT = (
@@ -37,6 +37,8 @@ def open_spreadsheet(archive: zipfile.ZipFile) -> Container:
             element.clear()
         elif element.tag == f"{_TABLE}table":
             sheets[element.get(f"{_TABLE}name", "")], sheet = sheet, _Sheet()
+    if not sheets:
+        raise not_a_table("a document")
     return Container(
         lambda name: placed_grid(
             f"the sheet “{name}”", sheets[name].cells, sheets[name].spans, sheets[name].hidden
@@ -74,9 +76,8 @@ def _value(cell: ElementTree.Element) -> tuple[Any, str]:
     text = "\n".join("".join(line.itertext()) for line in cell.iterfind(f"{_TEXT}p"))
     if kind in ("percentage", "currency"):
         code = format_like(tidy_cell(text), ".") or "General"
-        return float(
-            cell.attrib[f"{_OFFICE}value"]
-        ), "0%" if kind == "percentage" and "%" not in code else code
+        code = "0%" if kind == "percentage" and "%" not in code else code
+        return float(cell.attrib[f"{_OFFICE}value"]), code
     if kind == "date":
         days = float(as_days(np.array([cell.attrib[f"{_OFFICE}date-value"][:23]], "datetime64[ms]"))[0])
         return days, MOMENT_FORMAT if days % 1 else DATE_FORMAT

@@ -19,6 +19,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from xlrd.formatting import std_format_strings
 
 from ...arrays import Bools, Ints
+from ...errors import InputError
 from ...words import plural
 from ..grid import Cells, Grid, Span, end_to_end
 from ..limits import check_shape
@@ -74,11 +75,19 @@ def _grid(book: CalamineWorkbook, archive: zipfile.ZipFile, name: str) -> Grid:
         book = _without_cells(archive, path, xml, found.starts[stray])
     del xml
     if len(found.rows):
-        check_shape(int(np.ptp(found.rows[~stray])) + 1, int(np.ptp(found.columns[~stray])) + 1)
+        _check_extent(name, found.rows[~stray], found.columns[~stray])
     cells, rows, columns = _values(book, name)
     cells = _formatted(cells, rows, columns, found, _formats(archive))
     notes = [stray_note(found.rows[stray], found.columns[stray]), _formula_note(found)]
     return sheet_grid(f"the sheet “{name}”", cells, rows, columns, spans, found.hidden_rows.tolist(), notes)
+
+
+def _check_extent(name: str, rows: Ints, columns: Ints) -> None:
+    try:
+        check_shape(int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1)
+    except InputError as refusal:
+        corner = address(int(rows.max()), int(columns.max()))
+        raise InputError(f"The sheet “{name}” has cells as far as {corner}. {refusal}") from None
 
 
 def _values(book: CalamineWorkbook, name: str) -> tuple[Cells, Ints, Ints]:

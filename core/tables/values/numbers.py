@@ -21,20 +21,8 @@ BLANKS = [
     *TEXT_BLANKS,
     *("n.a.", "n.a", "n/d", "n.d.", "nd", "k.a.", "n.v.", "s/d", "b.d.", "н/д", "none", "nil", "missing"),
     *("unknown", "undefined", "not available", "-", "--", "---", ".", "..", "...", ":", "*", "**", "/", "??"),
-    *(
-        "(x)",
-        "[x]",
-        "[c]",
-        "[z]",
-        "#na",
-        "#nv",
-        "#div/0!",
-        "#value!",
-        "#ref!",
-        "#num!",
-        "#null!",
-        "#name?",
-    ),
+    *("(x)", "[x]", "[c]", "[z]"),
+    *("#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#name?"),
     *("无", "缺失", "空", "暂无", "未知"),
 ]
 _CURRENCY = (
@@ -88,10 +76,8 @@ def is_number(tidy: str) -> bool:
     if tidy.isascii() and tidy.removeprefix("-").replace(".", "", 1).isdigit():
         return True
     found = _CELL.match(tidy) if len(tidy) < 400 else None
-    return bool(found and _CELL_DIGITS.match(found["digits"]) and tidy != "-") or tidy.lower() in (
-        "inf",
-        "-inf",
-    )
+    is_written = bool(found and _CELL_DIGITS.match(found["digits"]) and tidy != "-")
+    return is_written or tidy.lower() in ("inf", "-inf")
 
 
 def is_limit(tidy: str) -> bool:
@@ -137,10 +123,8 @@ def read_numbers(cells: Cells, sample: Texts | None = None) -> Numbers:
     """`sample` spares a long column an attempt that would fail."""
     if cells.stored is None:
         return _text_numbers(cells.written, cells.written[:400] if sample is None else sample)
-    stored, percents = (
-        cells.values(Meaning.NUMBER, Meaning.PERCENT),
-        bool(cells.storing(Meaning.PERCENT).any()),
-    )
+    stored = cells.values(Meaning.NUMBER, Meaning.PERCENT)
+    percents = bool(cells.storing(Meaning.PERCENT).any())
     found, unreadable = Numbers({}, {}), np.zeros(len(cells), dtype=bool)
     values = dict.fromkeys(_FORMS, stored)
     if len(others := np.flatnonzero(np.isnan(stored))):

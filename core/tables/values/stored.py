@@ -12,12 +12,8 @@ import pyarrow.compute as pc
 from ...arrays import Floats
 
 DAY_ZERO = np.datetime64("1899-12-30", "ms")
-DATE_FORMAT, MOMENT_FORMAT, TIME_FORMAT, DURATION_FORMAT = (
-    "yyyy-mm-dd",
-    "yyyy-mm-dd hh:mm:ss",
-    "hh:mm:ss",
-    "[h]:mm:ss",
-)
+DATE_FORMAT, MOMENT_FORMAT = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
+TIME_FORMAT, DURATION_FORMAT = "hh:mm:ss", "[h]:mm:ss"
 MINUTES_A_DAY, _MS_A_DAY = 1440, 86_400_000
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|e[-+]')
 
@@ -87,9 +83,8 @@ def shown(stored: Floats, number_format: str) -> Any:
 
 def _digits(values: Floats) -> Any:
     texts = pa.array(values).cast(pa.string())
-    long = (
-        (np.abs(values) >= 1e9) & (np.abs(values) < 1e18) & (np.floor(values) == values)
-    )  # Arrow writes 1e+10
+    # Arrow would write 1e+10.
+    long = (np.abs(values) >= 1e9) & (np.abs(values) < 1e18) & (np.floor(values) == values)
     if not long.any():
         return texts
     return pc.replace_with_mask(
