@@ -4,6 +4,7 @@ import pytest
 
 import core
 from core.findings.profiles.columns import Statistic, summarise, takings_column, total_shares
+from core.findings.profiles.courses import course_words
 from core.findings.profiles.rules import rules
 from core.findings.profiles.traits import LONGEST_NAME
 from tests.findings.tables import pipeline_of, with_labels
@@ -135,3 +136,23 @@ def test_blanks_neither_make_a_rule_nor_hide_one():
 def test_a_year_in_a_rule_takes_no_comma():
     frame = pd.DataFrame({"Born": [*range(1950, 1970), *range(1981, 2001)]})
     assert rules(labelled(frame, np.arange(40) // 20, ("Born",)))[1].text == "Born over 1970"
+
+
+@pytest.mark.parametrize(
+    ("curve", "words"),
+    [
+        ([0, 0, 1, 9, 9, 10, 9, 9, 1, 0], "high from 3 to 7"),
+        ([0, 1, 8, 1, 0, 1, 2, 10, 3, 0], "peaks at 2 and 7"),
+        ([9, 9, 9, 8, 0, 8, 9, 9, 9, 9], "dips at 4"),
+        ([0, 9, 0, 9, 0, 10, 0, 9, 0, 0], "peaks 4 times, most at 5"),
+    ],
+)
+def test_plateaus_and_twin_peaks(curve, words):
+    assert course_words(np.array(curve, float), list("0123456789")) == words
+
+
+def test_a_question_that_columns_share_is_left_out_of_names_and_axes():
+    frame = shoppers().iloc[:, :3].rename(columns="How much do you agree with this? [{}]".format)
+    result = core.run(core.table_from_frame(frame), core.Settings(k=3))
+    said = [*core.profiles(result).suggested_names, *result.dataset.view().titles]
+    assert not any("agree" in words for words in said) and "Visits" in " ".join(said)

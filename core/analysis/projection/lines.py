@@ -5,6 +5,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...metrics import Space
 from ...prepare.data_matrix import Prepared
+from ...prepare.short_names import short_names
 from .pca import drawn_values
 from .view import Lines
 
@@ -28,9 +29,10 @@ def profile_lines(prepared: Prepared, space: Space, points: Floats, drawn: Ints)
         title = "Per cent of its own peak"
     else:
         title = "Value" if has_one_unit else "Standard deviations from the average"
+    shorts = short_names(prepared.features)
     return Lines(
         course.times if course else np.arange(values.shape[1], dtype=np.float64),
-        list(course.labels) if course else prepared.features,
+        list(course.labels) if course else [shorts[name] for name in prepared.features],
         course is not None,
         title,
         lambda rows: heights(values[rows]),

@@ -6,6 +6,7 @@ from ...arrays import Floats, Ints, sample_rows
 from ...metrics import Space
 from ...prepare.data_matrix import Prepared
 from ...prepare.reshaping.tables import Reshaped
+from ...prepare.short_names import short_names
 from ...words import listed, shortened
 from .view import View, frame
 
@@ -52,7 +53,8 @@ def pca_view(prepared: Prepared, space: Space, points: Floats, drawn: Ints, note
     origins = (
         prepared.table.origins if isinstance(prepared.table, Reshaped) and prepared.table.plan.across else {}
     )
-    names = [origins.get(name, name) for name in prepared.features]
+    shorts = short_names(prepared.features)
+    names = [origins.get(name, shorts[name]) for name in prepared.features]
 
     def title(axis: int, most: int, letters: int) -> str:
         return f"{direction_name(directions[:, axis], names, most, letters)} ({shares[axis]:.0%})"

@@ -9,7 +9,7 @@ from ...result import Result
 from ..rows import typical_rows
 from .columns import ColumnSummary, describing_columns, summarise
 from .standing import clustered_standing
-from .traits import Trait, aside_traits, main_traits, short_names
+from .traits import Trait, aside_traits, main_traits, suggested_names
 
 MOST_SUMMARISED = 60
 
@@ -49,7 +49,7 @@ class Profiles:
 
     @cached_property
     def suggested_names(self) -> tuple[str, ...]:
-        return short_names(self._result, self.traits)
+        return suggested_names(self._result, self.traits)
 
     @cached_property
     def typical(self) -> list[Ints]:

@@ -1,6 +1,5 @@
 """What sets each cluster apart, in words. No two clusters get the same ones."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,10 +8,12 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...prepare.recipe import Feature
+from ...prepare.short_names import short_names
 from ...result import Result
 from ...words import number, percent, shortened
 from ..rows import typical_rows
 from .columns import ColumnSummary, Statistic, describing_columns, summarise
+from .courses import course_words
 from .standing import clustered_standing
 
 LONGEST_NAME = 40
@@ -21,7 +22,6 @@ _TELLING, _SLIGHT, _MARKED, _STRONG = 0.1, 0.25, 0.5, 1.5  # standard deviations
 _WORTH_AN_ASIDE = 0.15  # a response of 9% against 15% is about this
 _SURE = 3.0  # standard errors
 _ANSWERS = ("level", "flag")  # the kinds of feature that are told by a share, and not as high or low
-_UNIT = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 _COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 
 
@@ -64,7 +64,7 @@ def main_traits(result: Result) -> list[list[Trait]]:
     return _told_apart(result, found)
 
 
-def short_names(result: Result, traits: list[list[Trait]]) -> tuple[str, ...]:
+def suggested_names(result: Result, traits: list[list[Trait]]) -> tuple[str, ...]:
     """Each cluster's first trait, and where that is shared, the first other one that is not."""
     firsts = [own[0].short for own in traits]
     names = list(firsts)
@@ -143,7 +143,7 @@ def _trait(
     result: Result, feature: Feature, cluster: int, gap: float, own: float, usual: float
 ) -> Trait | None:
     """`own` and `usual` are the shares of a level or of yeses."""
-    column, name = feature.column, _bare(feature.column)
+    column, name = feature.column, _short(result, feature.column)
     if feature.kind not in _ANSWERS:
         degree = "very " if abs(gap) >= _STRONG else "" if abs(gap) >= _MARKED else "slightly "
         word = (("low", "high"), ("early", "late"))[feature.kind == "date"][bool(gap > 0)]
@@ -177,21 +177,11 @@ def _course(result: Result, cluster: int) -> list[Trait]:
     assert course is not None
     seen = np.flatnonzero(~np.isnan(curves[cluster]))
     curve, when = curves[cluster, seen], [course.labels[place] for place in seen]
-    span, change = np.ptp(curve), curve[-1] - curve[0]
-    if span <= _TELLING * np.nanmax(np.nanmax(curves, axis=1) - np.nanmin(curves, axis=1)):
-        words = "stays level"
-    elif abs(change) >= 0.75 * span:
-        halfway = when[np.argmax((curve - curve[0]) / change >= 0.5)]
-        words = f"{'rises' if change > 0 else 'falls'}, halfway by {halfway}"
-    elif curve.max() - max(curve[0], curve[-1]) >= min(curve[0], curve[-1]) - curve.min():
-        words = f"peaks at {when[curve.argmax()]}"
-    else:
-        words = f"dips at {when[curve.argmin()]}"
-    unit = "% of its peak" if course.by_shape else ""
-    start, end, top = (
-        f"{value:.0f}" if unit else number(value) for value in (curve[0], curve[-1], curve.max())
-    )
-    figures = f"from {start} to {end}{unit}" + (f", by way of {top}" if top not in (start, end) else "")
+    is_level = np.ptp(curve) <= _TELLING * np.nanmax(np.nanmax(curves, axis=1) - np.nanmin(curves, axis=1))
+    words = "stays level" if is_level else course_words(curve, when)
+    figures = f"between {number(curve.min())} and {number(curve.max())}"
+    if course.by_shape:
+        figures = f"between {curve.min():.0f}% and {curve.max():.0f}% of its peak"
     traits = [Trait(words, words, "", lambda: figures)]
     level = np.nanmean(clustered_standing(result).gaps[cluster])
     if not course.by_shape and abs(level) >= _MARKED:
@@ -223,14 +213,16 @@ def _told_apart(result: Result, traits: list[list[Trait]]) -> list[list[Trait]]:
         for cluster in (cluster for cluster, own in enumerate(traits) if not own):
             figures = _figures(result, best.column, cluster)
             traits[cluster] = [
-                Trait(f"middling {best.column}", f"middling {_bare(best.column)}", best.column, figures)
+                Trait(
+                    f"middling {best.column}", f"middling {_short(result, best.column)}", best.column, figures
+                )
             ]
     for group in _worded_alike(traits):
         if is_plain and gaps.size and (apart := _least_gaps(gaps[group])).max() >= _TELLING:
             column = features[apart.argmax()].column
             for cluster in group:
                 text = summarise(result, column).texts[cluster]
-                figure = Trait(f"{column} about {text}", f"{_bare(column)} about {text}", column)
+                figure = Trait(f"{column} about {text}", f"{_short(result, column)} about {text}", column)
                 traits[cluster] = [*(trait for trait in traits[cluster] if trait.column != column), figure]
     shared = {c for group in _worded_alike(traits) for c in group}
     if wanting := sorted(shared | {cluster for cluster, own in enumerate(traits) if not own}):
@@ -260,6 +252,9 @@ def _alike(keys: list) -> list[list[int]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _bare(column: str) -> str:
-    """Without its unit."""
-    return _UNIT.sub("", column) or column
+def _short(result: Result, column: str) -> str:
+    prepared = result.prepared
+    names = result.dataset.remember(
+        "short names", lambda: short_names([*prepared.recipe.columns, *prepared.describing])
+    )
+    return names.get(column, column)
