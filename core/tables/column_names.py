@@ -26,7 +26,8 @@ IDENTIFIER = re.compile(
         r"postal code|pin ?code|plz|cep|code postal|(?:tele)?phone|tel|fax|unnamed \d+|row ?names",
         "编号|序号|学号|工号|编码|邮编|电话|手机号|手机号码|身份证号?|账号|单号|卡号|番号|번호|nummer",
     ).pattern
-    + r"|^id "
+    + r"|^id |^(?:n[º°]|№|no|nr|n[uú]m(?:[eé]ro)?) ?(?:d[eiu] |d')?"
+    + r"(?:client[ea]?|customer|kunde|socio|paciente|patient)$"
 )
 NUMBERING = _ending(r"number|no|nr|num|#|n°|№|serial|mobile", "号|号码")
 COUNTED = re.compile(

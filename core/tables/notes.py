@@ -100,11 +100,15 @@ def _columns(origin: Origin, guesses: Mapping[str, Guess]) -> Iterator[str]:
             f"A cell such as “{next(iter(limits.values()))}” counts as its limit: "
             f"{quoted(list(limits), _MOST_LISTED)}."
         )
+    for name, found in columns.items():
+        if found.kind is Kind.NUMBERS and found.units.name and len(found.units.powers) > 1:
+            yield f"“{name}” is in several units, and all were converted to {found.units.name}."
     if mixed := [
         name for name, found in columns.items() if found.stray_word and guesses[name].role != "identifier"
     ]:
         yield (
-            f"Mostly numbers, but no feature by default: {quoted(mixed, _MOST_LISTED)}. Many cells, such as "
+            f"Mostly numbers, but left out unless you choose it: "
+            f"{quoted(mixed, _MOST_LISTED)}. Many cells, such as "
             f"“{str(columns[mixed[0]].stray_word)[:30]}”, are not numbers."
         )
 

@@ -41,6 +41,9 @@ class Guess:
 _NUMBERS = Guess("feature", "Numbers.")
 _COUNTS_ROWS = Guess("identifier", "It counts or ranks the rows.")
 _RUNNING_CODE = Guess("identifier", "Whole numbers that never repeat, as codes are given out.", doubtful=True)
+_BLOCK_OF_CODES = Guess(
+    "identifier", "Long whole numbers that follow one another, as codes do.", doubtful=True
+)
 _SORTED_CODES = Guess("category", "A few whole-number codes, in blocks.", doubtful=True)
 _MANY_WORDS = Guess("ignored", "Text with too many different values to be a category.")
 _EMPTY = Guess("ignored", "It is empty.")
@@ -95,7 +98,8 @@ def guess_roles(frame: pd.DataFrame, coded: Collection[str] = ()) -> dict[str, G
             guesses[name] = _BOOKKEEPING
     _drop_mostly_empty(guesses, numbers, sample)
     _keep_one_name(guesses, sample)
-    if not any(guess.role == "feature" for guess in guesses.values()):
+    roles = Counter(guess.role for guess in guesses.values())
+    if not roles["feature"] and roles["category"] < 3:
         # A doubt about a column's shape is not worth leaving the user with nothing.
         doubted = [name for name, guess in guesses.items() if guess.doubtful or guess is _COUNTS_ROWS]
         guesses |= dict.fromkeys(doubted[-1:], Guess("feature", "The only column of numbers."))
@@ -143,7 +147,18 @@ def _whole_number_role(numbers: _Numbers, place: int) -> Guess:
         )
     if unique and seen >= 3 and low in (0, 1) and high - low == seen - 1 and named.ROW_COUNTER.match(words):
         return _COUNTS_ROWS
-    return _NUMBERS
+    # Customers 50000 to 50149, each on many lines. Measurements that large do not fill so narrow a range.
+    is_block = low >= max(10_000, 10 * (high - low)) and distinct >= max(20, 0.7 * (high - low))
+    return (
+        _BLOCK_OF_CODES
+        if is_block and not named.MEASURE.search(words) and _is_flat(numbers, place)
+        else _NUMBERS
+    )
+
+
+def _is_flat(numbers: _Numbers, place: int) -> bool:
+    """A reading that wavers round a level is bell-shaped instead."""
+    return bool(numbers.filled(place).std() > 0.23 * (numbers.high[place] - numbers.low[place]))
 
 
 def _text_role(name: str, values: pd.Series, sample: pd.Series) -> Guess:

@@ -168,7 +168,7 @@ def test_a_true_ambiguity_is_asked_about():
 
 
 def test_mixed_units_are_not_taken_for_numbers():
-    assert column("5 cm", "2 m", "7 cm").guesses["v"].role != "feature"
+    assert column("5 cm", "2 ft", "7 cm").guesses["v"].role != "feature"
 
 
 def test_dates_that_lost_their_format():

@@ -59,3 +59,11 @@ def test_a_survey_tools_columns_are_left_out_only_among_their_kind():
 def test_a_few_measurements_with_no_tie_are_no_codes():
     damp = [74, 76, 71, 73, 75, 72, 31, 28, 33, 30, 29, 32]
     assert features({"damp": damp}) == features({"damp": sorted(damp)}) == ["damp", "x"]
+
+
+def test_a_customers_number_repeats_in_a_log():
+    spend = {"spend": RNG.uniform(1, 90, 900)}
+    assert features(spend | {"Nº cliente": RNG.integers(1, 400, 900)}) == ["spend", "x"]
+    assert features(spend | {"klient": RNG.integers(50_000, 50_150, 900)}) == ["spend", "x"]
+    others = {"Nº hijos": RNG.integers(0, 5, 900), "Pa": RNG.normal(101_300, 12, 900).round()}
+    assert features(spend | others) == ["spend", *others, "x"]

@@ -271,3 +271,14 @@ def test_a_category_that_is_also_a_word_for_a_summary(level, named):
     rows = [(f"p{n}", rng.choice([level, "other"]), *rng.integers(1, 6, 3)) for n in range(30)]
     rows = [("who", "kind", *"abc"), *rows[:25], (), *rows[25:], ("last", level, 3, 3, 3)]
     assert len(read(lines(*(row[not named :] for row in rows))).frame) == 31
+
+
+def test_subtotals_that_no_longer_add_up():
+    def block(region, part):
+        return [
+            *((None if n else region, *row) for n, row in enumerate(part)),
+            (f"{region} Total", None, None, 980, None),
+        ]
+
+    table = read(lines(("region", *HEAD), *block("North", A), *block("South", B), *block("East", C)))
+    assert names(table) == ["North"] * 4 + ["South"] * 5 + ["East"] * 3

@@ -32,6 +32,9 @@ def column(cells, name="v", separator="\t", **options):
             [25535, 17151, np.nan, 12, 4, 7, 8, np.nan],
         ),
         (["%12,5", "%3"], [12.5, 3]),
+        (["24歳", "61歳"], [24, 61]),
+        (["445 g", "5,2 kg", "18kg"], [0.445, 5.2, 18]),
+        (["£900", "£2.5k", "£1m"], [900, 2500, 1e6]),
     ],
 )
 def test_spellings(cells, values):
@@ -231,3 +234,8 @@ def test_a_long_stage_among_durations_is_one_too():
 def test_hours_past_a_day_in_a_format_that_hides_the_day():
     table = read(sheet([("a", "x"), (0.25, 1), (1.25, 5), (2.0, 2), (0.5, 9)], {0: "h:mm:ss"}))
     assert table.frame["a"].tolist() == [360, 1800, 2880, 720]
+
+
+@pytest.mark.parametrize("cells", [["4K", "8K", "4K"], ["3B", "4B", "2M"], ["5", "2 kg", "300 g", "7 g"]])
+def test_endings_that_may_be_names_or_are_missing_give_no_numbers(cells):
+    assert column(cells).features == []

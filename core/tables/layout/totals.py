@@ -43,7 +43,11 @@ def find_totals(columns: list[Floats], labels: list[Cells], after_gap: Bools) ->
         for _ in range(_MOST_ROUNDS):
             rows = rows[~np.isin(rows.places, list(found))]
             if len(rows) < 3 or not (
-                more := find_subtotals(rows) or _at_the_edges(rows) or total_of_all(rows) or _halves(rows)
+                more := find_subtotals(rows)
+                or _named_totals(rows)
+                or _at_the_edges(rows)
+                or total_of_all(rows)
+                or _halves(rows)
             ):
                 break
             found |= more
@@ -66,6 +70,16 @@ def _worth_a_search(columns: list[Floats], labels: list[Cells]) -> bool:
         ):
             return True
     return False
+
+
+def _named_totals(rows: Rows) -> dict[int, LeftOut]:
+    """Subtotals that no longer add up, as after rows were filtered out: named so, with a label blank,
+    and large."""
+    named = rows.word & rows.leading & rows.hole
+    if not 0 < named.sum() < len(rows) / 2:
+        return {}
+    large = is_largest(rows.values[named] / 1.5, rows.values[~named])
+    return dict.fromkeys(rows.places[named][large].tolist(), LeftOut.TOTAL)
 
 
 def _at_the_edges(rows: Rows) -> dict[int, LeftOut]:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from ...arrays import Ints
 from ...compute import in_parallel
-from ..grid import Cells, Texts, end_to_end
+from ..grid import Cells, Texts, end_to_end, text_cells
 from .dates import COMPACT, is_date, read_dates
 from .decimal_mark import settle_decimal
 from .durations import Timing, counts_hours, is_timing, read_durations, timing_of
@@ -29,16 +29,13 @@ from .numbers import (
     tidy_cell,
 )
 from .stored import Meaning, as_moments
+from .units import Units, units_of
 
 _MOST_SAMPLED, _MOST_CELLS_SAMPLED = 200, 40_000
 _LEAST_READABLE = 0.8
 _WIDE, _CELLS_IN_A_BLOCK = 100, 200_000
 _DATE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:date|datum|dob|birthday|joined|created)(?![a-z])|^day$|(?-i:Date$)|日期"
-)
-_UNIT = re.compile(
-    r"[0-9] ?([cmk]?m[23]?|[mk]?g|t|lbs?|oz|ft|in|mi|[mcd]?[lL]|ha|km/h|mph|°[CF]?|m?s|min|h|days|years|"
-    r"k?Wh?|k?cal|[KMG]B|岁|人|个|次|天|吨|米)$"
 )
 _WORD_BLANKS = {form for blank in TEXT_BLANKS for form in (blank, blank.upper(), blank.title())} | {"NaN"}
 
@@ -59,8 +56,7 @@ class Column:
     values: Any = None
     """Floats, moments, or pandas' strings."""
     decimal: str = "."
-    unit: str = ""
-    """Written after every number."""
+    units: Units = field(default_factory=Units)
     in_hours: bool = False
     day_first: bool | None = None
     in_doubt: bool = False
@@ -125,14 +121,6 @@ def read_words(cells: Cells) -> Column:
     return Column(Kind.WORDS, pd.array(words, dtype="str"))
 
 
-def without_unit(cells: Cells, unit: str) -> Cells:
-    return (
-        replace(cells, written=pc.replace_substring_regex(tidied(cells.written), f" ?{unit}$", ""))
-        if unit
-        else cells
-    )
-
-
 def _read_blocks(cells: dict[str, Cells], decimal: str | None) -> dict[str, Column]:
     """Runs of plainly numeric columns, each parsed as one: a call for each of 60,000 would take a minute."""
     names = [
@@ -187,14 +175,14 @@ def _read(name: str, cells: Cells, sample: Texts, day_first: bool | None, beside
             return read_as_dates(cells, day_first)
         if all(re.fullmatch(r"[2-5][0-9]{4}(\.[0-9]+)?", cell) for cell in filled):  # they lost their format
             return Column(Kind.DATES, as_moments(read_numbers(cells, sample).by_decimal["."]))
-    if unit := _shared_unit(filled):
-        filled = [cell.removesuffix(unit).strip() for cell in filled]
+    if (units := units_of(filled)).powers:
+        filled = units.removed_from(text_cells(filled)).written.to_pylist()
     others = [cell for cell in filled if not is_number(cell)]
     limits = sum(map(is_limit, filled))
     are_bands = limits and len({cell for cell in filled if is_number(cell) and not is_limit(cell)}) < 2
     if len(others) <= 0.6 * len(filled) and not are_bands:  # as "<3" and ">=3" are
-        numbers = read_numbers(without_unit(cells, unit), None if unit else sample)
-        column = Column(Kind.NUMBERS, unit=unit, coded=_is_coded(typed), numbers=numbers)
+        numbers = read_numbers(units.removed_from(cells), None if units.powers else sample)
+        column = Column(Kind.NUMBERS, units=units, coded=_is_coded(typed), numbers=numbers)
         if numbers.unreadable is None or not len(wrong := np.flatnonzero(numbers.unreadable)):
             return column
         right = int(np.count_nonzero(~np.isnan(numbers.by_decimal["."])))
@@ -214,15 +202,6 @@ def _read(name: str, cells: Cells, sample: Texts, day_first: bool | None, beside
     elif filled and _mostly(sum(map(is_timing, filled)), len(filled), 0.6):
         return _read_timings(name, cells, filled, beside_dates)
     return read_words(cells)
-
-
-def _shared_unit(cells: list[str]) -> str:
-    """A unit that every cell has is dropped. Mixed units are never guessed at."""
-    if not cells or not (found := _UNIT.search(cells[0])):
-        return ""
-    unit = found[1]
-    shared = all(cell.endswith(unit) and is_number(cell.removesuffix(unit).strip()) for cell in cells)
-    return unit if shared else ""
 
 
 def _mostly(count: int, total: int, share: float = _LEAST_READABLE) -> bool:

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from ...arrays import Floats
 from ..grid import Cells
-from .columns import Column, Kind, read_as_dates, without_unit
+from .columns import Column, Kind, read_as_dates
 from .durations import read_durations
 from .numbers import format_like, matches, read_numbers, tidy_cell
 from .stored import (
@@ -50,7 +50,7 @@ def _from_text(cells: Cells, column: Column) -> tuple[Floats, np.ndarray, list[s
         days = as_days(read_as_dates(cells, column.day_first).values)
         days[matches(cells.written, r":[0-9]{2}[^-+]*[-+][0-9]")] = np.nan  # a cell cannot hold a time zone
         return days, same, [MOMENT_FORMAT if (days % 1 > 0).any() else DATE_FORMAT]
-    cells = without_unit(cells, column.unit)
+    cells = column.units.removed_from(cells)
     values = read_numbers(cells).by_decimal[column.decimal].copy()
     shapes = _shapes(cells)
     codes = [format_like(tidy_cell(shape), column.decimal) for shape in shapes.dictionary.to_pylist()]
@@ -58,7 +58,7 @@ def _from_text(cells: Cells, column: Column) -> tuple[Floats, np.ndarray, list[s
     values[np.array([code is None for code in codes])[places]] = np.nan
     percent = np.array([meaning_of(code or "") is Meaning.PERCENT for code in codes])[places]
     values[percent] = shifted(values[percent], -2)
-    unit = f'" {column.unit}"' if column.unit else ""
+    unit = f'" {column.units.name}"' if column.units.name else ""
     return values, places, [(code or "General") + unit for code in codes]
 
 
