@@ -46,6 +46,7 @@ def use_button(reading: Trial, key: str, is_best: bool) -> None:
         f"{'Using' if in_use else 'Use'} {reading_name(reading)}",
         use_reading,
         reading,
+        is_best,
         key=key,
         type="primary" if is_best else "secondary",
         icon=":material/check:" if in_use else None,

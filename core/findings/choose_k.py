@@ -63,7 +63,7 @@ class Sweep:
             first = f"Separate groups could not be confirmed; {k} clusters are useful slices."
         else:
             first = f"{k} clusters suit this method best. {judged.meaning}"
-        return sentences(first, self.runner_up and f"The runner-up is {self.runner_up.k}.")
+        return sentences(first, f"The runner-up is {self.runner_up.k}." if self.runner_up else None)
 
 
 def recommend_k(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..analysis.scores.agreement import adjusted_rand
 from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..methods.registry import METHODS
@@ -13,7 +14,7 @@ from ..tables.table import Table
 from ..words import listed, plural, sentences
 from .search.choosing import choose, others_than
 from .search.exploring import MODELS, SEARCHED, explore, most_k, suited_methods, with_backing
-from .search.trials import Trial, Trials, trials_of
+from .search.trials import ALIKE, Trial, Trials, trials_of
 from .verdict import Verdict, trial_of, verdict
 
 USUAL_MOST_K = 10
@@ -28,7 +29,7 @@ _REASONS = {
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """What the search found on its sample, before anything is fitted to the whole table."""
+    """What the search found on its sample, and the settings that it leads to."""
 
     settings: Settings
     chosen: Trial | None = None
@@ -139,16 +140,34 @@ def plan(
     if method and (method not in SEARCHED or _has_own_options(settings)):
         found = with_backing(_runs(pipeline, settings, trials, progress))
     else:
-        found = explore(trials, [method] if method else suited_methods(trials), k, progress)
+        found = explore(trials, [method] if method else suited_methods(trials), k, part_of(progress, 0, 0.7))
     if not found:  # the method itself will say what is wrong
         return Plan(settings if k else settings.with_k(2))
-    chosen, found = choose(trials, found)
+    chosen, found = _choose_for_whole(pipeline, settings, trials, found, part_of(progress, 0.7, 1))
     if k is not None:  # someone who gives only k expects the k-means that they would get anywhere
         usual = next((each for each in found if each.method == settings.method), None)
         is_plain = chosen.borders.are_confirmed and chosen.borders.is_real.all()
         if usual and (not is_plain or usual.score > chosen.score / 2):
             return Plan(settings, usual, tuple(found), trials)
     return Plan(chosen.applied_to(settings), chosen, tuple(found), trials)
+
+
+def _choose_for_whole(
+    pipeline: Pipeline, settings: Settings, trials: Trials, found: list[Trial], progress: Progress
+) -> tuple[Trial, list[Trial]]:
+    """A mixture can settle elsewhere on the whole table than on a sample. It is judged by what it gives."""
+    checked = set()
+    while True:
+        chosen, settled = choose(trials, found)
+        if chosen.method not in MODELS or settings.seed or (chosen.method, chosen.k) in checked:
+            return chosen, settled
+        checked.add((chosen.method, chosen.k))
+        try:
+            labels = pipeline.run(chosen.applied_to(settings), progress).labels
+        except InputError:
+            return chosen, settled
+        if adjusted_rand(labels[trials.near.rows], chosen.labels) < ALIKE:
+            trials.correct(chosen, labels)
 
 
 def require_rows_to_choose(count: int) -> None:

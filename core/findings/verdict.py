@@ -86,7 +86,8 @@ def _judge(result: Result, progress: Progress) -> Verdict:
     found = explore(trials, suited_methods(trials), progress=progress)
     best = choose(trials, found)[0] if found else own
     own = next((backed for each in found if (backed := own.like(each)) is not own), own)
-    grade = _grade(own, best, found)
+    is_rival = best is not own and best.applied_to(result.settings).essential() != result.settings
+    grade = _grade(own, best, is_rival)
     if grade == "slices" and count < _FEW_ROWS and own.borders.mixing.max() < _FEW_LINKS:
         meaning = f"These clusters stand apart, but with so few {thing}s chance can do that too."
         return Verdict("undefined", meaning, own.borders)
@@ -114,12 +115,11 @@ def _method_name(trial: Trial) -> str:
     return names.get(trial.method, "k-medoids" if trial.method == "kmedoids" else "k-means")
 
 
-def _grade(own: Trial, best: Trial, found: list[Trial]) -> Grade:
+def _grade(own: Trial, best: Trial, is_rival: bool) -> Grade:
     borders = own.borders
-    is_rival = (best.method, best.k) != (own.method, own.k) or not borders.are_confirmed
     if is_rival and best.borders.are_confirmed and best.score > own.score + _CLEARLY_BETTER:
-        if own.k < best.k and borders.are_confirmed and _nests(best, own):
-            return "coarse" if borders.is_real.all() else "crossing"
+        if own.k < best.k and _nests(best, own) and borders.shares.min() > best.borders.shares.min() / 2:
+            return "coarse"
         if own.k > best.k and _nests(own, best):
             # A cluster of a few strays has no border to speak of, and splits nothing.
             is_split = (borders.stakes[~borders.is_real] > _NO_POCKET).any()

@@ -160,7 +160,7 @@ def _objection(metric: Metric, options: Mapping[str, Any]) -> str | None:
 
 LATENT_CLASSES = Method(
     "latent_classes",
-    "Latent classes",
+    "Latent class model",
     _fit,
     (SAMPLE,),
     objection=_objection,

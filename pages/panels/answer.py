@@ -21,7 +21,7 @@ from .charts import chart
 from .progress import progress_bar
 from .verdict import STYLES, offer_better, reading_name, use_reading
 
-_ACROSS = 3
+_ACROSS, _SLOW_ROWS = 3, 20_000
 _SHORT = {
     "clear": "Every border is a real one.",
     "weak": "They are real, but not all plain.",
@@ -33,7 +33,10 @@ def answer_place() -> DeltaGenerator | None:
     """Room for the verdict, which is worked out only once the picture is on its way."""
     if not isinstance(state.project().source, File):
         return None
-    return st.container(key="verdict-line", horizontal=True, vertical_alignment="center")
+    place = st.empty()
+    if len(state.dataset().points) > _SLOW_ROWS:  # or the picture would move when the verdict comes
+        place.markdown(":gray[Judging the borders…]")
+    return place
 
 
 def show_answer(place: DeltaGenerator | None, result: Result, axes: Axes) -> None:
@@ -47,7 +50,7 @@ def show_answer(place: DeltaGenerator | None, result: Result, axes: Axes) -> Non
     is_suggested = (found.settings.method, found.settings.k) == (result.settings.method, result.k)
     colour, icon = STYLES[judged.grade]
     reason = found.reason if is_suggested else ""
-    with place:
+    with place.container(key="verdict-line", horizontal=True, vertical_alignment="center"):
         words = reason or _SHORT.get(judged.grade, "")
         st.markdown(f":{colour}[{icon} **{judged.title}.**] {words}", help=judged.meaning, width="content")
         if reason:
@@ -73,7 +76,15 @@ def show_readings(shown: Result, axes: Axes, go_there: bool) -> None:
                 label = (
                     f"{reading_name(reading)} (suggested)" if reading is every[0] else reading_name(reading)
                 )
-                action(label, use_reading, reading, go_there, key=f"use_reading_{number}", width="stretch")
+                action(
+                    label,
+                    use_reading,
+                    reading,
+                    reading is every[0],
+                    go_there,
+                    key=f"use_reading_{number}",
+                    width="stretch",
+                )
 
 
 def _picture(shown: Result, reading: Trial, axes: Axes) -> Figure:

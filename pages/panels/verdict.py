@@ -1,10 +1,13 @@
 """The verdict's banner, the same on every page, and the way to a better reading."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core.findings.search.trials import Trial
 from core.findings.verdict import Grade, Verdict
 from core.methods.registry import METHODS
+from core.project.sources import File
 
 from ..controls.widgets import action
 from ..server import state
@@ -18,6 +21,7 @@ STYLES: dict[Grade, tuple[str, str]] = {
     "slices": ("orange", ":material/pie_chart:"),
     "undefined": ("blue", ":material/help:"),
 }
+_DECIDED = {"method", "k"}
 _BANNERS = {"green": st.success, "blue": st.info, "orange": st.warning}
 
 
@@ -30,10 +34,13 @@ def reading_name(reading: Trial) -> str:
     return f"{METHODS[reading.method].label}, {reading.k} clusters"
 
 
-def use_reading(reading: Trial, go_there: bool = False) -> None:
-    now = state.settings()
-    also = ["k"] if reading.method == now.method else ["k", "method"]
-    state.apply(reading.applied_to(state.settings(reading.method)), also)
+def use_reading(reading: Trial, is_suggested: bool, go_there: bool = False) -> None:
+    """Going back to the suggestion for an upload leaves the method and k to Flockview again."""
+    project = state.project().suggesting(reading.applied_to(state.settings(reading.method)))
+    is_automatic = is_suggested and isinstance(project.source, File)
+    state.update(
+        replace(project, chosen=project.chosen - _DECIDED if is_automatic else project.chosen | _DECIDED)
+    )
     if go_there:
         state.visit().next_page = reading.method
 
@@ -44,6 +51,7 @@ def offer_better(judged: Verdict, go_there: bool = False) -> None:
             f"Use {reading_name(better)}",
             use_reading,
             better,
+            True,
             go_there,
             key="use_better",
             type="tertiary" if go_there else "primary",

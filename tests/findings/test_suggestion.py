@@ -15,6 +15,7 @@ from benchmarks.families import (
 )
 from core.model.file import model_bytes, model_from_bytes
 from core.tables.reading import read_bytes
+from tests.findings.tables import with_labels
 
 
 def table_of(values):
@@ -111,6 +112,18 @@ def test_groups_within_groups_give_a_coarser_reading():
     pairs = np.array([[x + step, y] for x, y in [(0, 0), (40, 5), (15, 30)] for step in (0, 4.5)])
     found = core.suggest(table_of(pairs.repeat(150, axis=0) + rng.normal(size=(900, 2))))
     assert (found.best.k, [each.k for each in found.others]) == (6, [3])
+
+
+def test_a_model_is_judged_by_what_it_gives_on_the_whole_table(monkeypatch):
+    pipeline, run = core.Pipeline(table_of(planted("long and slanted")[0])), core.Pipeline.run
+
+    def gone_astray(self, settings, *more):
+        result = run(self, settings, *more)
+        return with_labels(result, np.arange(900) % result.k) if settings.method == "mixture" else result
+
+    monkeypatch.setattr(core.Pipeline, "run", gone_astray)
+    found = core.suggest(pipeline)
+    assert found.best.settings.method != "mixture" and found.verdict.is_real
 
 
 def test_copies_of_rows_are_no_evidence():

@@ -30,6 +30,11 @@ def test_only_the_right_k_is_clear(k, grade):
     assert grade == "clear" or judged.better.k == 4
 
 
+def test_a_cluster_of_strays_parts_no_groups():
+    X = np.vstack([separated(np.random.default_rng(0), 3, 2, 300), [900, 900]])
+    assert not verdict(run_on(X, "kmeans", 2)).is_real
+
+
 def test_groups_that_overlap_are_weak():
     X = np.random.default_rng(0).normal(size=(1200, 2)) + [[0, 0], [3.4, 0]] * 600
     assert verdict(run_on(X, "kmeans", 2)).grade == "weak"

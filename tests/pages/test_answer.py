@@ -39,6 +39,7 @@ def test_a_chosen_k_wins_and_the_better_reading_is_one_click_away():
     assert current_result(app).settings == core.Settings(k=8)
     assert answer(go_to(go_to(app, "choose_k"), "kmeans")) == ("kmeans", 8)
     assert answer(press(app, "Use K-means, 5 clusters")) == ("kmeans", 5)
+    assert not project(app).chosen
 
 
 def test_another_distance_keeps_the_suggested_k():

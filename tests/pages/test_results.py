@@ -70,8 +70,9 @@ def test_one_click_applies_the_recommendation_and_the_silhouette_stays_the_same(
 
 def test_only_the_scores_that_hold_for_the_metric_are_drawn():
     app = example("iris", "choose_k")
-    assert len(charts(app)) == 6
-    assert len(charts(change(app, metric="manhattan").run())) == 3
+    assert "Gap statistic**" in text(app) and "Not shown" not in text(app)
+    shown = text(change(app, metric="manhattan").run())
+    assert "Elbow**" in shown and "Gap statistic**" not in shown
     assert "Calinski-Harabasz, Davies-Bouldin." in text(app)
 
 

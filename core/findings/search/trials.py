@@ -63,12 +63,16 @@ class Trial:
     def score(self) -> float:
         return self.borders.score
 
+    @property
+    def is_backed(self) -> bool:
+        return self.borders.handicap < 0
+
     def backed(self) -> "Trial":
         return replace(self, borders=replace(self.borders, handicap=-RULES.backing))
 
     def like(self, other: "Trial") -> "Trial":
         """With the other's backing, if it has that and much the same clusters."""
-        is_due = other.borders.handicap < 0 == self.borders.handicap and self.k == other.k
+        is_due = other.is_backed and not self.borders.handicap and self.k == other.k
         return self.backed() if is_due and adjusted_rand(self.labels, other.labels) >= ALIKE else self
 
     def applied_to(self, settings: Settings) -> Settings:
@@ -91,8 +95,9 @@ class Trials:
         rows = self.near.rows
         X = data.prepared.X[rows]
         points = X if data.points is data.prepared.X else data.points[rows]
-        self.sample = replace(self._job, X=X, points=points, order=None, table_rows=None)
-        self.sample = replace(self.sample, remember=lambda key, compute: compute())
+        self.sample = replace(
+            self._job, X=X, points=points, order=None, table_rows=None, remember=Job.remember
+        )
         self.distinct = len(np.unique(row_keys(points)))
         self._made: dict[Hashable, Trial | None] = {}
 
@@ -157,6 +162,11 @@ class Trials:
 
         full = self._once(("in full", trial.method, trial.k), trial.k, make) if trial.is_rough else trial
         return full and full.like(trial)
+
+    def correct(self, trial: Trial, labels: Ints) -> None:
+        """Keep what the trial's settings gave on the whole table, in place of the sample's fit."""
+        found = replace(self.judged(trial.method, labels[self.near.rows], trial.options), icl=trial.icl)
+        self._made["in full", trial.method, trial.k] = found if found.borders.shares.all() else None
 
     def _once(self, key: Hashable, k: int, make: Callable[[], Trial]) -> Trial | None:
         if key not in self._made:

@@ -149,7 +149,7 @@ def measure_border(
             )
     if curved >= BEYOND_DOUBT:
         return Border(BEYOND_DOUBT, 0.0)
-    straight, depth = valley(near, labels, first, second, contacts[: len(contacts) * do_touch])
+    straight, depth = valley(near, labels, first, second, contacts if do_touch else contacts[:0])
     straight -= (_HANDFUL / len(smaller)) ** 2
     if was_sought:
         straight = straight - 1 if depth < _DEEP and narrowing >= 0 else min(straight - 1, _LEAST_CURVED)

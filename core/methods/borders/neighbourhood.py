@@ -116,7 +116,7 @@ def neighbourhood(rows: Ints, values: Floats, sources: Ints | None = None) -> Ne
         steps,
         sources,
         steps > _COARSE * centred.std(axis=0),
-        np.random.default_rng(0).normal(size=count),
+        np.random.default_rng(0).standard_normal((count,)),
     )
 
 

@@ -39,7 +39,7 @@ def join_pieces(near: Neighbourhood, scale: int, progress: Progress = silent) ->
     cuts = np.argsort(-lasting, kind="stable")[: int(_PIECES_PER_ROOT_ROW * count**0.5)]
     cuts = np.sort(cuts[lasting[cuts] > 1e-3])
     within = np.delete(tree.edges, cuts, axis=0)
-    labels, joined, removed = joined_by(within, count), [], []
+    labels, joined, removed = joined_by(within, count), list[int](), list[float]()
 
     def evidence(edge: int) -> float:
         first, second = (np.flatnonzero(labels == labels[row]) for row in tree.edges[edge])
