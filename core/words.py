@@ -16,8 +16,10 @@ def sentences(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
 
 
-def listed(names: Sequence[str]) -> str:
-    """ "a, b and c"."""
+def listed(names: Sequence[str], most: int | None = None) -> str:
+    """ "a, b and c"; or, past `most`, the first few and how many more."""
+    if most and len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
@@ -68,8 +70,4 @@ def numbers(values: ArrayLike) -> list[str]:
 
 
 def quoted(names: Sequence[str], most: int = 4) -> str:
-    """“a”, “b” and “c”; or the first few, and how many more."""
-    shown = [f"“{name}”" for name in names[: most if len(names) <= most else most - 1]]
-    if len(names) > most:
-        shown.append(f"{len(names) - len(shown):,} more")
-    return listed(shown)
+    return listed([f"“{name}”" for name in names], most)

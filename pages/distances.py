@@ -17,7 +17,7 @@ from core.glossary import tip
 from core.metrics import METRICS, Space, fit_space
 from core.metrics.metric import MOST_P
 from core.result import Dataset
-from core.tables.layout.headers import unique_names
+from core.tables.column_names import unique_names
 from core.tables.matrix import MOST_THINGS
 from core.words import number
 from pages.controls.row_picker import row_picker

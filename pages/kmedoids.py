@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.figures.animations.kmedoids import medoids_animation
 from core.glossary import tip
-from core.tables.layout.headers import unique_names
+from core.tables.column_names import unique_names
 from pages.controls.sidebar import method_result, seed_control, show_notes
 from pages.controls.view import axes_picker
 from pages.panels.charts import cluster_table, play

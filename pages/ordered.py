@@ -8,7 +8,7 @@ from core.analysis.working.ordered import ordered_working
 from core.figures.animations.ordered import MOST_COLUMNS, series_animation
 from core.glossary import tip
 from core.settings import Settings
-from core.tables.layout.headers import unique_names
+from core.tables.column_names import unique_names
 from pages.controls.sidebar import method_result, show_notes
 from pages.controls.widgets import choice, setting, worded
 from pages.panels.charts import cluster_table, play

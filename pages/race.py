@@ -10,7 +10,7 @@ from core.findings.race import DIFFERENCES, Race, race
 from core.methods.kmeans.starts import STARTS
 from core.metrics import METRICS
 from core.metrics.prepared import is_offered
-from core.prepare.scaling import SCALINGS
+from core.prepare.values.scaling import SCALINGS
 from core.settings import Settings
 from pages.controls.kmeans import kmeans_controls
 from pages.controls.sidebar import method_result, show_notes

@@ -10,8 +10,8 @@ import numpy as np
 from ..arrays import Floats, sample_rows
 from ..metrics import STRAIGHT_LINE, Space, forms
 from ..prepare.data_matrix import Prepared
-from ..prepare.duplicates import suspect_rows
 from ..prepare.reshaping.tables import Reshaped
+from ..prepare.rows.duplicates import suspect_rows
 from ..prepare.steps import StepKind
 from ..settings import Settings
 from ..words import plural, quoted

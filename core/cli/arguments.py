@@ -9,11 +9,11 @@ from typing import Any
 from ..methods.options import Option
 from ..methods.registry import METHODS
 from ..metrics import METRICS
-from ..prepare.filters import Filter
 from ..prepare.options import BLANKS, COMPARISONS
 from ..prepare.reshaping.plan import SUMMARIES
-from ..prepare.scaling import SCALINGS
+from ..prepare.rows.filters import Filter
 from ..prepare.steps import StepKind
+from ..prepare.values.scaling import SCALINGS
 from ..settings import COLUMN_METRICS, OPTIONS
 from ..tables.matrix import MATRIX_KINDS
 

@@ -52,6 +52,7 @@ def run(asked: argparse.Namespace) -> None:
                 f"--names needs a name for each of the {result.k} clusters, not {len(asked.names)}."
             )
         result = result.named(tuple(asked.names or ()))
+        descriptions = profiles(result).descriptions  # now, while the files take no memory
         # All are made before any is written, so that a refusal leaves no half of a set.
         files = {
             path: make() for path, make in _makers(asked, pipeline, result, found.plan, progress) if path
@@ -62,7 +63,7 @@ def run(asked: argparse.Namespace) -> None:
     columns = result.prepared.recipe.columns
     say(f"Columns: {', '.join(columns if len(columns) <= 30 else [*columns[:30], '…'])}")
     _say_unused_columns(result.prepared)
-    described = zip(result.names, result.sizes, profiles(result).descriptions, strict=True)
+    described = zip(result.names, result.sizes, descriptions, strict=True)
     say_clusters(
         [f"{name}: {plural(size, settings.thing)}. {description}" for name, size, description in described]
     )

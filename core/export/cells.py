@@ -10,10 +10,14 @@ _CELLS_AT_A_TIME = 500_000
 
 
 def as_arrow(column: pd.Series) -> pa.Array:
-    """Numbers stay numbers; anything else is text."""
+    """Numbers stay numbers; anything else is text, which stays in its chunks to spare a copy."""
     if column.dtype.kind not in "iuf" and not isinstance(column.dtype, pd.CategoricalDtype):
         column = column.astype("str")
     values = pa.array(column, from_pandas=True)
+    return _in_one_piece(values) if is_numeric(values) else values
+
+
+def _in_one_piece(values: pa.Array) -> pa.Array:
     return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
 
 
@@ -23,7 +27,7 @@ def is_numeric(column: pa.Array) -> bool:
 
 def as_text(column: pa.Array) -> pa.Array:
     """Blanks become empty strings, and numbers keep every digit."""
-    return pc.fill_null(column.cast(pa.large_string()), "")
+    return pc.fill_null(_in_one_piece(column).cast(pa.large_string()), "")
 
 
 def batches(columns: Sequence[pa.Array]) -> Iterator[list[pa.Array]]:

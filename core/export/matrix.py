@@ -4,7 +4,7 @@ import pandas as pd
 
 from ..analysis.distances.matrix_view import ordered_matrix
 from ..result import Result
-from ..tables.layout.headers import unique_names
+from ..tables.column_names import unique_names
 from ..tables.matrix import MOST_THINGS
 from .spreadsheet import csv_bytes
 

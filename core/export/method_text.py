@@ -90,6 +90,4 @@ def _stability(repeats: Repeatability | None) -> str:
 
 
 def _some(items: list[str]) -> str:
-    if len(items) <= _MOST_LISTED:
-        return listed(items)
-    return listed([*items[: _MOST_LISTED - 2], f"{len(items) - _MOST_LISTED + 2:,} more"])
+    return listed(items, _MOST_LISTED)

@@ -103,11 +103,11 @@ def _findings(result: Result, sweep: Sweep | None) -> Iterator[str]:
 
 def _clusters(result: Result, found_rules: list[Rule], grades: list[str] | None) -> Iterator[dict[str, Any]]:
     found, takings = profiles(result), takings_column(result)
-    shares, given = total_shares(result, takings) if takings else None, result.given_names + ("",) * result.k
+    shares = total_shares(result, takings) if takings else None
     for cluster in range(min(result.k, MOST_CLUSTERS_SHOWN)):
         yield {
             "name": result.names[cluster],
-            "suggested": "" if given[cluster] else found.suggested_names[cluster],
+            "suggested": "" if result.own_names[cluster] else found.suggested_names[cluster],
             "colour": theme.colour(cluster),
             "size": f"{result.sizes[cluster]:,} ({percent(result.sizes[cluster] / len(result.labels))})",
             "takings": "" if shares is None else f"{percent(shares[cluster])} of all {takings}",

@@ -12,7 +12,7 @@ from ..findings.centres import centres_of
 from ..findings.spacing import linkage_tables, pair_survey, sample_size
 from ..prepare.options import BLANKS
 from ..result import Result
-from ..tables.layout.headers import unique_names
+from ..tables.column_names import unique_names
 
 _MOST_LISTED = 200
 

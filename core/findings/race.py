@@ -13,7 +13,7 @@ from ..methods.kmeans.fit import KMeansResult
 from ..methods.kmeans.lloyd import Step
 from ..methods.labelling import Centres
 from ..pipeline import Pipeline
-from ..prepare.scaling import SCALINGS
+from ..prepare.values.scaling import SCALINGS
 from ..result import Result
 from ..settings import OPTIONS, Settings
 from ..words import plural

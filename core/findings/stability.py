@@ -10,7 +10,7 @@ from ..compute import Progress, part_of, silent
 from ..errors import InputError
 from ..metrics import METRICS
 from ..pipeline import Pipeline, fit_dataset
-from ..prepare.scaling import SCALINGS
+from ..prepare.values.scaling import SCALINGS
 from ..result import Dataset, Result
 from ..settings import Settings
 

@@ -13,7 +13,7 @@ from ..prepare.reasons import Reason
 from ..prepare.recipe import Recipe
 from ..prepare.reshaping.tables import Summarised
 from ..result import Result
-from ..tables.layout.headers import unique_names
+from ..tables.column_names import unique_names
 from ..tables.table import Table
 
 

@@ -15,12 +15,12 @@ from ..methods.prototypes import find_prototypes
 from ..metrics import Space
 from ..metrics.prepared import measured_values
 from ..metrics.transforms import undefined_reason, undefined_rows
-from ..prepare.filters import kept_rows
 from ..prepare.reasons import Reason
 from ..prepare.recipe import Recipe, without
 from ..prepare.reshaping.plan import Plan
 from ..prepare.reshaping.planning import shaped_again
 from ..prepare.reshaping.tables import Reshaped, Summarised
+from ..prepare.rows.filters import kept_rows
 from ..prepare.steps import StepKind
 from ..result import Result
 from ..settings import Settings

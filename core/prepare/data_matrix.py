@@ -12,14 +12,14 @@ from ..arrays import Bools, Ints
 from ..tables.roles import Role
 from ..tables.table import Table
 from ..words import listed, plural, quoted
-from .answers import natural_order
-from .filters import in_words
-from .headings import Course
+from .columns.answers import natural_order
+from .columns.headings import Course
 from .options import Preparation
 from .reasons import Reason
 from .recipe import Encoded, Recipe, level_names, without
-from .scaling import CHOSEN_AUTOMATICALLY, SCALINGS
+from .rows.filters import in_words
 from .steps import Step, StepKind
+from .values.scaling import CHOSEN_AUTOMATICALLY, SCALINGS
 
 
 @dataclass(frozen=True, eq=False)

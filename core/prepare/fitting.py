@@ -9,21 +9,21 @@ from ..arrays import Floats, Ints, sample_rows
 from ..errors import InputError
 from ..tables.table import Table
 from ..words import plural, quoted
-from . import blanks
-from .columns import select
+from .columns.encoding import unfitted_features
+from .columns.headings import Course, place_among
+from .columns.selection import select
+from .columns.survey import survey
 from .data_matrix import Prepared
-from .duplicates import repeated_rows
-from .encoding import unfitted_features
-from .filters import kept_rows
-from .headings import Course, place_among
 from .options import Preparation
 from .reasons import Reason
 from .recipe import Encoded, Feature, Recipe, read_features, rows_with_enough_values, shares_of_peak
 from .reshaping.planning import shaped
 from .reshaping.tables import Reshaped
+from .rows.duplicates import repeated_rows
+from .rows.filters import kept_rows
 from .steps import Step, StepKind
-from .survey import survey
-from .values import fit_values
+from .values import blanks
+from .values.learning import fit_values
 
 _ORDER_OF_MAGNITUDE = 10  # between the large curves and the small
 

@@ -8,14 +8,14 @@ from ..errors import InputError
 from ..fields import CHOICE, COLUMNS, ONE_TABLE
 from ..tables.roles import ROLES, Role
 from ..tables.table import Table
-from .columns import select
-from .filters import Filter, is_filter
-from .headings import is_time
+from .columns.headings import is_time
+from .columns.selection import select
 from .reshaping.plan import SUMMARIES, with_tuples
 from .reshaping.planning import shaped
 from .reshaping.tables import Reshaped
-from .scaling import SCALINGS
+from .rows.filters import Filter, is_filter
 from .steps import StepKind
+from .values.scaling import SCALINGS
 
 BLANKS = {"fill": "Fill them in", "skip": "Leave the row unclustered"}
 COMPARISONS = {"auto": "Automatic", "shape": "By shape", "level": "By level"}

@@ -12,9 +12,9 @@ import pandas as pd
 from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..tables.values.numbers import tidy_cell
-from .answers import plain, yes_or_no
-from .blanks import fill_from
+from .columns.answers import plain, yes_or_no
 from .reasons import Reason
+from .values.blanks import fill_from
 
 Kind = Literal["number", "date", "level", "flag", "rank"]
 Log = Literal["none", "log", "signed log"]

@@ -10,9 +10,9 @@ from ..arrays import Floats, Ints
 from ..errors import InputError
 from . import notes
 from .grid import Cells, Grid, after_gaps, picking
+from .layout.locating import Layout, find_layout
 from .layout.reasons import LeftOut
-from .layout.table import Layout, find_layout
-from .layout.totals import find_totals
+from .layout.totals.search import find_totals
 from .origin import Blanked, Origin
 from .roles import Guess, guess_roles
 from .table import PERCENTS, ReadOptions, Table

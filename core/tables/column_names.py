@@ -1,4 +1,4 @@
-"""What a column's name says about it."""
+"""Columns' names: what each says about its column, and keeping them apart."""
 
 import re
 from collections.abc import Iterable
@@ -84,3 +84,18 @@ def survey_bookkeeping(names: Iterable[str]) -> set[str]:
             elif _BESIDE_A_SURVEY_TOOL.fullmatch(part):
                 others.add(name)
     return telling | others if len(telling) >= 2 and len(telling | others) >= 4 else set()
+
+
+def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """Blank names become "Column 3"; a repeat gets "(2)" after it."""
+    tidy = [" ".join(name.split()) or f"Column {place + 1}" for place, name in enumerate(names)]
+    used, reserved, result = set(taken), set(tidy), []
+    copies: dict[str, int] = {}
+    for name in tidy:
+        unique = name
+        while unique in used or (unique != name and unique in reserved):
+            copies[name] = copies.get(name, 1) + 1
+            unique = f"{name} ({copies[name]})"
+        used.add(unique)
+        result.append(unique)
+    return result

@@ -10,10 +10,10 @@ import pyarrow as pa
 
 from ..arrays import Floats
 from ..errors import AmbiguousFile, InputError
+from .column_names import unique_names
 from .formats.delimited import has_more_lines, split_text
 from .grid import Cells, Grid, end_to_end, text_cells
-from .layout.headers import unique_names
-from .layout.matrix import MOST_TITLES, NoMatrix, Reading, Square, find_square, readings, why_no_square
+from .layout.square import MOST_TITLES, NoMatrix, Reading, Square, find_square, readings, why_no_square
 from .roles import Guess
 from .table import ReadOptions, Table
 

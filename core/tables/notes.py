@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ..words import listed, plural, quoted, sentences
+from .layout.locating import Layout
 from .layout.reasons import LeftOut
-from .layout.table import Layout
 from .origin import Origin
 from .roles import Guess
 from .values.columns import Kind
@@ -63,13 +63,11 @@ def _left_out(origin: Origin) -> Iterator[str]:
             by_reason.setdefault(why, []).append(line)
     for why, lines in by_reason.items():
         start = origin.quote(lines[:1])[0].partition(" | ")[0][:40]
-        numbers = [str(line) for line in lines[:_MOST_LISTED]]
-        if len(lines) > _MOST_LISTED:
-            numbers[-1] = f"{len(lines) - _MOST_LISTED + 1:,} more"
         if len(lines) == 1:
             yield f"Line {lines[0]:,} is left out because {why} (“{start}”)."
         else:
-            yield (f"Lines {listed(numbers)} are left out, each because {why} (the first is “{start}”).")
+            numbers = listed(list(map(str, lines)), _MOST_LISTED)
+            yield f"Lines {numbers} are left out, each because {why} (the first is “{start}”)."
 
 
 def _missing_codes(origin: Origin) -> Iterator[str]:

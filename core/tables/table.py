@@ -9,8 +9,8 @@ import pyarrow as pa
 from ..arrays import as_count
 from ..errors import InputError
 from ..fields import CHOICE, ONE_TABLE
+from .column_names import unique_names
 from .formats.delimited import SEPARATORS
-from .layout.headers import unique_names
 from .layout.reasons import LeftOut
 from .origin import Origin
 from .roles import Guess, Role, guess_roles

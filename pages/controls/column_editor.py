@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.prepare.answers import natural_order
-from core.prepare.columns import scales_of
+from core.prepare.columns.answers import natural_order
+from core.prepare.columns.selection import scales_of
+from core.prepare.columns.survey import survey
 from core.prepare.options import BLANKS, WEIGHT_RANGE, Preparation
 from core.prepare.recipe import Feature, level_names
 from core.prepare.steps import ROLE_REASONS, Step, StepKind
-from core.prepare.survey import survey
 from core.settings import Settings
 from core.tables.roles import MOST_LEVELS, ROLES
 from core.tables.table import Table

@@ -7,7 +7,7 @@ from core import InputError
 from core.findings.row_search import clustered_matches
 from core.glossary import tip
 from core.settings import MOST_CLUSTERS, OPTIONS, Settings
-from core.tables.layout.headers import unique_names
+from core.tables.column_names import unique_names
 
 from ..server import state
 from .sidebar import seed_control

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.findings.row_search import clustered_matches
 from core.prepare.data_matrix import Prepared
-from core.tables.layout.headers import unique_names
+from core.tables.column_names import unique_names
 
 from .widgets import choice, worded
 

@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.prepare.filters import Filter, in_words
+from core.prepare.columns.survey import survey
 from core.prepare.options import Preparation
 from core.prepare.reshaping.plan import SUMMARIES
 from core.prepare.reshaping.planning import possible_summaries, shaped
 from core.prepare.reshaping.tables import Summarised
 from core.prepare.reshaping.things import Thing, likely_things, long_way
-from core.prepare.survey import survey
+from core.prepare.rows.filters import Filter, in_words
 from core.words import plural
 
 from ..panels.text import plain

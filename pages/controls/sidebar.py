@@ -16,7 +16,7 @@ from core.metrics import METRICS
 from core.metrics.metric import MOST_P
 from core.metrics.prepared import is_offered
 from core.prepare.options import COMPARISONS
-from core.prepare.scaling import SCALINGS
+from core.prepare.values.scaling import SCALINGS
 from core.project.project import is_cut
 from core.project.saved import SavedFit
 from core.project.sources import File

@@ -13,7 +13,7 @@ from core.findings.profiles.tables import column_table, rule_table
 from core.findings.rows import outliers
 from core.glossary import tip
 from core.result import Result
-from core.tables.layout.headers import unique_names
+from core.tables.column_names import unique_names
 from core.words import plural
 
 from ..controls.sidebar import show_notes

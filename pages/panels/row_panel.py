@@ -9,7 +9,7 @@ from core.findings.row_search import clustered_matches, search_rows
 from core.findings.rows import explain
 from core.model.assignment import assignment_of
 from core.result import Result
-from core.tables.layout.headers import unique_names
+from core.tables.column_names import unique_names
 
 from ..controls.sidebar import show_notes
 from ..controls.view import chosen_axes

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from core import Preparation, table_from_frame
-from core.prepare.answers import natural_order, ranked
+from core.prepare.columns.answers import natural_order, ranked
+from core.prepare.columns.headings import course_among
 from core.prepare.fitting import prepare
-from core.prepare.headings import course_among
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from scipy.spatial.distance import pdist
 
 from core import Preparation, labelled_table, make_model, table_from_frame
 from core.model.file import model_bytes, model_from_bytes
+from core.prepare.columns.wide import on_leading_components
 from core.prepare.fitting import prepare
 from core.prepare.steps import StepKind
-from core.prepare.wide import on_leading_components
 
 from . import planted
 from .planted import GROUPS, N, clustered, found, steps

@@ -6,7 +6,7 @@ from ...errors import InputError
 from ...metrics import Metric, embed
 from ...prepare.data_matrix import Prepared
 from ...prepare.distance_matrix import prepare_matrix
-from ...tables.layout.headers import unique_names
+from ...tables.column_names import unique_names
 from ...tables.matrix import MOST_THINGS, matrix_table
 
 

@@ -13,7 +13,7 @@ from ...metrics.space import check_magnitude
 from ...metrics.transforms import undefined_reason, undefined_rows
 from ...prepare.data_matrix import Prepared
 from ...prepare.recipe import Encoded, Feature, Recipe
-from ...prepare.values import fit_values
+from ...prepare.values.learning import fit_values
 
 _CELLS_AT_ONCE = 1_000_000
 _MOST_FITTED_COLUMNS = 500  # fitting S or r takes time that grows with the cube of this

@@ -10,7 +10,7 @@ import pandas as pd
 from ...analysis.scores.agreement import cross_table
 from ...arrays import Floats, Ints, sample_rows
 from ...metrics import globe
-from ...prepare.answers import yes_or_no
+from ...prepare.columns.answers import yes_or_no
 from ...prepare.recipe import Feature, coded
 from ...result import Result
 from ...words import numbers, percent

@@ -6,7 +6,7 @@ from typing import Any, Self
 import pandas as pd
 
 from ...errors import InputError
-from ..filters import Filter, is_filter
+from ..rows.filters import Filter, is_filter
 
 SUMMARIES = {
     "count": "How many different",

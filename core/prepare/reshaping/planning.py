@@ -11,10 +11,10 @@ from ...compute import in_parallel
 from ...errors import InputError
 from ...tables.roles import MOST_LEVELS
 from ...tables.table import Table
-from ..answers import natural_order
-from ..headings import is_time, place_among, words
+from ..columns.answers import natural_order
+from ..columns.headings import is_time, place_among, words
+from ..columns.survey import survey
 from ..recipe import level_key, match_columns
-from ..survey import survey
 from .plan import SUMMARIES, Plan, Summary
 from .tables import Reshaped, reshape, texts_of
 from .things import is_occasion, long_way

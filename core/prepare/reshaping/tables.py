@@ -10,15 +10,15 @@ import pandas as pd
 from ...arrays import Floats, Ints
 from ...compute import in_parallel
 from ...errors import InputError
-from ...tables.layout.headers import unique_names
+from ...tables.column_names import unique_names
 from ...tables.limits import check_shape
 from ...tables.roles import Guess
 from ...tables.table import Table, as_written
 from ...words import plural, quoted, sentences
-from ..filters import in_words, kept_rows
+from ..columns.survey import survey
 from ..reasons import Reason
 from ..recipe import Feature, level_key, level_names, match_columns
-from ..survey import survey
+from ..rows.filters import in_words, kept_rows
 from .plan import Plan, Summary
 
 _NUMBERED = r"(?:[ _](?i:id|no|number)|(?<=[a-z])(?:ID|Id|No))$"

@@ -8,8 +8,8 @@ import pandas as pd
 
 from ...tables.roles import MOST_LEVELS
 from ...tables.table import Table
-from ..headings import is_time, words
-from ..survey import survey
+from ..columns.headings import is_time, words
+from ..columns.survey import survey
 
 _LEAST_THINGS = 8
 _MOST_COLUMNS, _MOST_OFFERED = 100, 4

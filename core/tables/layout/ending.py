@@ -16,7 +16,7 @@ from .lines import (
     plain_values,
     read_lines,
 )
-from .total_words import NAMES_A_TOTAL
+from .totals.vocabulary import NAMES_A_TOTAL
 
 
 def find_next_header(lines: list[Line], own: list[Line]) -> int | None:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools
-from ..errors import InputError
-from ..words import listed
-from .recipe import coded, find_columns, level_key
+from ...arrays import Bools
+from ...errors import InputError
+from ...words import listed
+from ..recipe import coded, find_columns, level_key
 
 Filter = tuple[Any, ...]
 """(column, levels), or (column, least, most) with None for no limit and dates as "2024-12-31"."""

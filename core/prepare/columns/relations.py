@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Floats, Ints
+from ...arrays import Bools, Floats, Ints
 
 LEAST_ROWS, MOST_COLUMNS = 40, 200
 _QUARTERS = (0.25, 0.5, 0.75)

@@ -4,9 +4,10 @@ import warnings
 
 import numpy as np
 
-from ...arrays import Bools, Floats
-from ..grid import Cells
-from ..values.numbers import matches
+from ....arrays import Bools, Floats
+from ...grid import Cells
+from ...values.numbers import matches
+from ..reasons import LeftOut
 from .arithmetic import (
     ENOUGH,
     Parts,
@@ -18,9 +19,8 @@ from .arithmetic import (
     last_place,
     total_of_all,
 )
-from .reasons import LeftOut
 from .subtotals import find_subtotals
-from .total_words import IS_A_SUBTOTAL
+from .vocabulary import IS_A_SUBTOTAL
 
 _MOST_COLUMNS, _MOST_ROUNDS, _MOST_AT_AN_EDGE = 24, 15, 8
 _SCREENED_ROWS = 2_000

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, sample_rows
-from ..errors import InputError
-from ..words import plural, quoted
-from .options import Preparation
-from .recipe import Feature
+from ...arrays import Floats, sample_rows
+from ...errors import InputError
+from ...words import plural, quoted
+from ..options import Preparation
+from ..recipe import Feature
+from ..steps import Step, StepKind
 from .scaling import automatic_scaling, deviation, fit_scaling
-from .steps import Step, StepKind
 from .tails import log_unit, ordinary_range
 from .units import WIDE, on_one_scale, sharing_a_unit
 

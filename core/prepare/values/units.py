@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats
-from .headings import is_background, series_among
+from ...arrays import Floats
+from ..columns.headings import is_background, series_among
 from .tails import log_unit
 
 WIDE, _LONG_SERIES = 50, 8

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..arrays import Floats
-from ..tables.values.dates import is_date, read_dates
+from ...arrays import Floats
+from ...tables.values.dates import is_date, read_dates
+from ..recipe import as_years
 from .answers import MONTHS, WEEKDAYS, place_in
-from .recipe import as_years
 
 LEAST_TIMES = 5
 _PERIOD = re.compile(

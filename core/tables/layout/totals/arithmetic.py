@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from ...arrays import Bools, Floats, Ints
-from ..grid import Cells
-from ..values.numbers import matches
-from .reasons import LeftOut
-from .total_words import IS_A_TOTAL, NAMES_A_STATISTIC, NAMES_A_TOTAL
+from ....arrays import Bools, Floats, Ints
+from ...grid import Cells
+from ...values.numbers import matches
+from ..reasons import LeftOut
+from .vocabulary import IS_A_TOTAL, NAMES_A_STATISTIC, NAMES_A_TOTAL
 
 ENOUGH = 3.0
 _WORD, _HOLE = 2.5, 1.0

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 
 from ...arrays import Ints
 from ...errors import InputError
+from ..column_names import unique_names
 from ..grid import Cells, Grid, after_gaps
 from ..roles import Role
 from ..values.dates import is_date
 from .ending import find_next_header, header_further_down, is_like_the_rows, says_the_same, table_end
 from .header import Header, below_comments, find_header, is_title, joined_names, main_line, whole_line
-from .headers import unique_names
 from .lines import (
     Line,
     filled_rows,

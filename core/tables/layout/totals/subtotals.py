@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...arrays import Ints
+from ....arrays import Ints
+from ..reasons import LeftOut
 from .arithmetic import ENOUGH, Parts, Rows, as_reasons, evidence, total_of_all
-from .reasons import LeftOut
 
 _MOST_ANCHORS, _NEARLY_ALL = 4, 4
 _ENOUGH_ALONE = 6.0

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
-from ..tables.roles import MOST_LEVELS
-from ..tables.table import Table
-from .columns import scales_of
-from .options import Preparation
-from .recipe import Feature, coded, level_key
-from .steps import StepKind
+from ...errors import InputError
+from ...tables.roles import MOST_LEVELS
+from ...tables.table import Table
+from ..options import Preparation
+from ..recipe import Feature, coded, level_key
+from ..steps import StepKind
+from .selection import scales_of
 from .survey import survey
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from .units import are_amounts
+from ...arrays import Bools, Floats
+from ..values.units import are_amounts
 
 MOST_KEPT = 1_000
 _LEAST_KEPT = 10

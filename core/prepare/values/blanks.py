@@ -5,7 +5,7 @@ A column's median would pull every row with a blank to one place, where they wou
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ...arrays import Floats, Ints
 
 LEAST_ROWS = 20
 _MOST_TYPICAL, _MOST_CELLS = 150, 100_000

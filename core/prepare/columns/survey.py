@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints, sample_rows
-from ..memo import Memo
-from ..tables.roles import MOST_LEVELS
-from ..tables.table import Table
+from ...arrays import Floats, Ints, sample_rows
+from ...memo import Memo
+from ...tables.roles import MOST_LEVELS
+from ...tables.table import Table
+from ..recipe import level_names, numbers_of
 from .answers import plain, ranked, yes_and_no
 from .headings import Course, course_among, series_among
-from .recipe import level_names, numbers_of
 
 _MOST_ROWS, _MOST_CELLS = 5_000, 4_000_000
 _LEAST_BOXES, _MOST_BOXES = 3, 1_000

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..tables.table import Table
-from ..words import quoted
+from ...tables.table import Table
+from ...words import quoted
+from ..reshaping.tables import Reshaped, Summarised
+from ..steps import Step, StepKind
+from ..values.units import on_one_scale, sharing_a_unit
 from . import relations, wide
 from .headings import is_answer, is_background, place_among
-from .reshaping.tables import Reshaped, Summarised
-from .steps import Step, StepKind
 from .survey import survey
-from .units import on_one_scale, sharing_a_unit
 
 if TYPE_CHECKING:
-    from .options import Preparation
+    from ..options import Preparation
 
 _LARGE_PART, _NEARLY_ALL = 1 / 3, 0.8
 _NOT_TELLING = (
@@ -82,11 +82,9 @@ class _Chooser:
                 self._drop_answers()
                 self._keep_one_questionnaire()
                 self._drop_unrelated()
-                if joined := [name for name in self.names if name in joined]:
+                if kept := tuple(name for name in self.names if name in joined):
                     text = "Categories are a large part of this table, so they are clustered too: {}."
-                    self.steps.insert(
-                        0, Step(StepKind.CATEGORIES, tuple(joined), text.format(quoted(joined)))
-                    )
+                    self.steps.insert(0, Step(StepKind.CATEGORIES, kept, text.format(quoted(kept))))
                 self._keep_varying()
         return Selection(tuple(self.names), tuple(self.steps))
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Ints
-from ..tables.table import Table
-from .survey import survey
+from ...arrays import Ints
+from ...tables.table import Table
+from ..columns.survey import survey
 
 _FINE = 20  # different values; in a table of a few answers, equal rows are no slip
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ...arrays import Floats
 
 LEAST_ROWS = 20
 _STRAY_SHARE, _MOST_STRAY_SHARE = 0.02, 0.05

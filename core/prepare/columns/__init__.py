@@ -1,0 +1,1 @@
+"""What kind of thing each column holds, and which columns are clustered."""

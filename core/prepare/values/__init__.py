@@ -1,0 +1,1 @@
+"""Each feature's logarithm, limits, scale and fill."""
