@@ -8,13 +8,13 @@ from core.findings.choose_k import Sweep, recommend_k
 from core.findings.search.trials import Trial
 from core.findings.suggestion import ks_to_sweep, plan, suggest
 from core.glossary import tip
-from pages.controls.sidebar import heading, show_notes, sidebar
+from pages.controls.sidebar import sidebar
 from pages.controls.view import picked_axes
 from pages.controls.widgets import action, choice, lazy_tabs
 from pages.panels.answer import show_readings
 from pages.panels.charts import chart
 from pages.panels.progress import progress_bar
-from pages.panels.text import plain
+from pages.panels.text import heading, next_link, plain, show_notes
 from pages.panels.verdict import reading_name, show_verdict, use_reading
 from pages.server import state
 
@@ -59,7 +59,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         use_button(found.plan.chosen, "use_best", True)
     if has_own and own.chosen:
         use_button(own.chosen, "use_own", False)
-    st.page_link("pages/trust.py", label="Next: can I trust them?", icon=":material/arrow_forward:")
+    next_link("trust", "can I trust them?")
 
 if found.plan.chosen:
     st.subheader("What was tried", anchor=False, help=tip("border_score"))

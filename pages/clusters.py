@@ -8,7 +8,7 @@ from core.export.labelled import labelled_csv
 from core.export.spreadsheet import FORMULA_NOTE
 from core.figures.profile_lines import result_plot
 from core.findings.profiles import profiles
-from pages.controls.sidebar import current_result, heading, show_notes
+from pages.controls.sidebar import current_result
 from pages.controls.view import axes_picker
 from pages.controls.widgets import lazy_tabs
 from pages.panels import describing
@@ -16,7 +16,7 @@ from pages.panels.cards import cluster_cards, name_all_button
 from pages.panels.charts import chart
 from pages.panels.downloads import download, file_name
 from pages.panels.row_panel import row_panel
-from pages.panels.text import plain
+from pages.panels.text import heading, next_link, plain, show_notes
 
 HEIGHT = 440
 
@@ -59,4 +59,4 @@ lazy_tabs(
     "clusters_tab", {name: partial(show, result) for name, (show, applies) in panels.items() if applies}
 )
 show_notes(result.prepared.notes)
-st.page_link("pages/trust.py", label="Next: can I trust them?", icon=":material/arrow_forward:")
+next_link("trust", "can I trust them?")

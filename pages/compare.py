@@ -15,12 +15,12 @@ from core.memo import Memo
 from core.methods.registry import METHODS
 from core.metrics import METRICS
 from core.metrics.prepared import is_offered
-from pages.controls.sidebar import show_notes, shown_k, sidebar
+from pages.controls.sidebar import shown_k, sidebar
 from pages.controls.view import axes_picker
 from pages.controls.widgets import choice, worded
 from pages.panels.charts import chart
 from pages.panels.progress import progress_bar
-from pages.panels.text import plain
+from pages.panels.text import plain, show_notes
 from pages.server import state
 
 USUAL = (

@@ -9,11 +9,11 @@ from pages.controls.column_editor import blanks_and_groups, column_editor, order
 from pages.controls.left_out import doubt_cards, doubted_columns, line_controls
 from pages.controls.reading import reading_controls
 from pages.controls.rows import row_controls
-from pages.controls.sidebar import data_check, heading, show_notes, sidebar
+from pages.controls.sidebar import data_check, sidebar
 from pages.controls.steps import steps_panel
 from pages.controls.widgets import action
 from pages.panels.charts import chart
-from pages.panels.text import plain
+from pages.panels.text import heading, next_link, plain, show_notes
 from pages.server import state
 
 MOST_ROWS_SHOWN, MOST_COLUMNS_SHOWN = 1_000, 200
@@ -79,7 +79,7 @@ else:
         page, step = ("kmeans", "watch k-means run") if check else ("hierarchical", "watch them merge")
         if state.project().open_question:
             step = "say what one row should be"
-        st.page_link(f"pages/{page}.py", label=f"Next: {step}", icon=":material/arrow_forward:")
+        next_link(page, step)
 
 table_tab, columns_tab, rows_tab, lines_tab = st.tabs(
     ["The table", "What each column is for", "Which rows", "Lines left out"],

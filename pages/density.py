@@ -12,10 +12,11 @@ from core.glossary import tip
 from core.methods.density.fit import MOST_NEIGHBOURS, MOST_ROWS
 from core.settings import Settings
 from core.words import plural
-from pages.controls.sidebar import method_result, show_notes
+from pages.controls.sidebar import method_result
 from pages.controls.view import axes_picker
 from pages.controls.widgets import option, setting, worded
 from pages.panels.charts import cluster_table, play
+from pages.panels.text import show_notes
 from pages.server import state
 
 METHOD = "density"

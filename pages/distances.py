@@ -21,13 +21,13 @@ from core.tables.column_names import unique_names
 from core.tables.matrix import MOST_THINGS
 from core.words import number
 from pages.controls.row_picker import row_picker
-from pages.controls.sidebar import heading, show_notes, sidebar
+from pages.controls.sidebar import sidebar
 from pages.controls.view import chosen_axes
 from pages.controls.widgets import choice, lazy_tabs, setting, worded
 from pages.panels.charts import chart
 from pages.panels.downloads import download
 from pages.panels.progress import progress_bar
-from pages.panels.text import plain
+from pages.panels.text import heading, plain, show_notes
 from pages.panels.two_rows import exponent, fit_every_metric, two_rows
 from pages.server import state
 

@@ -9,12 +9,13 @@ from core.figures.animations.memberships import cmeans_animation
 from core.glossary import tip
 from core.methods.fuzzy_cmeans.fit import USUAL_M
 from core.settings import Settings
-from pages.controls.sidebar import method_result, seed_control, show_notes
+from pages.controls.sidebar import method_result, seed_control
 from pages.controls.view import axes_picker
 from pages.controls.widgets import setting
 from pages.panels.charts import play
 from pages.panels.memberships import show_memberships
 from pages.panels.progress import progress_bar
+from pages.panels.text import show_notes
 from pages.server import state
 
 METHOD = "fuzzy_cmeans"

@@ -11,10 +11,11 @@ from core.figures.closure import closure_charts
 from core.figures.dendrogram import tree_chart
 from core.glossary import tip
 from core.words import plural
-from pages.controls.sidebar import method_result, show_notes
+from pages.controls.sidebar import method_result
 from pages.controls.view import axes_picker
 from pages.controls.widgets import option
 from pages.panels.charts import chart, play
+from pages.panels.text import show_notes
 from pages.panels.trees import Cut, cut_notes, lowest_cut, tree_panel
 from pages.panels.working import working_tables
 

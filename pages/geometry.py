@@ -18,14 +18,14 @@ from core.findings.spacing import linkage_tables, pair_survey, sample_size
 from core.glossary import TERMS, tip
 from core.result import Result
 from core.words import number, plural
-from pages.controls.sidebar import current_result, heading, show_notes
+from pages.controls.sidebar import current_result
 from pages.controls.view import axes_picker
 from pages.controls.widgets import choice, lazy_tabs, worded
 from pages.panels.charts import chart, cluster_table
 from pages.panels.describing import picked_cluster
 from pages.panels.downloads import download_table
 from pages.panels.progress import progress_bar
-from pages.panels.text import plain
+from pages.panels.text import heading, plain, show_notes
 from pages.server import state
 
 MOST_MATRIX_COLUMNS = 30

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from core.glossary import find_terms
-from pages.controls.sidebar import heading
 from pages.controls.widgets import choice
-from pages.panels.text import plain
+from pages.panels.text import heading, plain
 
 heading("Glossary", lead="Each term in one sentence, with its formula and its name in Chinese textbooks.")
 

@@ -4,12 +4,13 @@ import streamlit as st
 
 from core.figures.animations.graph import graph_animation
 from core.words import plural
-from pages.controls.sidebar import method_result, show_notes
+from pages.controls.sidebar import method_result
 from pages.controls.steps import steps_link
 from pages.controls.view import axes_picker
 from pages.controls.widgets import option
 from pages.panels.answer import answer_place, show_answer
 from pages.panels.charts import play
+from pages.panels.text import next_link, show_notes
 
 METHOD = "graph"
 
@@ -30,6 +31,6 @@ verdict_place = answer_place()
 animation = graph_animation(result, axes)
 play(animation, result)
 
-st.page_link("pages/clusters.py", label="Next: see who is in each cluster", icon=":material/arrow_forward:")
+next_link("clusters", "see who is in each cluster")
 show_notes([*animation.notes, *result.prepared.table.notes, *result.prepared.omissions])
 show_answer(verdict_place, result, axes)

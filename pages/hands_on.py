@@ -19,13 +19,13 @@ from core.result import Dataset
 from core.settings import Settings
 from core.tables.drawing import COLUMNS, MOST_POINTS, Drawing, as_spots
 from core.words import number, plural, sentences
-from pages.controls.sidebar import show_notes, sidebar
+from pages.controls.sidebar import sidebar
 from pages.controls.widgets import action, choice, worded
 from pages.panels.board import board, spot_editor
 from pages.panels.charts import play
 from pages.panels.downloads import download_table
 from pages.panels.progress import progress_bar
-from pages.panels.text import plain
+from pages.panels.text import plain, show_notes
 from pages.server import opening, state
 
 MODES = {"place": "Place the centres", "draw": "Draw your own data"}

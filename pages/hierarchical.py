@@ -10,10 +10,11 @@ from core.glossary import tip
 from core.methods.trees.hierarchical import EUCLIDEAN_ONLY, LINKAGES, linkage_for
 from core.settings import Settings
 from core.words import number, plural, sentences
-from pages.controls.sidebar import method_result, show_notes
+from pages.controls.sidebar import method_result
 from pages.controls.view import axes_picker
 from pages.controls.widgets import setting, worded
 from pages.panels.charts import play
+from pages.panels.text import show_notes
 from pages.panels.trees import Cut, cut_notes, long_table, tree_panel
 from pages.panels.working import working_tables
 from pages.server import state

@@ -10,13 +10,13 @@ from core.glossary import tip
 from core.project.sources import File
 from core.words import plural
 from pages.controls.kmeans import kmeans_controls
-from pages.controls.sidebar import data_check, method_result, show_notes
+from pages.controls.sidebar import data_check, method_result
 from pages.controls.steps import steps_link
 from pages.controls.view import axes_picker
 from pages.panels.answer import answer_place, show_answer
 from pages.panels.charts import play
 from pages.panels.progress import progress_bar
-from pages.panels.text import plain
+from pages.panels.text import next_link, plain, show_notes
 from pages.panels.working import show_working
 from pages.server import state
 
@@ -55,7 +55,7 @@ with progress_bar() as progress:
     animation = kmeans_animation(result, axes, progress)
 play(animation, result)
 
-st.page_link("pages/clusters.py", label="Next: see who is in each cluster", icon=":material/arrow_forward:")
+next_link("clusters", "see who is in each cluster")
 centre = f"Each centre is {CENTRE_NAMES[result.fit.centre_rule]}."
 show_notes([centre, *animation.notes, *result.prepared.table.notes, *result.prepared.omissions])
 

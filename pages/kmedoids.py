@@ -6,10 +6,11 @@ import streamlit as st
 from core.figures.animations.kmedoids import medoids_animation
 from core.glossary import tip
 from core.tables.column_names import unique_names
-from pages.controls.sidebar import method_result, seed_control, show_notes
+from pages.controls.sidebar import method_result, seed_control
 from pages.controls.view import axes_picker
 from pages.panels.charts import cluster_table, play
 from pages.panels.progress import progress_bar
+from pages.panels.text import show_notes
 
 METHOD = "kmedoids"
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from core import InputError
 from core.model.model import make_model
 from pages.controls.notices import notices
-from pages.controls.sidebar import heading
 from pages.panels.new_rows import Current, label_a_new_file
+from pages.panels.text import heading
 from pages.server import state
 
 heading(

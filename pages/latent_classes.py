@@ -4,13 +4,14 @@ import streamlit as st
 
 from core.figures.animations.memberships import classes_animation
 from core.words import plural
-from pages.controls.sidebar import method_result, seed_control, show_notes
+from pages.controls.sidebar import method_result, seed_control
 from pages.controls.steps import steps_link
 from pages.controls.view import axes_picker
 from pages.panels.answer import answer_place, show_answer
 from pages.panels.charts import play
 from pages.panels.memberships import show_memberships
 from pages.panels.progress import progress_bar
+from pages.panels.text import next_link, show_notes
 
 METHOD = "latent_classes"
 
@@ -35,7 +36,7 @@ with progress_bar() as progress:
     animation = classes_animation(result, axes, progress)
 play(animation, result)
 
-st.page_link("pages/clusters.py", label="Next: see who is in each cluster", icon=":material/arrow_forward:")
+next_link("clusters", "see who is in each cluster")
 bic = f"BIC: {result.fit.bic:,.1f}. When you change k, lower is better."
 show_notes([*animation.notes, bic, *result.prepared.table.notes, *result.prepared.omissions])
 show_answer(verdict_place, whole, axes)

@@ -8,9 +8,9 @@ from core.figures.animations.animation import Animation
 from core.lessons import LESSONS
 from core.lessons.scenes import Scene
 from pages.controls.notices import notices
-from pages.controls.sidebar import show_notes
 from pages.controls.widgets import bound, worded
 from pages.panels.charts import play, stage
+from pages.panels.text import show_notes
 from pages.server import opening, state
 
 NAMES = list(LESSONS)

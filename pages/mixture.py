@@ -4,13 +4,14 @@ import streamlit as st
 
 from core.figures.animations.memberships import mixture_animation
 from core.glossary import tip
-from pages.controls.sidebar import method_result, seed_control, show_notes
+from pages.controls.sidebar import method_result, seed_control
 from pages.controls.view import axes_picker
 from pages.controls.widgets import option
 from pages.panels.answer import answer_place, show_answer
 from pages.panels.charts import play
 from pages.panels.memberships import show_memberships
 from pages.panels.progress import progress_bar
+from pages.panels.text import show_notes
 
 METHOD = "mixture"
 

@@ -9,11 +9,11 @@ from core.figures.animations.ordered import MOST_COLUMNS, series_animation
 from core.glossary import tip
 from core.settings import Settings
 from core.tables.column_names import unique_names
-from pages.controls.sidebar import method_result, show_notes
+from pages.controls.sidebar import method_result
 from pages.controls.widgets import choice, setting, worded
 from pages.panels.charts import cluster_table, play
 from pages.panels.progress import progress_bar
-from pages.panels.text import plain
+from pages.panels.text import plain, show_notes
 from pages.panels.working import working_tables
 from pages.server import state
 

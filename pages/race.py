@@ -13,11 +13,12 @@ from core.metrics.prepared import is_offered
 from core.prepare.values.scaling import SCALINGS
 from core.settings import Settings
 from pages.controls.kmeans import kmeans_controls
-from pages.controls.sidebar import method_result, show_notes
+from pages.controls.sidebar import method_result
 from pages.controls.view import axes_picker
 from pages.controls.widgets import action, choice, worded
 from pages.panels.charts import play
 from pages.panels.progress import progress_bar
+from pages.panels.text import show_notes
 from pages.server import state
 
 MOST_LISTED = 500

@@ -5,9 +5,10 @@ import streamlit as st
 from core.analysis.merges import edge_table
 from core.figures.animations.spanning_tree import spanning_animation
 from core.glossary import tip
-from pages.controls.sidebar import method_result, show_notes
+from pages.controls.sidebar import method_result
 from pages.controls.view import axes_picker
 from pages.panels.charts import play
+from pages.panels.text import show_notes
 from pages.panels.trees import Cut, cut_notes, long_table
 
 METHOD = "spanning_tree"

@@ -21,12 +21,12 @@ from core.project.sources import File
 from core.tables.drawing import Drawing
 from core.words import plural, sentences
 from pages.controls.keeping import project_download
-from pages.controls.sidebar import current_result, heading
+from pages.controls.sidebar import current_result
 from pages.controls.view import picked_axes
 from pages.controls.widgets import choice
 from pages.panels.downloads import download, file_name
 from pages.panels.new_rows import Current, label_a_new_file
-from pages.panels.text import plain
+from pages.panels.text import heading, plain
 from pages.server import state
 
 QUICK_ROWS, QUICK_CELLS = 2_000, 100_000

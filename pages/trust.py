@@ -10,12 +10,12 @@ from core.findings.known_groups import group_columns, known_groups
 from core.findings.stability import repeatability, sensitivity
 from core.findings.verdict import verdict
 from core.glossary import tip
-from pages.controls.sidebar import current_result, heading, show_notes
+from pages.controls.sidebar import current_result
 from pages.controls.view import chosen_axes
 from pages.controls.widgets import choice, lazy_tabs
 from pages.panels.charts import chart
 from pages.panels.progress import progress_bar
-from pages.panels.text import plain
+from pages.panels.text import heading, next_link, plain, show_notes
 from pages.panels.verdict import offer_better, show_verdict
 
 MOST_ROWS_LISTED = 1_000
@@ -131,4 +131,4 @@ panels = {
     "Do they match known groups?": show_known_groups,
 }
 lazy_tabs("trust_tab", panels)
-st.page_link("pages/take_away.py", label="Next: take them away", icon=":material/arrow_forward:")
+next_link("take_away", "take them away")

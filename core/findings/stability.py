@@ -174,8 +174,9 @@ def _plans(result: Result) -> dict[str, Settings]:
     plans = {f"Seed {seed}": replace(now, seed=seed) for seed in seeds}
     if not now.chosen_metric.has_coordinates:
         return plans
+    is_scale_free = now.chosen_metric.form.is_weighted or now.chosen_metric.is_on_globe
     for scaling in _OTHER_SCALINGS:
-        if scaling != result.prepared.scaling:
+        if scaling != result.prepared.scaling and not is_scale_free:
             plans[f"Scaling: {SCALINGS[scaling]}"] = now.with_preparation(scaling=scaling)
     for name in _OTHER_METRICS:
         if name != now.metric and not now.chosen_method.objection(METRICS[name], now.method_options):

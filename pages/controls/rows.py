@@ -181,7 +181,8 @@ def _range(values: pd.Series, ends: tuple[Any, ...], keep: Callable[[str, Filter
             key = f"kept_{place}_{name}"
             if is_date:
                 shown = None if end is None else pd.Timestamp(end).date()
-                span = {"min_value": limits[0].date(), "max_value": limits[1].date()}
+                days = [day for day in (limits[0].date(), limits[1].date(), shown) if day]
+                span = {"min_value": min(days), "max_value": max(days)}  # it may be from an earlier file
                 bound(st.date_input, label, key, shown, saver(place), clearable=True, **span)
             else:
                 shown, more = None if end is None else float(end), {"placeholder": f"{limits[place]:,.10g}"}

@@ -1,6 +1,6 @@
 """The sidebar: data, distance and k in sight, and the rest folded away."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -22,9 +22,9 @@ from core.project.saved import SavedFit
 from core.project.sources import File
 from core.result import Result
 from core.settings import MOST_CLUSTERS, Settings
-from core.words import plural, sentences
+from core.words import plural
 
-from ..panels.text import plain
+from ..panels.text import heading, plain
 from ..server import state
 from .answer import find_answer
 from .keeping import keeping_note
@@ -158,21 +158,6 @@ def data_check() -> Check | None:
     if not data.space.metric.has_coordinates:
         return None
     return data.remember("check", lambda: check_data(data.prepared, data.space))
-
-
-def heading(title: str, result: Result | None = None, lead: str | None = None) -> None:
-    """The question that a page answers, then which result it is about. `lead` is Markdown."""
-    st.title(title, anchor=False)
-    if lead:
-        st.markdown(lead)
-    if result:
-        st.caption(f"Showing: {plain(result.summary)}")
-
-
-def show_notes(notes: Iterable[str | None]) -> None:
-    """What was sampled, filled in or left out."""
-    if said := sentences(*notes):
-        st.caption(plain(said))
 
 
 def seed_control(method: str) -> None:

@@ -11,10 +11,9 @@ from core.findings.profiles.traits import LONGEST_NAME
 from core.result import Result
 from core.words import percent, plural
 
-from ..controls.sidebar import show_notes
 from ..controls.widgets import action, bound, choice, worded
 from ..server import state
-from .text import plain
+from .text import plain, show_notes
 
 _CARDS_IN_SIGHT, _CARDS_AT_ONCE = 4, 12
 

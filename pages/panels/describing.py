@@ -16,10 +16,10 @@ from core.result import Result
 from core.tables.column_names import unique_names
 from core.words import plural
 
-from ..controls.sidebar import show_notes
 from ..controls.widgets import choice, worded
 from .charts import chart, cluster_table
 from .progress import progress_bar
+from .text import show_notes
 
 MOST_OUTLIERS_LISTED, MOST_MEMBERS_LISTED, MOST_COLUMNS_LISTED = 1_000, 5_000, 200
 

@@ -19,12 +19,11 @@ from core.project.sources import File
 from core.tables.table import ReadOptions
 from core.words import plural
 
-from ..controls.sidebar import show_notes
 from ..controls.widgets import action, bound, uploader
 from ..server import state
 from .charts import chart
 from .downloads import download, file_name
-from .text import plain
+from .text import plain, show_notes
 
 _QUICK_CELLS = 500_000
 

@@ -11,12 +11,11 @@ from core.model.assignment import assignment_of
 from core.result import Result
 from core.tables.column_names import unique_names
 
-from ..controls.sidebar import show_notes
 from ..controls.view import chosen_axes
 from ..controls.widgets import bound, choice, worded
 from ..server import state
 from .charts import chart
-from .text import plain
+from .text import plain, show_notes
 
 _MOST_LISTED = 500
 

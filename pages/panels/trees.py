@@ -15,11 +15,11 @@ from core.methods.trees.tree import TreeCut
 from core.result import Result
 from core.settings import MOST_CLUSTERS, OPTIONS, Settings
 
-from ..controls.sidebar import show_notes
 from ..controls.widgets import choice, setting
 from ..server import state
 from .charts import chart
 from .downloads import download_table
+from .text import show_notes
 
 _DEPTHS = (20, USUAL_BRANCHES, 150, 500)
 _MOST_LINES_SHOWN = 2_000

@@ -14,12 +14,11 @@ from core.tables.values.typed_row import read_row
 from core.words import number
 
 from ..controls.row_picker import row_picker
-from ..controls.sidebar import show_notes
 from ..controls.widgets import choice, worded
 from ..server import state
 from .charts import chart
 from .progress import progress_bar
-from .text import plain
+from .text import plain, show_notes
 
 _SOURCES = {"data": "Pick from the data", "typed": "Type my own"}
 

@@ -11,6 +11,7 @@ from core.findings.known_groups import known_groups
 from core.findings.stability import Repeatability, repeatability, sensitivity
 from core.pipeline import run
 from core.settings import Settings
+from core.tables.table import table_from_frame
 from tests.findings.tables import pipeline_of, separated
 
 
@@ -85,3 +86,10 @@ def test_a_radius_is_carried_over_to_other_scalings():
     result = pipeline_of(X).run(Settings("density").with_options(radius=2.5).with_preparation(scaling="none"))
     found = sensitivity(result)
     assert result.k == 3 and len(found.variations) == 5 and not len(found.wavering)
+
+
+@pytest.mark.parametrize("metric", ["great_circle", "gower"])
+def test_no_scaling_is_tried_where_it_is_refused_or_changes_nothing(metric):
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(0, 50, (30, 2)), columns=["lat", "lon"])
+    found = sensitivity(run(table_from_frame(frame), Settings(k=2, metric=metric)))
+    assert not found.notes and not any("Scaling" in each.label for each in found.variations)

@@ -6,7 +6,7 @@ from core import EXAMPLES, run
 from core.prepare.steps import StepKind
 from tests.prepare import planted
 
-from .driver import current_result, errors, go_to, open_app, press, project, text, upload
+from .driver import current_result, errors, go_to, open_app, press, project, set_settings, text, upload
 
 
 def opened(frame, tab=None):
@@ -96,3 +96,10 @@ def test_the_user_can_put_answers_in_order():
     press(on_tab(app, "What each column is for"), "Use this order")
     ready = current_result(app).prepared
     assert ready.observed[:3, ready.features.index("Cup")].tolist() == [1, 2, 3]
+
+
+def test_a_date_limit_from_before_the_first_row_still_shows():
+    app = opened(planted.plain().assign(Day=lambda frame: pd.date_range("2020", periods=len(frame))))
+    set_settings(app, project(app).settings.with_preparation(keep=[("Day", "2019-01-01", None)]))
+    on_tab(go_to(app, "data"), "Which rows").selectbox(key="filtered_column").set_value("Day")
+    assert str(on_tab(app, "Which rows").date_input[0].value) == "2019-01-01"

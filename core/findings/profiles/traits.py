@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...metrics import Space
 from ...prepare.recipe import Feature
 from ...prepare.short_names import short_names
 from ...result import Result
@@ -56,7 +57,7 @@ def main_traits(result: Result) -> list[list[Trait]]:
     if result.k == 1:
         return [[Trait(f"all the {result.settings.thing}s", "all")]]
     if result.dataset.space.metric.is_on_globe:
-        found = [[_place(result, cluster)] for cluster in clusters]
+        found = [[trait] for trait in _places(result)]
     elif prepared.course and result.dataset.space.metric.has_coordinates:
         found = [_course(result, cluster) for cluster in clusters]
     else:
@@ -192,12 +193,16 @@ def _course(result: Result, cluster: int) -> list[Trait]:
     return traits
 
 
-def _place(result: Result, cluster: int) -> Trait:
-    space, points = result.dataset.space, result.dataset.points
-    own, middle = space.restore(np.array([points[result.members[cluster]].mean(axis=0), points.mean(axis=0)]))
+def _places(result: Result) -> list[Trait]:
+    data = result.dataset
+    middle = data.space.restore(data.points.mean(axis=0, keepdims=True))[0]
+    spread = float(np.linalg.norm(data.points[data.drawn].std(axis=0)))
+    return [_place(data.space, own, middle, spread) for own in result.averages]
+
+
+def _place(space: Space, own: Floats, middle: Floats, spread: float) -> Trait:
     north, east = own[0] - middle[0], ((own[1] - middle[1] + 180) % 360 - 180) * np.cos(np.radians(middle[0]))
     side = _COMPASS[round(np.arctan2(north, east) / (np.pi / 4)) % len(_COMPASS)]
-    spread = np.linalg.norm(points[result.dataset.drawn].std(axis=0))
     is_central = np.linalg.norm(np.subtract(*space.embed(np.array([own, middle])))) < _SLIGHT * spread
     words = "in the middle" if is_central else side
     spot = f"{abs(own[0]):.2f}°{'NS'[bool(own[0] < 0)]} {abs(own[1]):.2f}°{'EW'[bool(own[1] < 0)]}"
