@@ -54,7 +54,10 @@ class Chart {
     if (this.hasGlided || !this.plot) this.replacePlot();
     [this.drawn, this.look] = [figure, JSON.stringify(look)];
     const config = { displaylogo: false, modeBarButtons: this.buttons(), ...((isTouched || width < 300) && { displayModeBar: false }) };
-    await Plotly.react(this.plot, { data, layout, config });
+    // To Plotly a new button function is a new config, for which it builds the plot anew and draws it twice.
+    const isSame = this.plot.configured === JSON.stringify(config);
+    this.plot.configured = JSON.stringify(config);
+    await Plotly.react(this.plot, { data, layout, ...(!isSame && { config }) });
     this.holder.dataset.note = figure.note ?? "";
     ["plotly_click", "plotly_relayout"].forEach((event) => this.plot.removeAllListeners(event));
     if (figure.data.some((trace) => trace.meta === "names")) {
