@@ -104,10 +104,10 @@ def _rows_named(lines: tuple[int, ...] | None, grid: Grid) -> set[int]:
 
 
 def _frame(columns: dict[str, Column]) -> pd.DataFrame:
-    if len(columns) <= _WIDE:
+    numbers = {name: column.values for name, column in columns.items() if column.kind is Kind.NUMBERS}
+    if len(columns) <= _WIDE or not numbers:
         return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
     # pandas is quick on many columns only if they are one block.
-    numbers = {name: column.values for name, column in columns.items() if column.kind is Kind.NUMBERS}
     others = pd.DataFrame({name: column.values for name, column in columns.items() if name not in numbers})
     block = pd.DataFrame(np.array(list(numbers.values())).T, columns=list(numbers), copy=False)
     return pd.concat([others, block], axis=1)[list(columns)]

@@ -322,3 +322,10 @@ def test_quotes_below_a_quoted_header_are_still_heeded():
     assert read(header + rows + '"two\nlines",1,2\n' + rows).frame["name"][90_000] == "two\nlines"
     with pytest.raises(core.InputError, match="quotation mark"):
         read(header + 'A,1,2\n"B,3,4\nC,5,6\nD,7,8\n')
+
+
+def test_a_wide_table_may_hold_words_alone():
+    names = [f"rs{place}" for place in range(250)]
+    genotypes = [[("AA", "AB", "BB")[(row + place) % 3] for place in range(250)] for row in range(12)]
+    table = read("\n".join(map(",".join, [names, *genotypes])))
+    assert table.frame.columns.tolist() == names and table.frame.to_numpy().tolist() == genotypes
