@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..words import number as number
 from ..words import shortened
 
 Spec = dict[str, Any]
