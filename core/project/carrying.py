@@ -55,11 +55,15 @@ def read_like(earlier: Project | None, file: File) -> Project:
 def carry_over(earlier: Project, new: Project) -> tuple[Project, str]:
     """The new project with what it can keep of the earlier, and a few sentences that say what that is."""
     if not is_copy(earlier.table, new.table):
-        kept = with_choices(new, earlier)
+        # A k is a fact about a table. K-means counts as chosen once any of its controls is used.
+        habits = {"metric"} if earlier.settings.method == Settings.method else {"metric", "method"}
+        kept = with_choices(new, earlier, earlier.chosen & habits)
         if said := _choices_in_words(kept):
             return kept, f"Kept from {earlier.table.name}: {said}."
         return kept, ""
     kept, lost = _with_work(new, earlier), _lost_columns(earlier, new)
+    if getattr(earlier.source, "digest", None) == getattr(new.source, "digest", ""):  # another sheet
+        kept = replace(kept, chosen=kept.chosen - {"k"})
     if not earlier.has_work:
         return kept, ""
     added = [name for name in new.table.features if name not in earlier.table.frame]

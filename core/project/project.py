@@ -208,7 +208,9 @@ class Project:
 
     def _measurements(self, settings: Settings) -> Preparation:
         features = settings.preparation.features_of(self.table)
-        return replace(settings.preparation, features=tuple(features), roles=(), known_groups=None, order_by=None)
+        return replace(
+            settings.preparation, features=tuple(features), roles=(), known_groups=None, order_by=None
+        )
 
     def _with_names(self, result: Result) -> Result:
         if not self.names:

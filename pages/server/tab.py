@@ -21,7 +21,9 @@ from .tab_route import Hatch
 HOURS_KEPT = 24
 MOST_BYTES_KEPT = 60 * 2**20
 
-_SCRIPT = Path(__file__).with_name("tab.js").read_text(encoding="utf-8")
+_SCRIPT = "".join(
+    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("downloads.js", "tab.js")
+)
 _RECORD = "record"
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from .driver import go_to, select, settle, type_number, upload, visit
-from .work import customers_file, literal, workbook_file
+from .work import customers_file, first_name, labelled_download, literal, workbook_file
 
 
 def peek(page, fold):
@@ -51,3 +51,9 @@ def test_back_goes_to_the_last_page_however_many_settings_changed(page, server):
     page.go_back()
     expect(page.get_by_role("heading", name="Watch k-means find 5 clusters")).to_be_visible()
     assert page.evaluate("history.length") == 3  # with the blank page that the tab began on
+
+
+def test_a_download_has_the_name_that_was_still_being_typed(page, server):
+    visit(page, f"{server}/clusters")
+    first_name(page).fill("Regulars")
+    assert "Regulars" in set(labelled_download(page)[1]["cluster_name"])

@@ -77,6 +77,13 @@ def test_another_table_gets_only_what_the_user_chose():
     assert kept.settings == Settings(metric="mahalanobis") and not kept.names and "Mahalanobis" in said
 
 
+def test_a_k_passes_to_a_copy_and_to_no_other_table():
+    project = Project(as_file(customers())).choosing(Settings(k=5), also=["method"])
+    assert "k" in copy_of(project, customers().head(59))[0].chosen
+    other, said = copy_of(project, customers().add_prefix("other "))
+    assert other.awaits_answer and not other.chosen and not said
+
+
 def test_no_suggestion_replaces_clusters_that_were_named():
     project = Project(as_file(customers()), Settings(k=2))
     assert project.with_answer().settings.k == 3
