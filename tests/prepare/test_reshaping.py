@@ -249,3 +249,8 @@ def test_a_model_finds_a_filters_column_as_it_finds_the_others():
 def test_a_swap_with_no_line_left_says_so():
     with pytest.raises(InputError, match="No line"):
         clustered(planted.plain(), swap=True, keep=[("Age", 500, None)])
+
+
+def test_an_empty_column_is_no_pivot():
+    with pytest.raises(InputError, match="“Note” is empty"):
+        clustered(planted.log().assign(Note=np.nan), per="Customer", across="Note", features=["Amount"])

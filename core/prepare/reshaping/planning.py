@@ -83,6 +83,8 @@ def _reshaped(
             f"{table.name} has no column “{unknown[0]}”. "
             f"Its columns are: {', '.join(list(table.guesses)[:30])}."
         )
+    if across and not table.frame[across].count():
+        raise InputError(f"“{across}” is empty, so there is nothing to make columns for.")
     # Telling texts apart is most of the work, and several columns can be looked through at once.
     categories = [name for name, guess in table.guesses.items() if guess.role == "category" and not asked]
     known, coded = survey(table), [per, *categories[:3]]
