@@ -62,7 +62,7 @@ def _show_page() -> None:
     }
     sections[""].append(st.Page(PAGES / "profiles.py", visibility="hidden"))
     sections[""].append(st.Page(PAGES / "latent_classes.py", title="Latent classes", visibility="hidden"))
-    page = st.navigation(sections, position="top")
+    page = st.navigation(sections, position="top", expanded=True)
     wait_until_loaded()
     from pages.server.frame import show
 

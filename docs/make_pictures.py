@@ -12,9 +12,9 @@ FOLDER = Path(__file__).with_name("pictures")
 WIDTH = 1024
 GALLERY = {
     "how-many": ("/choose_k?example=wine", "light"),
-    "profiles": ("/profiles?example=countries", "light"),
+    "clusters": ("/clusters?example=wine", "light"),
     "hierarchical": ("/hierarchical?example=farms", "dark"),
-    "fuzzy": ("/fuzzy_cmeans?example=iris", "dark"),
+    "curves": ("/?example=electricity", "dark"),
 }
 # (milliseconds after a step begins, how long the picture then shows)
 SHOTS_IN_A_STEP = ((250, 120), (500, 420))

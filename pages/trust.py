@@ -10,6 +10,7 @@ from core.findings.known_groups import group_columns, known_groups
 from core.findings.stability import repeatability, sensitivity
 from core.findings.verdict import verdict
 from core.glossary import tip
+from core.words import percent
 from pages.controls.sidebar import current_result
 from pages.controls.view import chosen_axes
 from pages.controls.widgets import choice, lazy_tabs
@@ -40,7 +41,7 @@ def show_separation() -> None:
             chart(silhouette_plot(result, 300), f"Each {thing}'s silhouette, cluster by cluster.")
             st.caption(
                 f"Each {thing} is a thin line. Long lines sit firmly in their cluster; "
-                f"the {(score.values < 0).mean():.1%} below zero are nearer to another one."
+                f"those below zero ({percent((score.values < 0).mean())}) are nearer to another one."
             )
     if judged.borders and len(judged.borders.pairs):
         with right:

@@ -28,6 +28,7 @@ from ..pipeline import Pipeline
 from ..prepare.data_matrix import Prepared
 from ..prepare.options import Preparation
 from ..prepare.reshaping.things import likely_things
+from ..project.file import SUFFIX
 from ..result import Result
 from ..settings import OPTIONS, Settings
 from ..tables.layout.reasons import LeftOut
@@ -188,6 +189,10 @@ def assign(asked: argparse.Namespace) -> None:
 
 
 def _read(asked: argparse.Namespace) -> Table:
+    if Path(asked.file).suffix.lower() == SUFFIX:
+        raise InputError(
+            f"{asked.file} is a project, not a table. Upload it in the app, or use load_project."
+        )
     options = {field.name: getattr(asked, field.name, None) for field in fields(ReadOptions)}
     if getattr(asked, "as_given", False) and options["missing_codes"] is None:
         options["missing_codes"] = False

@@ -1,9 +1,12 @@
 """A paragraph on method, to paste into a paper."""
 
+from typing import Any
+
 import numpy as np
 
 from ..findings.stability import Repeatability
 from ..glossary import TERMS
+from ..methods.options import Option
 from ..prepare.steps import Step, StepKind
 from ..result import Result
 from ..version import VERSION
@@ -51,7 +54,7 @@ def method_paragraph(result: Result, reason: str = "", repeats: Repeatability | 
         ]
     distance = TERMS[metric.name].name if metric.has_coordinates and metric.name in TERMS else metric.title
     choices = [
-        f"{option.label.lower()}: {option.choices[value].lower() if option.choices else value}"
+        _option_words(option, value)
         for option in settings.chosen_method.options
         if (value := settings.option(option.name)) != option.default and not option.of_one_table
     ]
@@ -70,6 +73,13 @@ def method_paragraph(result: Result, reason: str = "", repeats: Repeatability | 
         _stability(repeats),
         f"The analysis was done in Flockview {VERSION}{seed}.",
     )
+
+
+def _option_words(option: Option, value: Any) -> str:
+    label = option.label.lower()
+    if isinstance(value, bool):
+        return label if value else f"“{label}” off"
+    return f"{label}: {option.choices[value].lower() if option.choices else value}"
 
 
 def _in_a_papers_words(step: Step) -> str:

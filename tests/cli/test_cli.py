@@ -184,3 +184,8 @@ def test_the_help_survives_an_encoding_that_lacks_its_letters(monkeypatch):
         main(["run", "--help"])
     output.flush()
     assert stopped.value.code == 0 and b"--as-given" in output.buffer.getvalue()
+
+
+def test_a_project_file_is_named_as_one(capsys):
+    core.save_project(core.Project.from_file(PENGUINS), "work.flockview")
+    assert main(["run", "work.flockview"]) == 2 and "is a project, not a table" in capsys.readouterr().err
