@@ -69,7 +69,7 @@ if found.plan.chosen:
     show_notes(
         [
             f"A border earns points if the {now.thing}s thin out across it, and loses them if not.",
-            "A solid dot has confirmed groups.",
+            "A solid dot has confirmed groups. A large k that fails is scored on a sample of its borders.",
             found.verdict.note,
         ]
     )

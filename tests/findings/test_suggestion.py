@@ -126,6 +126,16 @@ def test_a_model_is_judged_by_what_it_gives_on_the_whole_table(monkeypatch):
     assert found.best.settings.method != "mixture" and found.verdict.is_real
 
 
+@pytest.mark.parametrize("seed", [101, 102])
+def test_slices_of_a_curve_are_not_taken_for_overlapping_groups(seed):
+    assert core.suggest(table_of(planted("linked rings", seed)[0])).best.k == 2
+
+
+def test_a_grid_of_overlapping_groups():
+    X = 3.6 * np.indices((3, 3)).reshape(2, -1).T.repeat(100, axis=0)
+    assert core.suggest(table_of(X + np.random.default_rng(0).normal(size=X.shape))).best.k == 9
+
+
 def test_copies_of_rows_are_no_evidence():
     X = np.random.default_rng(0).random((150, 2)).repeat(5, axis=0)
     assert core.suggest(table_of(X)).verdict.grade == "slices"

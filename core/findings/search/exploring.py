@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...compute import Progress, part_of, silent
+from ...methods.borders.evidence import RULES
 from ...methods.graph.spectral import USUAL_VECTORS
 from ...methods.registry import METHODS
 from .trials import Trial, Trials
@@ -16,7 +17,8 @@ MODELS = ("mixture", "latent_classes")
 _EVERY_K_UP_TO = 8
 _RUNGS = (11, 15, 21, 29, 40, 56, 78, 110)
 _ROWS_A_CLUSTER, _ROWS_TO_BACK = 8, 20
-_LOOSER = 0.7
+_LOOSER, _SOME_THINNING = 0.7, 0.5
+_ROWS_TO_OVERLAP = 40  # smaller groups are found only if they stand well apart, and then a lower k shows it
 _MANY_CATEGORIES = 1 / 3
 _MOST_SHAPE_FEATURES, _LEAST_SPECTRAL_FEATURES, _MOST_MIXTURE_FEATURES = 6, 4, 100
 _LEAST_GRAPH_ROWS = 30
@@ -60,6 +62,8 @@ def with_backing(found: list[Trial]) -> list[Trial]:
     peak = _peak([each for each in found if each.method not in (*MODELS, "graph")])
     if peak is None or len(peak.labels) < _ROWS_TO_BACK * peak.k:
         return found
+    if np.median(peak.borders.evidence) < RULES.doubtful:  # slices of a curve have such a peak too
+        return found
     backed = peak.backed()
     return [each.like(backed) for each in found]
 
@@ -90,10 +94,10 @@ def _climb(attempt: Attempt, trials: Trials, progress: Progress) -> list[Trial]:
     tried = set(range(2, min(top, _EVERY_K_UP_TO) + 1))
     found = _tried(attempt, sorted(tried), part_of(progress, 0, 0.3))
     for place, k in enumerate(sorted({min(rung, top) for rung in _RUNGS} - tried)):
+        if _is_past_the_groups(found, k):
+            break
         found += _tried(attempt, [k], part_of(progress, 0.3 + 0.06 * place, 1))
         tried.add(k)
-        if _is_past_the_groups(found):
-            break
     while found:
         nearby = set[int]()
         for best in filter(None, [max(found, key=lambda each: each.score), _peak(found)]):
@@ -108,20 +112,20 @@ def _climb(attempt: Attempt, trials: Trials, progress: Progress) -> list[Trial]:
     return found
 
 
-def _is_past_the_groups(found: list[Trial]) -> bool:
-    """Far beyond plain groups, and getting no more compact, as slices of many small groups would."""
-    if not found:
+def _is_past_the_groups(found: list[Trial], next_k: int) -> bool:
+    """Slices of many small groups show some thinning, or at least grow no less compact as k rises."""
+    if not found or (last := found[-1]).k <= _RUNGS[0] or np.median(last.borders.evidence) > _SOME_THINNING:
         return False
-    best, last = max(found, key=lambda each: each.score), found[-1]
-    is_looser = last.compactness < _LOOSER * best.compactness
-    return best.borders.are_plain and last.k > 3 * best.k + 6 and last.score < 0 and is_looser
+    is_looser = last.compactness < _LOOSER * max(each.compactness for each in found)
+    return is_looser or len(last.labels) < _ROWS_TO_OVERLAP * next_k
 
 
 def _likely_ks(found: list[Trial], trials: Trials) -> list[int]:
-    """The small ones, and those around the best so far."""
-    best = max(with_backing(found), key=lambda each: each.score).k if found else 2
-    ks = {*range(2, min(max(best + 2, 6), _EVERY_K_UP_TO) + 1), best - 1, best, best + 1}
-    return sorted(k for k in ks if 2 <= k <= most_k(trials))
+    """The small ones that could still win, and those around the best so far."""
+    best = max(with_backing(found), key=lambda each: each.score, default=None)
+    k, score = (best.k, best.score) if best else (2, 0)
+    small = (each for each in range(2, min(max(k + 2, 6), _EVERY_K_UP_TO) + 1) if np.log(each) > score)
+    return sorted(each for each in {*small, k - 1, k, k + 1} if 2 <= each <= most_k(trials))
 
 
 def _graphs(trials: Trials, k: int | None, likely: list[int], progress: Progress) -> list[Trial]:

@@ -108,17 +108,21 @@ class Trials:
             return 0.0
         return len(np.unique(sources[is_category])) / len(np.unique(sources))
 
-    def judged(self, method: str, labels: Ints, options: tuple[tuple[str, str], ...] = ()) -> Trial:
+    def judged(
+        self, method: str, labels: Ints, options: tuple[tuple[str, str], ...] = (), is_rough: bool = False
+    ) -> Trial:
         """Any clusters of the neighbourhood's rows."""
-        borders = judge_borders(self.near, labels, RULES.graph_handicap if method == "graph" else 0.0)
+        borders = judge_borders(
+            self.near, labels, RULES.graph_handicap if method == "graph" else 0.0, is_rough
+        )
         k = int(labels.max()) + 1
         compactness = calinski_harabasz(self.near.points, labels, k) if k > 1 else np.nan
-        return Trial(method, k, options, labels, borders, compactness)
+        return Trial(method, k, options, labels, borders, compactness, is_rough=is_rough)
 
     def kmeans(self, k: int) -> Trial | None:
         def make() -> Trial:
             labels = fit_kmeans(self.sample.space, self.sample.points, k, effort=QUICK).labels
-            return replace(self.judged("kmeans", labels), is_rough=True)
+            return self.judged("kmeans", labels, is_rough=True)
 
         return self._once(("kmeans", k), k, make)
 

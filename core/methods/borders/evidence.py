@@ -41,14 +41,14 @@ class Rules:
 
 RULES = Rules()
 BEYOND_DOUBT = 7.0
-_NECK_NEIGHBOURS = (12, 28)
+_NECK_NEIGHBOURS, _NO_NECK = (12, 28), -2.0
 _LEAST_CURVED = 1.5  # below it they say nothing, for or against
 _DEEP, _PLAIN_CURVED = 0.4, 4.0
 _HANDFUL = 4  # chance alone sets so few rows apart
 _PLAIN_MIXING = 0.04
 _FALSE = -0.4
 _SMALL_GROUP = 0.2  # a tail can shed a few rows in many ways, so a small group needs more evidence
-_BORDERS_EACH = 2
+_BORDERS_EACH, _SAMPLED_BORDERS = 2, 10
 
 Pair = tuple[int, int]
 
@@ -106,15 +106,28 @@ class Borders:
         return bool(pooled >= RULES.confirmed + max(self.handicap, 0) + _SMALL_GROUP / self.score)
 
 
-def judge_borders(near: Neighbourhood, labels: Ints, handicap: float = 0.0) -> Borders:
-    """`labels` are those of the neighbourhood's rows. Noise, and clusters with none of them, are left out."""
+def judge_borders(
+    near: Neighbourhood, labels: Ints, handicap: float = 0.0, may_give_up: bool = False
+) -> Borders:
+    """`labels` are those of the neighbourhood's rows. Noise, and clusters with none of them, are left out.
+
+    If it `may_give_up` and a sample of many borders shows no thinning, their median stands for the rest.
+    """
     k = int(labels.max()) + 1
     members = members_of(labels, k)
     sizes = np.array([len(own) for own in members], dtype=np.float64)
-    tested = {
-        (a, b): measure_border(near, labels, members[a], members[b])
-        for a, b in _adjoining(near, labels, sizes)
-    }
+    adjoining, tested = _adjoining(near, labels, sizes), dict[Pair, Border]()
+
+    def test(pairs: list[Pair]) -> None:
+        for a, b in pairs:
+            if (a, b) not in tested:
+                tested[a, b] = measure_border(near, labels, members[a], members[b])
+
+    if may_give_up and k > _SAMPLED_BORDERS:
+        test(adjoining[:: len(adjoining) // _SAMPLED_BORDERS])
+        if (typical := sorted(tested.values())[len(tested) // 2]).evidence < 0:
+            tested = dict.fromkeys(adjoining, typical) | tested
+    test(adjoining)
     weakest = _spanning(sorted(tested, key=tested.__getitem__), k)
     pairs, shares = np.array(weakest, dtype=np.int64).reshape(-1, 2), sizes / max(sizes.sum(), 1)
     mixing = np.bincount(labels + 1, near.mixing(labels), k + 1)[1:] / np.maximum(sizes, 1)
@@ -138,10 +151,11 @@ def measure_border(
     if not near.is_cut_by_a_step(first, second):
         if not do_touch:
             return Border(BEYOND_DOUBT, 0.0)
-        counts = {min(count, near.neighbours.shape[1]) for count in _NECK_NEIGHBOURS}
-        curved = narrowing = RULES.curved * max(
-            neck(near.neighbours, count, labels, rows, *pair) for count in counts
-        )
+        few, many = (min(count, near.neighbours.shape[1]) for count in _NECK_NEIGHBOURS)
+        narrowing = neck(near.neighbours, few, labels, rows, *pair)
+        if narrowing > _NO_NECK:
+            narrowing = max(narrowing, neck(near.neighbours, many, labels, rows, *pair))
+        curved = RULES.curved * narrowing
         if curved < BEYOND_DOUBT:
             lining = rows_lining_gap(near.points, near.radii, SCALES, saddles, smaller, larger)
             curved = max(
