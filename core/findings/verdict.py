@@ -142,8 +142,13 @@ def _may_hide_more(own: Trial, found: list[Trial]) -> bool:
         _nests(each, own)
         for each in finer
         if (each.borders.is_real.all() and each.score > own.score - _CLEARLY_BETTER)
-        or (is_round and each.icl < best_icl and (each.borders.evidence > 0).all())
+        or (is_round and each.icl < best_icl and not _is_a_tail(each))
     )
+
+
+def _is_a_tail(trial: Trial) -> bool:
+    """A Gaussian mixture spends clusters on heavy tails and background rows, with no thinning before them."""
+    return trial.method == "mixture" and trial.borders.evidence[0] <= 0
 
 
 def _nests(finer: Trial, coarser: Trial) -> bool:

@@ -37,7 +37,7 @@ def find_answer(page_method: str | None) -> None:
         return
     state.update(answered)
     # The page of the last answer gives way to that of this one, also when the last was another table's.
-    was_answer = page_method == project.settings.method or (page_method in SEARCHED and not project.answered)
+    was_answer = page_method in SEARCHED and (page_method == project.settings.method or not project.answered)
     if was_answer and page_method != answered.settings.method:
         state.visit().next_page = answered.settings.method
     st.rerun()

@@ -136,6 +136,11 @@ def test_a_grid_of_overlapping_groups():
     assert core.suggest(table_of(X + np.random.default_rng(0).normal(size=X.shape))).best.k == 9
 
 
+def test_a_small_group_is_seldom_split_at_a_chance_dip():
+    tables = (table_of(blobs(np.random.default_rng(seed), 3, 4, 80, 9)[0]) for seed in range(30))
+    assert sum(core.suggest(table).best.k != 3 for table in tables) <= 1
+
+
 def test_copies_of_rows_are_no_evidence():
     X = np.random.default_rng(0).random((150, 2)).repeat(5, axis=0)
     assert core.suggest(table_of(X)).verdict.grade == "slices"

@@ -44,7 +44,7 @@ BEYOND_DOUBT = 7.0
 _NECK_NEIGHBOURS, _NO_NECK = (12, 28), -2.0
 _LEAST_CURVED = 1.5  # below it they say nothing, for or against
 _DEEP, _PLAIN_CURVED = 0.4, 4.0
-_HANDFUL = 4  # chance alone sets so few rows apart
+_HANDFUL, _FEW_ROWS, _EMPTY = 4, 25, 0.1
 _PLAIN_MIXING = 0.04
 _FALSE = -0.4
 _SMALL_GROUP = 0.2  # a tail can shed a few rows in many ways, so a small group needs more evidence
@@ -164,7 +164,8 @@ def measure_border(
     if curved >= BEYOND_DOUBT:
         return Border(BEYOND_DOUBT, 0.0)
     straight, depth = valley(near, labels, first, second, contacts if do_touch else contacts[:0])
-    straight -= (_HANDFUL / len(smaller)) ** 2
+    if depth > _EMPTY or len(smaller) < _HANDFUL:  # among few rows, a method finds a dip somewhere
+        straight -= max((_HANDFUL / len(smaller)) ** 2, min(1, (_FEW_ROWS / len(rows)) ** 2))
     if was_sought:
         straight = straight - 1 if depth < _DEEP and narrowing >= 0 else min(straight - 1, _LEAST_CURVED)
     if curved > max(straight, _LEAST_CURVED):
