@@ -88,7 +88,7 @@ def _judge(result: Result, progress: Progress) -> Verdict:
     own = next((backed for each in found if (backed := own.like(each)) is not own), own)
     is_rival = best is not own and best.applied_to(result.settings).essential() != result.settings
     grade = _grade(own, best, is_rival)
-    if grade == "slices" and count < _FEW_ROWS and own.borders.mixing.max() < _FEW_LINKS:
+    if grade in ("slices", "split") and count < _FEW_ROWS and own.borders.mixing.max() < _FEW_LINKS:
         meaning = f"These clusters stand apart, but with so few {thing}s chance can do that too."
         return Verdict("undefined", meaning, own.borders)
     better = best if grade in ("coarse", "split", "crossing") else None
