@@ -41,6 +41,8 @@ class Plan:
     """The values of `across`, in order."""
     keep: tuple[Filter, ...] = ()
     """Applied to the lines."""
+    period: tuple[str, ...] = ()
+    """What the counts and totals cover: the column of dates, its first day and its last."""
 
     @property
     def columns(self) -> list[str]:
@@ -56,10 +58,11 @@ class Plan:
         try:
             summaries = tuple(Summary(**with_tuples(summary)) for summary in data["summaries"])
             plan = cls(**with_tuples(data) | {"summaries": summaries})
-            texts = [plan.per or "", plan.across or "", *plan.headings]
+            texts = [plan.per or "", plan.across or "", *plan.headings, *plan.period]
             texts += [text for s in summaries for text in (s.column, s.times, *s.levels, *s.period)]
             sound = (
                 all(isinstance(text, str) for text in texts)
+                and (not plan.period or len(pd.to_datetime(plan.period[1:], format="%Y-%m-%d").dropna()) == 2)
                 and all(map(is_filter, plan.keep))
                 and all(s.how in SUMMARIES and bool(s.times) == (s.how == "spend") for s in summaries)
                 and all(len(pd.to_datetime(s.period).dropna()) == 2 for s in summaries if s.how == "recency")

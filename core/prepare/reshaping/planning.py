@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..columns.answers import natural_order
 from ..columns.headings import is_time, place_among, words
 from ..columns.survey import survey
 from ..recipe import level_key, match_columns
+from .periods import period_of, require_like_period
 from .plan import SUMMARIES, Plan, Summary
 from .tables import Reshaped, reshape, texts_of
 from .things import is_occasion, long_way
@@ -49,7 +51,10 @@ def shaped_again(table: Table, plan: Plan, needed: Sequence[str]) -> Table:
         return reshape(table, plan)
     key = str(match_columns(plan.columns, table.frame)[plan.per].name)
     carried = {*_Log(table, key).constants, *needed} - {key, plan.across}
-    return reshape(table, plan, [name for name in table.guesses if name in carried])
+    things = reshape(table, plan, [name for name in table.guesses if name in carried])
+    if plan.period:
+        require_like_period(table, plan, len(things.frame))
+    return things
 
 
 def possible_summaries(table: Table, per: str) -> list[tuple[str, str]]:
@@ -100,6 +105,8 @@ def _reshaped(
         asked, background = log.usual_summaries()
     summaries = {pair: _summary(table, *pair) for pair in asked}
     plan = Plan(per, tuple(summaries.values()), across, _levels(table, across) if across else (), keep)
+    if log.dates and not (across and (across in log.dates or is_time(across))):
+        plan = replace(plan, period=period_of(table, log.dates[0], keep))
     carried = [name for name in log.constants if name != across]
     return reshape(table, plan, carried, [summaries[pair] for pair in background])
 

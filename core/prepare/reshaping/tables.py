@@ -22,6 +22,7 @@ from ..rows.filters import in_words, kept_rows
 from .plan import Plan, Summary
 
 _NUMBERED = r"(?:[ _](?i:id|no|number)|(?<=[a-z])(?:ID|Id|No))$"
+_ADDED_UP = ("count", "sum", "spend")
 _BUILT = Guess("feature", "Built from the lines.")
 
 
@@ -33,13 +34,16 @@ class Reshaped(Table):
     """For each column that was built, the source's column."""
     background: tuple[str, ...] = ()
     """Columns of numbers that should describe the clusters, and not make them."""
+    totals: tuple[str, ...] = ()
+    """Columns that grow with the period that the lines cover."""
 
-    def plan_for(self, names: Iterable[str]) -> Plan:
+    def plan_for(self, names: Sequence[str]) -> Plan:
         """Without the summaries that these columns do not need, so that a new file may lack their sources."""
-        if self.plan.across is not None:  # the names of a pivot's columns depend on all of its summaries
-            return self.plan
+        plan = self.plan if {*names} & {*self.totals} else replace(self.plan, period=())
+        if plan.across is not None:  # the names of a pivot's columns depend on all of its summaries
+            return plan
         needed = {self.origins.get(name) for name in names}
-        return replace(self.plan, summaries=tuple(s for s in self.plan.summaries if s.column in needed))
+        return replace(plan, summaries=tuple(s for s in plan.summaries if s.column in needed))
 
     def built_from(self, names: Iterable[str]) -> tuple[str, ...]:
         """A column of the source stands for those that were built from it."""
@@ -99,6 +103,7 @@ def reshape(
         plan=plan,
         origins={name: summary.column for name, (_, summary, _) in zip(names, built, strict=True)},
         background=(*carried, *(n for n, (_, s, _) in zip(names, built, strict=True) if s in quiet)),
+        totals=tuple(n for n, (_, s, _) in zip(names, built, strict=True) if s.how in _ADDED_UP),
         owners=owners,
         reasons=reasons,
     )
