@@ -13,7 +13,7 @@ from pages.controls.sidebar import data_check, sidebar
 from pages.controls.steps import steps_panel
 from pages.controls.widgets import action
 from pages.panels.charts import chart
-from pages.panels.text import heading, next_link, plain, show_notes
+from pages.panels.text import heading, next_link, plain, show_notes, with_plain_dates
 from pages.server import state
 
 MOST_ROWS_SHOWN, MOST_COLUMNS_SHOWN = 1_000, 200
@@ -93,7 +93,7 @@ with table_tab:
         shown = shown.head(min(MOST_ROWS_SHOWN, 100_000 // shown.shape[1]))
         described = table.origin.descriptions if table.origin else {}
         st.dataframe(
-            shown.set_axis(shown.index + 1),
+            with_plain_dates(shown).set_axis(shown.index + 1),
             height=min(340, 35 * len(shown) + 38),
             placeholder="",
             column_config={name: {"help": plain(described[name])} for name in shown if name in described},

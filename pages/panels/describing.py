@@ -19,7 +19,7 @@ from core.words import plural
 from ..controls.widgets import choice, worded
 from .charts import chart, cluster_table
 from .progress import progress_bar
-from .text import show_notes
+from .text import show_notes, with_plain_dates
 
 MOST_OUTLIERS_LISTED, MOST_MEMBERS_LISTED, MOST_COLUMNS_LISTED = 1_000, 5_000, 200
 
@@ -105,7 +105,7 @@ def show_outliers(result: Result) -> None:
         st.success(f"No {thing} is unusually far from the rest of its cluster.")
     else:
         rows = odd.rows[:MOST_OUTLIERS_LISTED]
-        listed = result.dataset.table.frame.iloc[prepared.rows[rows], :MOST_COLUMNS_LISTED]
+        listed = with_plain_dates(result.dataset.table.frame.iloc[prepared.rows[rows], :MOST_COLUMNS_LISTED])
         leading = {
             thing.title(): prepared.row_names(rows),
             "Cluster": np.array([*result.names, "Noise"], dtype=object)[result.labels[rows]],

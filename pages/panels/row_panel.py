@@ -15,7 +15,7 @@ from ..controls.view import chosen_axes
 from ..controls.widgets import bound, choice, worded
 from ..server import state
 from .charts import chart
-from .text import plain, show_notes
+from .text import plain, show_notes, with_plain_dates
 
 _MOST_LISTED = 500
 
@@ -69,7 +69,9 @@ def row_panel(result: Result) -> None:
         if found.parts.size:
             chart(part_bars(result, found), "Each column's part of the distance.")
         show_notes(found.notes)
-    st.dataframe(result.dataset.table.frame.iloc[prepared.rows[[row]], :200], hide_index=True)
+    st.dataframe(
+        with_plain_dates(result.dataset.table.frame.iloc[prepared.rows[[row]], :200]), hide_index=True
+    )
 
 
 def _why_not_found(result: Result, sought: str) -> str:

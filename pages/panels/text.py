@@ -3,6 +3,7 @@
 import string
 from collections.abc import Iterable
 
+import pandas as pd
 import streamlit as st
 
 from core.result import Result
@@ -15,6 +16,15 @@ _ESCAPES = {ord(mark): f"\u2060\\{mark}\u2060" for mark in string.punctuation} |
 def plain(text: object) -> str:
     """For display only: the result no longer equals the text."""
     return str(text).strip().translate(_ESCAPES)
+
+
+def with_plain_dates(frame: pd.DataFrame) -> pd.DataFrame:
+    """For display: Streamlit would put 00:00:00 after dates that have no time of day."""
+    shown = frame.copy(deep=False)
+    for name, moments in frame.select_dtypes("datetime").items():
+        if moments.dt.normalize().equals(moments):
+            shown[name] = moments.astype("date32[pyarrow]")
+    return shown
 
 
 def heading(title: str, result: Result | None = None, lead: str | None = None) -> None:
