@@ -182,13 +182,16 @@ def _why_no_features(table: Table, preparation: Preparation) -> str:
     numeric = [
         name for name, values in table.frame.items() if values.dtype.kind == "f" and values.notna().any()
     ]
+    source = table.name
+    if len(table.sheets) > 1:
+        source = f"the sheet “{table.found.sheet}” of {table.name}"
     if not numeric:
         return (
-            f"{table.name} has no column of numbers to cluster. Check on the Data page that it was read "
-            "as you expect, or pick the categories to cluster under “Columns and scaling”."
+            f"There is no column of numbers to cluster in {source}. Check on the Data page that it was "
+            "read as you expect, or pick the categories to cluster under “Columns and scaling”."
         )
     reasons = " ".join(f"“{name}”: {table.guesses[name].reason}" for name in numeric[:3])
     return (
-        f"No column of {table.name} looks like a measurement. {reasons} "
+        f"No column of {source} looks like a measurement. {reasons} "
         "You can change a column's role on the Data page."
     )

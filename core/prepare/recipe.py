@@ -64,6 +64,8 @@ class Feature:
             return self.read_codes(*coded(values))
         if values.dtype.kind == "M" and self.kind == "date":
             return as_years(values.dt.tz_localize(None))
+        if values.dtype.kind == "M" and 19e6 < self.fill < 21e6:  # a saved model took 20190314 as a number
+            return (values.dt.year * 1e4 + values.dt.month * 100.0 + values.dt.day).to_numpy(np.float64)
         if values.dtype.kind in "iufb" and self.kind != "date":
             return _finite(values.to_numpy(np.float64, na_value=np.nan))
         if values.isna().all():

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, sample_rows
+from ..arrays import Bools, Floats, Ints, sample_rows
 from ..words import plural
 from . import column_names as named
 
@@ -27,6 +27,8 @@ ROLES: dict[Role, str] = {
 }
 MOST_LEVELS = 50
 _ROWS_JUDGED = 20_000
+_MOST_COLUMNS_COMPARED = 200
+_PAIR = r"[0-9]+(?:[.,][0-9]+)? ?[/x×] ?[0-9]+(?:[.,][0-9]+)?(?: ?[a-zA-Z]{1,4})?"
 _UNNAMED = re.compile(r"Column \d+")
 
 
@@ -45,6 +47,10 @@ _BLOCK_OF_CODES = Guess(
     "identifier", "Long whole numbers that follow one another, as codes do.", doubtful=True
 )
 _SORTED_CODES = Guess("category", "A few whole-number codes, in blocks.", doubtful=True)
+_REPEATED_CODES = Guess(
+    "identifier", "Whole numbers that come back on many lines, as customers' numbers do.", doubtful=True
+)
+_ODD_CODES = Guess("category", "A few large whole numbers with no pattern, as codes are.", doubtful=True)
 _MANY_WORDS = Guess("ignored", "Text with too many different values to be a category.")
 _EMPTY = Guess("ignored", "It is empty.")
 _CONSTANT = Guess("ignored", "Every row has the same value.")
@@ -91,6 +97,7 @@ def guess_roles(frame: pd.DataFrame, coded: Collection[str] = ()) -> dict[str, G
     for place, name in enumerate(numbers.names):
         guesses[name] = _number_role(numbers, place, frame, name in coded)
     _judge_first_numbers(guesses, numbers, len(frame))
+    _judge_repeated_codes(guesses, numbers)
     _judge_sorted_blocks(guesses, numbers)
     _judge_unnamed_ends(guesses, numbers)
     for name in named.survey_bookkeeping(names[:500]):
@@ -101,7 +108,7 @@ def guess_roles(frame: pd.DataFrame, coded: Collection[str] = ()) -> dict[str, G
     roles = Counter(guess.role for guess in guesses.values())
     if not roles["feature"] and roles["category"] < 3:
         # A doubt about a column's shape is not worth leaving the user with nothing.
-        doubted = [name for name, guess in guesses.items() if guess.doubtful or guess is _COUNTS_ROWS]
+        doubted = [name for name in numbers.names if guesses[name].doubtful or guesses[name] is _COUNTS_ROWS]
         guesses |= dict.fromkeys(doubted[-1:], Guess("feature", "The only column of numbers."))
     return guesses
 
@@ -176,6 +183,9 @@ def _text_role(name: str, values: pd.Series, sample: pd.Series) -> Guess:
         return Guess("category", f"{plural(distinct, 'different value')}.")
     if named.IDENTIFIER.search(words) or named.CODE.search(words) or named.NUMBERING.search(words):
         return Guess("identifier", "Its name says that it identifies.")
+    if (first := sample.dropna().head(200).astype("str")).str.fullmatch(_PAIR).mean() >= 0.8:
+        reason = f"Its cells hold two numbers, as in “{first.iloc[0][:30]}”. To use them, give each a column."
+        return Guess("ignored", reason, doubtful=True)
     if distinct > 0.6 * seen or seen == 1:
         return Guess("name", "Text that differs from row to row.")
     return _MANY_WORDS
@@ -224,6 +234,50 @@ def _are_running_codes(values: Floats, expected: bool) -> bool:
     return bool(
         unbroken and (ties_expected >= 6 or (len(values) >= 8 and values[0] >= 100 and ties_expected >= 1.5))
     )
+
+
+def _judge_repeated_codes(guesses: dict[str, Guess], numbers: _Numbers) -> None:
+    """The numbers of customers or branches, under any name."""
+    if len(guesses) > _MOST_COLUMNS_COMPARED:
+        return
+    is_log = any(guess.role == "date" for guess in guesses.values())
+    for place, name in enumerate(numbers.names):
+        repeats = numbers.whole[place] and 3 <= numbers.distinct[place] <= numbers.seen[place] / 2
+        if guesses[name] is not _NUMBERS or not repeats or named.MEASURE.search(named.words_of(name)):
+            continue
+        levels, counts = np.unique(numbers.filled(place), return_counts=True)
+        if len(levels) > MOST_LEVELS and is_log and _number_things(levels, counts, _is_flat(numbers, place)):
+            guesses[name] = _REPEATED_CODES
+        elif len(levels) <= 20 and counts.min() >= 3 and _are_arbitrary(levels):
+            # Engine sizes look arbitrary too, but other measurements rise with them.
+            others = pd.DataFrame(np.delete(numbers.values, place, axis=0).T)
+            with np.errstate(all="ignore"):
+                follows = others.corrwith(pd.Series(numbers.values[place])).abs() > 0.7
+            guesses[name] = _NUMBERS if follows.any() else _ODD_CODES
+
+
+def _number_things(levels: Floats, counts: Ints, is_flat: bool) -> bool:
+    low, span = levels[0], np.ptp(levels)
+    if span > 20 * len(levels):  # amounts this far apart would not come back, unless they were round
+        return bool(low >= max(100_000, span / 9) and _are_round(levels).mean() < 0.45)
+    if low < 0 or len(levels) < 0.6 * span or not is_flat:
+        return False
+    # Neighbouring amounts are about equally common, round ones aside. Neighbouring customers are not.
+    plain = counts[~_are_round(levels)]
+    is_ragged = (np.diff(plain) ** 2).sum() > 5 * plain.sum()
+    return bool(is_ragged or (low >= max(1000, 3 * span) and not 1800 < low < 2100))
+
+
+def _are_arbitrary(levels: Floats) -> bool:
+    """Unlike counts, which lie close together; doses and prices, which are round; and years."""
+    low, high = levels[0], levels[-1]
+    if low < 100 or high >= min(10 * low, 1e15) or high - low < 10 * len(levels) or 1500 < low < high < 2200:
+        return False
+    return bool(_are_round(levels).mean() <= 0.5 and np.gcd.reduce(levels.astype(np.int64)) == 1)
+
+
+def _are_round(levels: Floats) -> Bools:
+    return np.isin(levels % 10, (0, 5, 9))
 
 
 def _judge_sorted_blocks(guesses: dict[str, Guess], numbers: _Numbers) -> None:

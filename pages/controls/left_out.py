@@ -32,7 +32,8 @@ def doubt_cards() -> None:
         used = preparation.choosing(table, [*preparation.features_of(table), name])
         with st.container(border=True, gap="xsmall"):
             st.markdown(plain(f"“{name}” is left out of the clusters. {table.guesses[name].reason}"))
-            action("Use it after all", prepare_with, used, key=f"use_{name}")
+            if table.frame[name].dtype.kind == "f":
+                action("Use it after all", prepare_with, used, key=f"use_{name}")
 
 
 def line_controls() -> None:

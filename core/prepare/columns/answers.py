@@ -73,16 +73,25 @@ _LADDERS = [
 ]
 # A scale such as "very unlikely ... slightly likely" is one word, its opposite, and these.
 _STRENGTHS = _ladder(
-    "barely, slightly, a little|a bit|mildly, somewhat|tend to|partly|partially|probably, moderately, "
-    "fairly|rather, mostly|generally, , quite, very|much|really|far|a lot, strongly|highly|definitely, "
-    "extremely|very strongly|very much|a great deal, completely|totally|entirely|fully|absolutely"
+    "barely, slightly, a little|a bit|mildly|un peu|un poco|etwas, "
+    "somewhat|tend to|partly|partially|probably|algo, moderately|moyennement, "
+    "fairly|rather|plutôt|eher, mostly|generally|assez, , quite|bastante|ziemlich, "
+    "very|much|really|far|a lot|très|muy|sehr, strongly|highly|definitely, "
+    "extremely|very strongly|very much|a great deal|extrêmement|äusserst, "
+    "completely|totally|entirely|fully|absolutely|tout à fait|totalement|totalmente|völlig"
 )
-_DENIALS = {"not at all": -99.0, "not very": -0.5, "not too": -0.5, "not so": -0.5, "not that": -0.5}
+_DENIALS = {
+    **dict.fromkeys(("not at all", "pas du tout", "nada", "gar nicht", "überhaupt nicht"), -99.0),
+    **dict.fromkeys(
+        ("not very", "not too", "not so", "not that", "pas très", "peu", "poco", "wenig", "weniger"), -0.5
+    ),
+}
 _MODIFIER = re.compile(
     r"\b(?:{})\b".format("|".join(sorted(filter(None, [*_STRENGTHS, *_DENIALS]), key=len, reverse=True)))
 )
 _MIDDLE = re.compile(
-    r"neither .*|neutral|undecided|unsure|uncertain|not sure|indifferent|mixed|(?:about )?the same|no change"
+    r"neither .*|neutral|undecided|unsure|uncertain|not sure|indifferent|mixed|(?:about )?the same|no change|"
+    r"ni .* ni .*|neutre|weder .*|teils teils"
 )
 _OPPOSITES = {
     "oppose": "support",
@@ -101,7 +110,7 @@ _OPPOSITES = {
     "liberal": "conservative",
     "no": "yes",
 }
-_NEGATION = re.compile(r"(?:do not |don t |not |un|dis|in|im|ir|non ?)(.+)|(.+) not")
+_NEGATION = re.compile(r"(?:do not |don t |not |pas |nicht |un|dis|in|im|ir|non ?)(.+)|(.+) not")
 
 _NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)\s?([km]\b)?")
 _BELOW = re.compile(r"<|≤|\b(?:under|less|fewer|below|up to|younger|lt)\b|以下")

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from ...arrays import Ints
 from ...compute import in_parallel
+from ..column_names import CODE, IDENTIFIER, NUMBERING, words_of
 from ..grid import Cells, Texts, end_to_end, text_cells
 from .dates import COMPACT, is_date, read_dates
 from .decimal_mark import settle_decimal
@@ -37,6 +38,7 @@ _WIDE, _CELLS_IN_A_BLOCK = 100, 200_000
 _DATE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:date|datum|dob|birthday|joined|created)(?![a-z])|^day$|(?-i:Date$)|日期"
 )
+_DAY_COUNT = re.compile(r"[2-5][0-9]{4}(\.[0-9]+)?")  # a spreadsheet's date that lost its format
 _WORD_BLANKS = {form for blank in TEXT_BLANKS for form in (blank, blank.upper(), blank.title())} | {"NaN"}
 
 
@@ -170,11 +172,10 @@ def _sample(cells: Cells, most: int) -> Texts:
 def _read(name: str, cells: Cells, sample: Texts, day_first: bool | None, beside_dates: bool) -> Column:
     typed = [cell for cell in sample.to_pylist() if cell]
     filled = [cell for cell in map(tidy_cell, typed) if not is_blank(cell)]
-    if filled and _DATE_NAME.search(name):
-        if all(re.match(COMPACT, cell) for cell in filled):
-            return read_as_dates(cells, day_first)
-        if all(re.fullmatch(r"[2-5][0-9]{4}(\.[0-9]+)?", cell) for cell in filled):  # they lost their format
-            return Column(Kind.DATES, as_moments(read_numbers(cells, sample).by_decimal["."]))
+    if filled and _are_compact_dates(name, filled):
+        return read_as_dates(cells, day_first)
+    if filled and _DATE_NAME.search(name) and all(map(_DAY_COUNT.fullmatch, filled)):
+        return Column(Kind.DATES, as_moments(read_numbers(cells, sample).by_decimal["."]))
     if (units := units_of(filled)).powers:
         filled = units.removed_from(text_cells(filled)).written.to_pylist()
     others = [cell for cell in filled if not is_number(cell)]
@@ -202,6 +203,17 @@ def _read(name: str, cells: Cells, sample: Texts, day_first: bool | None, beside
     elif filled and _mostly(sum(map(is_timing, filled)), len(filled), 0.6):
         return _read_timings(name, cells, filled, beside_dates)
     return read_words(cells)
+
+
+def _are_compact_dates(name: str, filled: list[str]) -> bool:
+    """Several amounts would not all spell a day, as 20190314 does. Codes may be made to."""
+    if not all(re.match(COMPACT, cell) for cell in filled):
+        return False
+    if _DATE_NAME.search(name):
+        return True
+    if len(set(filled)) < 3 or any(form.search(words_of(name)) for form in (IDENTIFIER, NUMBERING, CODE)):
+        return False
+    return bool(read_dates(text_cells(filled).texts, None).values.notna().all())
 
 
 def _mostly(count: int, total: int, share: float = _LEAST_READABLE) -> bool:
