@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..analysis.scores.agreement import adjusted_rand, cross_table
+from ..analysis.scores.agreement import adjusted_rand
 from ..compute import Progress, silent
 from ..methods.borders.evidence import Borders
 from ..result import Result
@@ -40,7 +40,7 @@ _MAY_HIDE_MORE = (
     "The {things} thin out plainly across every border, but a cluster may hold more than one group."
 )
 _SURE_EVIDENCE, _NEARLY_ALL, _NO_POCKET = 3.0, 0.85, 0.05
-_SAME_READING, _NESTED, _CLEARLY_BETTER = 0.9, 0.93, 0.1
+_SAME_READING, _CLEARLY_BETTER = 0.9, 0.1
 _FEW_ROWS, _LEAST_ROWS, _FEW_LINKS = 40, 8, 0.05
 
 
@@ -118,9 +118,9 @@ def _method_name(trial: Trial) -> str:
 def _grade(own: Trial, best: Trial, is_rival: bool) -> Grade:
     borders = own.borders
     if is_rival and best.borders.are_confirmed and best.score > own.score + _CLEARLY_BETTER:
-        if own.k < best.k and _nests(best, own) and borders.shares.min() > best.borders.shares.min() / 2:
+        if own.k < best.k and best.nests_in(own) and borders.shares.min() > best.borders.shares.min() / 2:
             return "coarse"
-        if own.k > best.k and _nests(own, best):
+        if own.k > best.k and own.nests_in(best):
             # A cluster of a few strays has no border to speak of, and splits nothing.
             is_split = (borders.stakes[~borders.is_real] > _NO_POCKET).any()
             return "split" if is_split or not borders.are_confirmed else "weak"
@@ -139,7 +139,7 @@ def _may_hide_more(own: Trial, found: list[Trial]) -> bool:
     best_icl = min((each.icl for each in found if each.k <= own.k), default=np.inf)
     is_round = own.method != "graph" and np.isfinite(best_icl)
     return own.borders.shares.max() > _NEARLY_ALL or any(
-        _nests(each, own)
+        each.nests_in(own)
         for each in finer
         if (each.borders.is_real.all() and each.score > own.score - _CLEARLY_BETTER)
         or (is_round and each.icl < best_icl and not _is_a_tail(each))
@@ -149,9 +149,3 @@ def _may_hide_more(own: Trial, found: list[Trial]) -> bool:
 def _is_a_tail(trial: Trial) -> bool:
     """A Gaussian mixture spends clusters on heavy tails and background rows, with no thinning before them."""
     return trial.method == "mixture" and trial.borders.evidence[0] <= 0
-
-
-def _nests(finer: Trial, coarser: Trial) -> bool:
-    """Whether each of the one's clusters lies within one of the other's."""
-    table = cross_table(finer.labels, coarser.labels)
-    return bool(np.sum(table.max(axis=1, initial=0)) >= _NESTED * table.sum())

@@ -1,6 +1,9 @@
 """The best of the trials, and the others that are worth a look."""
 
-from ...analysis.scores.agreement import adjusted_rand
+import numpy as np
+
+from ...analysis.scores.agreement import adjusted_rand, cross_table
+from ...methods.mixture.gaussians import is_one_gaussian
 from .exploring import MODELS, SEARCHED
 from .trials import ALIKE, Trial, Trials
 
@@ -26,9 +29,25 @@ def best_of(trials: Trials, found: list[Trial]) -> Trial:
     """The highest score among those that are confirmed, by the simplest method that is about as good."""
     if not (confirmed := [each for each in found if each.borders.are_confirmed]):
         return _best_slices(trials, found)
-    top = max(confirmed, key=lambda each: each.score)
+    ranked = sorted(confirmed, key=lambda each: -each.score)
+    top = next(
+        each for each in ranked if not any(_splits_by_chance(trials, each, other) for other in confirmed)
+    )
     as_good = (each for each in confirmed if each.k == top.k and _is_as_good(each, top))
     return min(as_good, key=lambda each: (_simplicity(each), -each.score))
+
+
+def _splits_by_chance(trials: Trials, finer: Trial, coarser: Trial) -> bool:
+    """Among several plain groups one will show a dip. So the added borders must hold up by themselves, or
+    part a group that is plainly more than one bell."""
+    added = finer.k - coarser.k
+    if added <= 0 or not coarser.borders.are_plain or finer.borders.are_weakest_confirmed(added):
+        return False
+    if not finer.nests_in(coarser):
+        return False
+    parents = cross_table(finer.labels, coarser.labels).argmax(axis=1)
+    split = (parents[finer.labels] == parent for parent in np.flatnonzero(np.bincount(parents) > 1))
+    return all(is_one_gaussian(trials.near.points[rows], finer.labels[rows]) for rows in split)
 
 
 def _is_as_good(trial: Trial, top: Trial) -> bool:

@@ -77,7 +77,7 @@ def _peak(found: list[Trial]) -> Trial | None:
 
 def most_k(trials: Trials) -> int:
     rows = len(trials.near.rows)
-    return min(trials.distinct, max(2, min(rows // 2, _EVERY_K_UP_TO), rows // _ROWS_A_CLUSTER))
+    return min(trials.distinct, max(2, min((rows + 1) // 2, _EVERY_K_UP_TO), rows // _ROWS_A_CLUSTER))
 
 
 def _tried(attempt: Attempt, ks: Iterable[int], progress: Progress = silent) -> list[Trial]:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ...analysis.projection.mds import fit_map
-from ...analysis.scores.agreement import adjusted_rand
+from ...analysis.scores.agreement import adjusted_rand, cross_table
 from ...analysis.scores.indices import calinski_harabasz
 from ...arrays import Floats, Ints, row_keys
 from ...errors import InputError
@@ -37,6 +37,7 @@ from ...settings import Settings
 
 ALIKE = 0.8
 """Two readings that agree this well, by the adjusted Rand index, tell the same story."""
+_NESTED = 0.93
 _FEW_ROWS, _MIXTURE_ROWS, _MOST_SLANTED = 1_000, 2_000, 40
 _MOST_STRIPES = 12
 _FAINT = 0.03
@@ -66,6 +67,11 @@ class Trial:
     @property
     def is_backed(self) -> bool:
         return self.borders.handicap < 0
+
+    def nests_in(self, coarser: "Trial") -> bool:
+        """Whether each of its clusters lies within one of the other's."""
+        table = cross_table(self.labels, coarser.labels)
+        return bool(np.sum(table.max(axis=1, initial=0)) >= _NESTED * table.sum())
 
     def backed(self) -> "Trial":
         return replace(self, borders=replace(self.borders, handicap=-RULES.backing))

@@ -48,6 +48,7 @@ _HANDFUL, _FEW_ROWS, _EMPTY = 4, 25, 0.1
 _PLAIN_MIXING = 0.04
 _FALSE = -0.4
 _SMALL_GROUP = 0.2  # a tail can shed a few rows in many ways, so a small group needs more evidence
+_MANY_PLACES = 0.5
 _BORDERS_EACH, _SAMPLED_BORDERS = 2, 10
 
 Pair = tuple[int, int]
@@ -100,10 +101,18 @@ class Borders:
 
     @cached_property
     def are_confirmed(self) -> bool:
-        if self.score < RULES.least_score:
-            return False
-        pooled = self.stakes @ self.evidence / np.linalg.norm(self.stakes)  # Stouffer's method
-        return bool(pooled >= RULES.confirmed + max(self.handicap, 0) + _SMALL_GROUP / self.score)
+        is_worthwhile = self.score >= RULES.least_score
+        return is_worthwhile and self._surplus(len(self.evidence)) >= _SMALL_GROUP / self.score
+
+    def are_weakest_confirmed(self, count: int) -> bool:
+        """Whether so many hold up without the others, though there were many clusters to look for them in."""
+        return self._surplus(count) >= _MANY_PLACES
+
+    def _surplus(self, count: int) -> float:
+        """The pooled evidence of the weakest (Stouffer's method), less what groups need."""
+        stakes = self.stakes[:count]
+        pooled = stakes @ self.evidence[:count] / np.linalg.norm(stakes)
+        return float(pooled - RULES.confirmed - max(self.handicap, 0))
 
 
 def judge_borders(

@@ -110,6 +110,18 @@ class GaussianModel:
         return Gaussians(weights, means, spreads)
 
 
+def is_one_gaussian(X: Floats, labels: Ints) -> bool:
+    """Whether a single Gaussian describes the rows as well as one for each of these clusters, by BIC."""
+    widths, parts = least_widths(X), np.unique(labels, return_inverse=True)[1]
+
+    def bic(shape: str, own: Ints) -> float:
+        model, k = GaussianModel(shape, widths), int(own.max()) + 1
+        return model.bic(model.judge(model.start(X, own, k), X)[0], len(X), k)
+
+    shapes = ("diag", "tied", "full") if np.bincount(parts).min() > 2 * X.shape[1] else ("tied",)
+    return min(bic(shape, 0 * parts) for shape in shapes) <= min(bic(shape, parts) for shape in shapes)
+
+
 @dataclass(frozen=True, eq=False)
 class LikeliestGaussian(Labeller):
     name = "likeliest Gaussian"
