@@ -60,6 +60,14 @@ def _missing_codes(rng: Rng, frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
+def _one_hot(rng: Rng, frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.join(pd.get_dummies(rng.integers(4, size=len(frame)), "zone", dtype=int))
+
+
+def _none_or_some(rng: Rng, frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.assign(owed=rng.integers(2, size=len(frame)) * rng.lognormal(8, 0.8, len(frame)).round())
+
+
 SPOILERS: dict[str, Callable[[Rng, pd.DataFrame], pd.DataFrame]] = {
     "clean": lambda rng, frame: frame,
     "typos": _typos,
@@ -69,6 +77,8 @@ SPOILERS: dict[str, Callable[[Rng, pd.DataFrame], pd.DataFrame]] = {
     "rare flags": lambda rng, frame: frame.assign(
         complained=(rng.random(len(frame)) < 0.03) * 1, returned=(rng.random(len(frame)) < 0.08) * 1
     ),
+    "a category as 0/1 columns": _one_hot,
+    "an amount that is often zero": _none_or_some,
 }
 
 

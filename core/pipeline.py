@@ -97,7 +97,7 @@ def job_for(data: Dataset, settings: Settings, progress: Progress = silent) -> J
         progress=progress,
         to_scaled=prepared.recipe.to_scaled,
         from_similarities=data.table.found.matrix in ("similarity", "unsigned"),
-        sources=np.unique([each.column for each in features], return_inverse=True)[1] if is_table else None,
+        sources=np.unique([each.source for each in features], return_inverse=True)[1] if is_table else None,
         is_category=np.array([each.kind in ("level", "flag") for each in features]) if is_table else None,
         remember=data.groundwork.get,
     )

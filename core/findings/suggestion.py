@@ -66,6 +66,10 @@ class Plan:
             why = "No other method has plainly better borders."
         elif top is chosen:
             why = "This one has the best borders: the rows thin out between its clusters."
+        elif top and top.k > chosen.k:
+            why = (
+                f"{top.k} clusters score a little higher, but only by a dip that chance can leave in a group."
+            )
         elif top:
             why = (
                 f"{METHODS[top.method].label} scores a little higher with much the same clusters, "

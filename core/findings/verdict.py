@@ -10,9 +10,9 @@ from ..compute import Progress, silent
 from ..methods.borders.evidence import Borders
 from ..result import Result
 from ..words import plural, sentences
-from .search.choosing import choose
+from .search.choosing import choose, splits_by_chance
 from .search.exploring import explore, suited_methods
-from .search.trials import Trial, trials_of
+from .search.trials import Trial, Trials, trials_of
 
 Grade = Literal["clear", "weak", "coarse", "split", "crossing", "slices", "undefined"]
 
@@ -39,7 +39,7 @@ _MEANINGS: dict[Grade, str] = {
 _MAY_HIDE_MORE = (
     "The {things} thin out plainly across every border, but a cluster may hold more than one group."
 )
-_SURE_EVIDENCE, _NEARLY_ALL, _NO_POCKET = 3.0, 0.85, 0.05
+_SURE_EVIDENCE, _NEARLY_ALL, _NO_POCKET = (3.0, 4.0), 0.85, 0.05
 _SAME_READING, _CLEARLY_BETTER = 0.9, 0.1
 _FEW_ROWS, _LEAST_ROWS, _FEW_LINKS = 40, 8, 0.05
 
@@ -94,7 +94,7 @@ def _judge(result: Result, progress: Progress) -> Verdict:
     better = best if grade in ("coarse", "split", "crossing") else None
     found_by = f"{plural(best.k, 'group')} that {_method_name(best)} finds"
     words, notes = _MEANINGS[grade], []
-    if grade == "clear" and _may_hide_more(own, found):
+    if grade == "clear" and _may_hide_more(trials, own, found):
         grade, words = "weak", _MAY_HIDE_MORE
     meaning = words.format(things=f"{thing}s", better=found_by)
     if len(trials.near.rows) < count:
@@ -129,17 +129,19 @@ def _grade(own: Trial, best: Trial, is_rival: bool) -> Grade:
             return "crossing"
     if not borders.are_confirmed:
         return "slices"
-    is_sure = len(own.labels) < _FEW_ROWS or borders.evidence[0] >= _SURE_EVIDENCE
+    # An empty gap gives evidence that grows with the root of the rows beside it.
+    expected = np.clip(np.sqrt(borders.shares.min() * len(own.labels) / 2), *_SURE_EVIDENCE)
+    is_sure = len(own.labels) < _FEW_ROWS or borders.evidence[0] >= expected
     return "clear" if is_sure and borders.are_plain else "weak"
 
 
-def _may_hide_more(own: Trial, found: list[Trial]) -> bool:
+def _may_hide_more(trials: Trials, own: Trial, found: list[Trial]) -> bool:
     """One cluster holds nearly everything, or a finer reading has real borders too or is a better model."""
     finer = [each for each in found if each.k > own.k and each.borders.shares.min() > _NO_POCKET]
     best_icl = min((each.icl for each in found if each.k <= own.k), default=np.inf)
     is_round = own.method != "graph" and np.isfinite(best_icl)
     return own.borders.shares.max() > _NEARLY_ALL or any(
-        each.nests_in(own)
+        each.nests_in(own) and not splits_by_chance(trials, each, own)
         for each in finer
         if (each.borders.is_real.all() and each.score > own.score - _CLEARLY_BETTER)
         or (is_round and each.icl < best_icl and not _is_a_tail(each))

@@ -92,10 +92,13 @@ class ClassModel:
         is_category = np.zeros(X.shape[1], dtype=bool) if job.is_category is None else job.is_category
         self._is_number = ~is_category & (self._ranges > 0)
         self._is_level = is_category & (self._ranges > 0)
-        self._is_flag = self._is_level & (np.bincount(sources)[sources] == 1)
         self._ranges[self._ranges == 0] = 1.0
+        members = (sources[:, None] == np.unique(sources[self._is_level])) & self._is_level[:, None]
+        # A flag has no column for its "no", and a category may have none for one of its values.
+        has_rest = (((X - self._lows) / self._ranges) @ members).min(axis=0) < 0.5
+        self._with_rest = members[:, has_rest] * 1.0
         self._average, self._variances = X.mean(axis=0), X.var(axis=0)
-        self._parameters = X.shape[1] + 1 - len(set(sources[self._is_level & ~self._is_flag].tolist()))
+        self._parameters = X.shape[1] + 1 - np.count_nonzero(~has_rest)
 
     def run(self, labels: Ints) -> Run:
         """Expectation and maximisation, from hard clusters."""
@@ -117,8 +120,8 @@ class ClassModel:
         means = sums / sizes
         # One average row is added to each class, so that no answer is impossible in any.
         shares = (((sums + self._average) / (sizes + 1) - self._lows) / self._ranges).clip(1e-12, 1 - 1e-12)
-        noes = np.log1p(-shares) * self._is_flag
-        slopes = (np.log(shares) * self._is_level - noes) / self._ranges
+        noes = np.log((1 - shares @ self._with_rest).clip(1e-12))
+        slopes = (np.log(shares) * self._is_level - noes @ self._with_rest.T) / self._ranges
         offsets = np.log(sizes[:, 0] / count) + noes.sum(axis=1) - slopes @ self._lows
         numbers = self._is_number
         average, total = self._average[numbers], self._variances[numbers]

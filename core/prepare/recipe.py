@@ -44,6 +44,13 @@ class Feature:
     low: float | None = None
     high: float | None = None
     """A wild value counts as the nearer of these."""
+    one_hot: str = ""
+    """For a flag that is one value of a category: the column after which its set is named."""
+
+    @property
+    def source(self) -> str:
+        """Equal for all the features of one category."""
+        return self.one_hot or self.column
 
     @property
     def name(self) -> str:
@@ -318,7 +325,10 @@ def _finite(numbers: Floats) -> Floats:
 def _is_sound(feature: Feature) -> bool:
     limits = [limit for limit in (feature.low, feature.high) if limit is not None]
     return (
-        all(isinstance(text, str) for text in (feature.column, feature.level, *feature.levels))
+        all(
+            isinstance(text, str)
+            for text in (feature.column, feature.level, feature.one_hot, *feature.levels)
+        )
         and feature.kind in get_args(Kind)
         and feature.log in get_args(Log)
         and all(map(math.isfinite, (feature.fill, feature.shift, feature.divisor, feature.log_unit, *limits)))

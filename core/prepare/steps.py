@@ -11,6 +11,7 @@ class StepKind(StrEnum):
     RANKS = "ranks"
     TICKS = "ticks"
     BACKGROUND = "background"
+    REPEATS = "repeats"
     UNRELATED = "unrelated"
     QUIET = "quiet"
     GLOBE = "globe"
@@ -27,6 +28,7 @@ ROLE_REASONS = {
     StepKind.RANKS: "Ordered answers.",
     StepKind.TICKS: "A box to tick.",
     StepKind.BACKGROUND: "It only describes the clusters.",
+    StepKind.REPEATS: "It is part of a fact that several columns give.",
     StepKind.UNRELATED: "It has nothing to do with any other column.",
     StepKind.QUIET: "It seems to be noise.",
 }
@@ -37,6 +39,7 @@ TITLES = {
     StepKind.RANKS: "Rank ordered answers",
     StepKind.TICKS: "Count an empty box as no",
     StepKind.BACKGROUND: "Let background columns only describe",
+    StepKind.REPEATS: "Count each fact once",
     StepKind.UNRELATED: "Leave out columns that relate to nothing",
     StepKind.QUIET: "Keep the columns that vary",
     StepKind.GLOBE: "Measure on the globe",

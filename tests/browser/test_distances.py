@@ -14,7 +14,7 @@ def open_tab(page, name):
 def test_distances_and_geometry_of_an_upload(server, page):
     visit(page, f"{server}/distances")
     upload(page, ROOT / "data/iris.csv")
-    expect(page.locator(".katex-display")).to_have_count(11)
+    expect(page.locator(".katex-display")).to_have_count(12)
     expect(page.locator(".katex-error")).to_have_count(0)
     open_tab(page, "The shape of")
     page.get_by_role("slider").press("ArrowLeft")

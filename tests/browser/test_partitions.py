@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.oracles import clumps
 
-from .driver import go_to, settle, upload, visit
+from .driver import go_to, settle, type_number, upload, visit
 
 PLAYED = ["Fuzzy c-means", "Ordered partition", "K-medoids", "Density", "Gaussian mixture"]
 
@@ -15,6 +15,7 @@ def uploaded(page, server, tmp_path):
     pd.DataFrame(clumps(1, rows=150, features=3), columns=["a", "<b>b</b>", "c"]).to_csv(path, index=False)
     visit(page, server)
     upload(page, path)
+    type_number(page, "Number of clusters", 3)
     return page
 
 

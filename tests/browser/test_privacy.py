@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from app import MENU
 from tests import oracles
 
-from .driver import ROOT, go_to, new_page, serving, settle, upload, visit
+from .driver import ROOT, go_to, new_page, serving, settle, type_number, upload, visit
 
 # Each would leave a trace if it were taken for markup. Their addresses are on the app's own server.
 MARKUP = [
@@ -40,6 +40,7 @@ def test_no_page_calls_out_or_runs_users_markup(browser, server, tmp_path):
     page.on("websocket", lambda connection: requests.append(connection.url.replace("ws", "http", 1)))
     visit(page, server)
     upload(page, path)
+    type_number(page, "Number of clusters", 3)
     go_to(page, "Results", "Who is in them?")
     for field, name in zip(page.get_by_role("textbox", name="Name").all(), MARKUP[1:], strict=True):
         field.fill(name)

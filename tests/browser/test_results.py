@@ -34,8 +34,7 @@ def test_from_how_many_to_why_a_row_is_there(server, page, tmp_path):
     visit(page, server)
     upload(page, customers(tmp_path))
     go_to(page, "Results", "How many?")
-    expect(page.get_by_text("4 clusters fit this table best, and they are clear groups")).to_be_visible()
-    page.get_by_role("button", name="Use 4 clusters").click()
+    expect(page.get_by_text("K-means finds 4 clear groups")).to_be_visible()
     expect(page.get_by_role("spinbutton", name="Number of clusters")).to_have_value("4")
 
     go_to(page, "Results", "Who is in them?")

@@ -60,8 +60,7 @@ def test_the_analysts_job(server, browser, page, tmp_path):
     upload(page, tmp_path / "customers.csv")
 
     go_to(page, "Results", "How many?")
-    page.get_by_role("button", name="Use 4 clusters").click()
-    expect(page.get_by_role("button", name="Using 4 clusters")).to_be_visible()
+    expect(page.get_by_role("button", name="Using K-means, 4 clusters")).to_be_visible()
     go_to(page, "Results", "Can I trust them?")
     expect(page.get_by_text("Clear groups").first).to_be_visible()
     silhouette = page.get_by_text("Silhouette: ").first.inner_text().split()[1]

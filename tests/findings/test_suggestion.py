@@ -164,3 +164,15 @@ def test_tiny_tables_get_an_answer(rows, columns):
 def test_too_little_to_choose_from_is_refused_in_words():
     with pytest.raises(core.InputError, match="at least 3 rows"):
         core.suggest(core.table_from_frame(pd.DataFrame({"a": [1.5, 2.25], "b": [4.5, 1.25]})))
+
+
+@pytest.mark.parametrize("seed", [38, 85, 118, 143, 209])
+def test_a_dip_in_one_of_several_plain_groups_is_no_border(seed):
+    X, groups = blobs(np.random.default_rng(seed), 4, 4, 120, 12)
+    found = core.suggest(table_of(X))
+    assert agreement(found.best, groups) == 1 and found.verdict.grade == "clear"
+
+
+def test_two_pairs_and_a_loner_are_three():
+    X = np.array([[0.5, 0.5], [1.5, 1.25], [20.5, 0.25], [21.25, 1.5], [11.5, 19.5]])
+    assert core.suggest(core.table_from_frame(as_frame(X))).best.k == 3

@@ -31,13 +31,13 @@ def best_of(trials: Trials, found: list[Trial]) -> Trial:
         return _best_slices(trials, found)
     ranked = sorted(confirmed, key=lambda each: -each.score)
     top = next(
-        each for each in ranked if not any(_splits_by_chance(trials, each, other) for other in confirmed)
+        each for each in ranked if not any(splits_by_chance(trials, each, other) for other in confirmed)
     )
     as_good = (each for each in confirmed if each.k == top.k and _is_as_good(each, top))
     return min(as_good, key=lambda each: (_simplicity(each), -each.score))
 
 
-def _splits_by_chance(trials: Trials, finer: Trial, coarser: Trial) -> bool:
+def splits_by_chance(trials: Trials, finer: Trial, coarser: Trial) -> bool:
     """Among several plain groups one will show a dip. So the added borders must hold up by themselves, or
     part a group that is plainly more than one bell."""
     added = finer.k - coarser.k

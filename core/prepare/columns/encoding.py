@@ -1,5 +1,8 @@
 """A column's features, before anything is fitted: one for a number, flag or rank; one for each level."""
 
+from collections import Counter
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -28,7 +31,16 @@ def unfitted_features(table: Table, names: list[str], preparation: Preparation) 
             features.append(Feature(name, "flag", levels=known.flags[name]))
         else:
             features += _levels(name, table.frame[name], any_case=not preparation.as_given)
-    return features
+    return _with_sets(features, known.one_hot) if preparation.allows(StepKind.REPEATS) else features
+
+
+def _with_sets(features: list[Feature], one_hot: dict[str, str]) -> list[Feature]:
+    sets = [one_hot.get(each.column) if each.kind in ("number", "flag") else None for each in features]
+    sizes = Counter(sets)
+    return [
+        replace(each, kind="flag", one_hot=own) if own and sizes[own] > 1 else each
+        for each, own in zip(features, sets, strict=True)
+    ]
 
 
 def _levels(name: str, values: pd.Series, any_case: bool) -> list[Feature]:

@@ -14,6 +14,7 @@ from ..steps import Step, StepKind
 from ..values.units import on_one_scale, sharing_a_unit
 from . import relations, wide
 from .headings import is_answer, is_background, place_among
+from .repeats import restated
 from .survey import survey
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ _NOT_TELLING = (
 )
 _FEW_BESIDE_A_PLACE = 2
 _LEAST_AMID_NOISE = 10
+_MOST_RESTATED = 1 / 3  # more columns that agree so well are no bookkeeping, but true types
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class _Chooser:
         self.table, self.preparation, self.takes_categories = table, preparation, takes_categories
         self.survey, self.steps = survey(table), list[Step]()
         self.unmeasured = {*preparation.categories, *(() if preparation.as_given else self.survey.ticks)}
+        self.one_hot = self.survey.one_hot if preparation.allows(StepKind.REPEATS) else {}
+        self.unmeasured |= set(self.one_hot)
         self.given_roles = set(dict(preparation.roles))
         self.wanted = {*preparation.categories, *dict(preparation.orders), *preparation.logs}
         self.wanted = (self.wanted | set(dict(preparation.weights))) - self.given_roles
@@ -81,7 +85,12 @@ class _Chooser:
                 joined = self._join_categories()
                 self._drop_answers()
                 self._keep_one_questionnaire()
-                self._drop_unrelated()
+                if (
+                    len(self.names) <= relations.MOST_COLUMNS
+                    and len(self.table.frame) >= relations.LEAST_ROWS
+                ):
+                    self._drop_restated()
+                    self._drop_unrelated()
                 if kept := tuple(name for name in self.names if name in joined):
                     text = "Categories are a large part of this table, so they are clustered too: {}."
                     self.steps.insert(0, Step(StepKind.CATEGORIES, kept, text.format(quoted(kept))))
@@ -114,6 +123,13 @@ class _Chooser:
         is_number = self.survey.kinds[name] == "f" and name not in self.unmeasured
         return is_number or name in self.scales
 
+    def _facts(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """Each column by itself, but those that spell one category together, under the name of one."""
+        facts = defaultdict(list)
+        for name in names:
+            facts[self.one_hot.get(name, name)].append(name)
+        return {members[0] if len(members) == 1 else first: members for first, members in facts.items()}
+
     def _keep_curves_or_places(self) -> bool:
         place = place_among(self.survey.sample, self.names)
         if course := self.survey.course([name for name in self.names if name not in (place or ())]):
@@ -145,8 +161,14 @@ class _Chooser:
         sharing = Counter(self.scales[name] for name in offered if name in self.scales)
         questions = {name for name in offered if sharing[self.scales.get(name, ())] > 1}
         others = set(offered) - questions
-        beside = len(self.names) + len(questions)
-        is_large_part = len(others) > max(_LARGE_PART * (beside + len(others)), min(beside, 1))
+        spelt = [name for name in self.names if name in self.one_hot]
+        count, beside = len(self._facts([*others, *spelt])), len(self.names) - len(spelt) + len(questions)
+        is_large_part = count > max(_LARGE_PART * (beside + count), min(beside, 1))
+        if not is_large_part:
+            why = (
+                "{} spell out a category, a column for each value. It is used only to describe the clusters."
+            )
+            self._drop(StepKind.REPEATS, spelt, why)
         others = others if is_large_part and self.preparation.allows(StepKind.CATEGORIES) else set()
         self._add(questions | others)
         return others
@@ -163,8 +185,9 @@ class _Chooser:
             return
         measured = [name for name in self.names if self._is_measured(name)]
         by_answers = defaultdict(list)
+        others = {*self.scales, *self.survey.ticks, *self.one_hot}
         for name in self.names:
-            if name in self.survey.levels and name not in self.scales and name not in self.survey.ticks:
+            if name in self.survey.levels and name not in others:
                 by_answers[name in self.survey.flags or tuple(self.survey.levels[name])].append(name)
         rated = on_one_scale(measured, self.survey.numbers(measured, self.scales))
         questions = max([rated, *by_answers.values()], key=len)
@@ -180,26 +203,33 @@ class _Chooser:
             why = "In a survey, what says who answered is used only to describe the clusters: {}."
             self._drop(StepKind.BACKGROUND, about, why)
 
+    def _drop_restated(self) -> None:
+        facts = self._facts(self.names)
+        settled = restated(self.survey.facts(facts))
+        if len(settled) <= _MOST_RESTATED * len(facts):
+            why = "Says again what another column says, so it is used only to describe the clusters: {}."
+            self._drop(StepKind.REPEATS, [name for fact in settled for name in facts[fact]], why)
+
     def _drop_unrelated(self) -> None:
-        if not 2 <= len(self.names) <= relations.MOST_COLUMNS or len(self.table.frame) < relations.LEAST_ROWS:
+        facts = self._facts(self.names)
+        sample, count = self.survey.facts(facts), len(facts)
+        discrete = {name for name in facts if not self._is_measured(name) or _has_few(sample[name])}
+        if count < (2 if discrete else _LEAST_AMID_NOISE):
             return
-        sample = self.survey.sample[self.names]
-        discrete = {name for name in self.names if not self._is_measured(name) or _has_few(sample[name])}
-        if not discrete and len(self.names) < _LEAST_AMID_NOISE:
-            return
-        alone = [name for name, tied in zip(self.names, relations.related(sample), strict=True) if not tied]
+        alone = [name for name, tied in zip(facts, relations.related(sample), strict=True) if not tied]
         # Among many of its own kind, no one category can cut the groups in two.
-        cutting = [name for name in alone if name in discrete and len(discrete) < max(6, len(self.names) / 2)]
+        cutting = [name for name in alone if name in discrete and len(discrete) < max(6, count / 2)]
         measured = [name for name in alone if name not in discrete]
         columns = self.survey.numbers(measured, self.scales)
         valleys = [name for name, row in zip(measured, columns, strict=True) if relations.has_valley(row)]
         noise = [name for name in measured if name not in valleys]
-        if len(noise) < max(_LEAST_AMID_NOISE, len(self.names)) / 2 or len(self.names) - len(noise) < 2:
+        if len(noise) < max(_LEAST_AMID_NOISE, count) / 2 or count - len(noise) < 2:
             noise = []
         # One column is too little to go on, unless it shows groups by itself.
-        if len(self.names) - len(noise) - len(cutting) >= (1 if valleys else 2):
+        if count - len(noise) - len(cutting) >= (1 if valleys else 2):
             why = "Left out for having nothing to do with any other column, which would only blur or cut "
-            self._drop(StepKind.UNRELATED, cutting + noise, why + "across the groups: {}.")
+            names = [name for fact in cutting + noise for name in facts[fact]]
+            self._drop(StepKind.UNRELATED, names, why + "across the groups: {}.")
 
     def _keep_varying(self) -> None:
         """Among hundreds of columns, and far fewer rows, most vary only as noise does."""

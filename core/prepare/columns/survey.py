@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, Ints, sample_rows
+from ...arrays import Bools, Floats, Ints, sample_rows
 from ...memo import Memo
 from ...tables.roles import MOST_LEVELS
 from ...tables.table import Table
-from ..recipe import level_names, numbers_of
+from ..recipe import Feature, level_names, numbers_of, read_features
 from .answers import plain, ranked, yes_and_no
 from .headings import Course, course_among, series_among
+from .repeats import one_hot_sets
 
 _MOST_ROWS, _MOST_CELLS = 5_000, 4_000_000
 _LEAST_BOXES, _MOST_BOXES = 3, 1_000
@@ -66,6 +67,30 @@ class Survey:
                 if marks == ["1"] or (len(marks) == 1 and self.kinds[name] != "f"):
                     found[name] = marks[0]
         return found if len(found) >= _LEAST_BOXES else {}
+
+    @cached_property
+    def one_hot(self) -> dict[str, str]:
+        """The yes/no columns that together spell a category, each with the first of its set."""
+        if self.frame.shape[1] > _MOST_BOXES:
+            return {}
+        numbers = self.sample.select_dtypes("float")
+        values = numbers.to_numpy()
+        coded = numbers.columns[((values == 0) | (values == 1) | np.isnan(values)).all(axis=0)]
+        names = list(dict.fromkeys([*coded, *self.flags, *self.ticks]))
+        sets = one_hot_sets(names, self._marks(names)) if len(names) > 1 else []
+        return {name: members[0] for members in sets for name in members}
+
+    def _marks(self, names: Sequence[str]) -> Bools:
+        flags = [Feature(name, "flag", blank_is_no=name in self.ticks) for name in names]
+        return read_features(flags, self.sample) == 1
+
+    def facts(self, columns: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+        """The sample of these columns. One that stands for a set of yes/no columns holds their category."""
+        sample = self.sample[list(columns)]
+        for name, members in columns.items():
+            if len(members) > 1:
+                sample[name] = (np.arange(1, len(members) + 1) @ self._marks(sorted(members))).astype(str)
+        return sample
 
     @cached_property
     def scales(self) -> dict[str, tuple[str, ...]]:

@@ -76,9 +76,9 @@ def _varying(features: list[Feature], observed: Floats) -> tuple[list[_Column], 
         seen = values[~np.isnan(values)] if np.isnan(values).any() else values
         if not len(seen) or (least := seen.min()) == (most := seen.max()):
             continue
-        if feature.kind == "level":
+        if feature.kind == "level" or feature.one_hot:
             column = _Column(place, replace(feature, fill=float(seen.mean())), seen, least, True)
-            categories.setdefault(feature.column, []).append(column)
+            categories.setdefault(feature.source, []).append(column)
             continue
         two_valued = all(((part == least) | (part == most)).all() for part in (seen[:50], seen))
         kind = "flag" if two_valued and (least, most, feature.kind) == (0, 1, "number") else feature.kind
@@ -241,6 +241,13 @@ class _Fitter:
                 variance = max(variance, 2 * _EVEN_SPLIT**2)
             for level in levels:
                 level.feature = replace(level.feature, divisor=float(np.sqrt(variance) / target))
+        if spelt := [
+            level.feature.column for levels in categories for level in levels if level.feature.one_hot
+        ]:
+            text = (
+                f"{quoted(spelt)} spell out categories, a column for each value. Each category weighs as one."
+            )
+            self.steps.append(Step(StepKind.REPEATS, tuple(spelt), text))
         if self.rare:
             text = (
                 f"In {quoted(self.rare)}, nearly all rows say the same. A rare answer counts no more than a "
