@@ -46,6 +46,11 @@ _RUNNING_CODE = Guess("identifier", "Whole numbers that never repeat, as codes a
 _BLOCK_OF_CODES = Guess(
     "identifier", "Long whole numbers that follow one another, as codes do.", doubtful=True
 )
+_LONG_CODES = Guess(
+    "identifier",
+    "Very long whole numbers of one length, as phone numbers and time stamps are.",
+    doubtful=True,
+)
 _SORTED_CODES = Guess("category", "A few whole-number codes, in blocks.", doubtful=True)
 _REPEATED_CODES = Guess(
     "identifier", "Whole numbers that come back on many lines, as customers' numbers do.", doubtful=True
@@ -154,6 +159,13 @@ def _whole_number_role(numbers: _Numbers, place: int) -> Guess:
         )
     if unique and seen >= 3 and low in (0, 1) and high - low == seen - 1 and named.ROW_COUNTER.match(words):
         return _COUNTS_ROWS
+    if (
+        seen >= 30
+        and distinct > 0.9 * seen
+        and 1e8 <= low < high < 10 * low
+        and not named.MEASURE.search(words)
+    ):
+        return _LONG_CODES if (numbers.filled(place) % 10 == 0).mean() < 0.5 else _NUMBERS
     # Customers 50000 to 50149, each on many lines. Measurements that large do not fill so narrow a range.
     is_block = low >= max(10_000, 10 * (high - low)) and distinct >= max(20, 0.7 * (high - low))
     return (

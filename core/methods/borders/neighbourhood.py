@@ -16,7 +16,8 @@ MOST_COORDINATES = 20
 _MOST_ROWS, _LEAST_ROWS = 8_000, 500
 _MOST_WORK, _MOST_CELLS = 60_000, 1_500_000
 _MIXING_NEIGHBOURS = 5
-_SHARE_ON_STEPS, _SHARE_AT_ZERO = 0.75, 0.15
+_SHARE_ON_STEPS, _COMMON = 0.75, 0.03
+_FEW_LEVELS = 5
 _WHOLE_STEP, _SHARE_STUCK, _LEADING_SHARE = 1.3, 0.25, 0.4
 _COARSE = 0.25  # of a column's deviation
 
@@ -132,12 +133,14 @@ def _principal_axes(centred: Floats, count: int) -> Floats:
 def _step(values: Floats) -> float:
     """Between the values that most rows have, so that filled blanks and typos do not hide it."""
     levels, counts = np.unique(values, return_counts=True)
-    if len(levels) > 2 and _SHARE_AT_ZERO * len(values) < counts[0] > 2 * counts[1:].max():
+    if len(levels) > _FEW_LEVELS and _COMMON * len(values) < counts[0] > 2 * counts[1:].max():
         little, usual = np.quantile(values[values > levels[0]] - levels[0], (0.1, 0.5))
         if little > usual / 3:  # none or some, like a flag
             return float(usual)
     if len(levels) < 2 or 2 * counts[counts > 1].sum() < len(values):
         return 0.0
+    if len(levels) <= _FEW_LEVELS and counts.min() > _COMMON * len(values):  # tariffs, doses, sizes
+        return float(np.diff(levels).max())
     commonest = np.argsort(-counts, kind="stable")
     needed = np.searchsorted(counts[commonest].cumsum(), _SHARE_ON_STEPS * len(values)) + 1
     gaps = np.diff(np.sort(levels[commonest[: max(2, needed)]]))
