@@ -67,3 +67,8 @@ def test_a_customers_number_repeats_in_a_log():
     assert features(spend | {"klient": RNG.integers(50_000, 50_150, 900)}) == ["spend", "x"]
     others = {"Nº hijos": RNG.integers(0, 5, 900), "Pa": RNG.normal(101_300, 12, 900).round()}
     assert features(spend | others) == ["spend", *others, "x"]
+
+
+def test_phone_numbers_and_time_stamps_under_any_name_but_not_large_amounts():
+    long = {"contact": 2125550000 + RNG.integers(9e6, size=60), "made": 16e8 + RNG.integers(9e7, size=60)}
+    assert features({"x": 0, **long, "budget": 1e6 * RNG.integers(100, 999, 60)}) == ["x", "budget"]
