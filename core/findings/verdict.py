@@ -40,7 +40,7 @@ _MAY_HIDE_MORE = (
     "The {things} thin out plainly across every border, but a cluster may hold more than one group."
 )
 _SURE_EVIDENCE, _NEARLY_ALL, _NO_POCKET = (3.0, 4.0), 0.85, 0.05
-_SAME_READING, _CLEARLY_BETTER = 0.9, 0.1
+_SAME_READING, _CLEARLY_BETTER, _MOST_STREWN = 0.9, 0.1, 0.2
 _FEW_ROWS, _LEAST_ROWS, _FEW_LINKS = 40, 8, 0.05
 
 
@@ -136,11 +136,14 @@ def _grade(own: Trial, best: Trial, is_rival: bool) -> Grade:
 
 
 def _may_hide_more(trials: Trials, own: Trial, found: list[Trial]) -> bool:
-    """One cluster holds nearly everything, or a finer reading has real borders too or is a better model."""
+    """One cluster holds nearly everything; or many rows lie strewn around dense cores; or a finer reading
+    has real borders too, or is a better model."""
     finer = [each for each in found if each.k > own.k and each.borders.shares.min() > _NO_POCKET]
     best_icl = min((each.icl for each in found if each.k <= own.k), default=np.inf)
     is_round = own.method != "graph" and np.isfinite(best_icl)
-    return own.borders.shares.max() > _NEARLY_ALL or any(
+    if own.borders.shares.max() > _NEARLY_ALL or trials.near.share_strewn(own.labels) > _MOST_STREWN:
+        return True
+    return any(
         each.nests_in(own) and not splits_by_chance(trials, each, own)
         for each in finer
         if (each.borders.is_real.all() and each.score > own.score - _CLEARLY_BETTER)

@@ -176,3 +176,34 @@ def test_a_dip_in_one_of_several_plain_groups_is_no_border(seed):
 def test_two_pairs_and_a_loner_are_three():
     X = np.array([[0.5, 0.5], [1.5, 1.25], [20.5, 0.25], [21.25, 1.5], [11.5, 19.5]])
     assert core.suggest(core.table_from_frame(as_frame(X))).best.k == 3
+
+
+def bells(rng, *groups):
+    """Each group is its rows, its middle and what its noise is multiplied by."""
+    X = np.vstack([rng.normal(size=(rows, 2)) @ shape + middle for rows, middle, shape in groups])
+    return pd.DataFrame(X, columns=["x", "y"]), np.repeat(range(len(groups)), [each[0] for each in groups])
+
+
+def test_small_groups_do_not_bite_into_a_wide_one():
+    ears = [(100, [side, 2.5], 0.4 * np.eye(2)) for side in (-2.5, 2.5)]
+    frame, groups = bells(np.random.default_rng(0), (300, [0, 0], np.eye(2)), *ears)
+    assert agreement(core.suggest(table_of(frame)).best, groups) > 0.95
+
+
+def test_two_long_groups_that_cross():
+    arms = [(300, [0, 0], np.array([[2.3, 1.9 * way], [-0.2 * way, 0.23]])) for way in (-1, 1)]
+    frame, groups = bells(np.random.default_rng(0), *arms)
+    assert agreement(core.suggest(table_of(frame)).best, groups) > 0.7
+
+
+def test_a_grid_of_groups_with_shallow_valleys():
+    X = 2.0 * np.indices((3, 3)).reshape(2, -1).T.repeat(100, axis=0)
+    assert core.suggest(table_of(X + np.random.default_rng(0).triangular(-1.3, 0, 1.3, X.shape))).best.k == 9
+
+
+def test_cores_among_many_strewn_rows_are_not_clear_groups():
+    rng = np.random.default_rng(0)
+    frame, _ = bells(rng, *[(100, [x, 0.5], 0.02 * np.eye(2)) for x in (0.33, 0.66)])
+    strewn = pd.DataFrame(rng.random((110, 2)), columns=frame.columns)
+    assert core.suggest(table_of(frame)).verdict.grade == "clear"
+    assert core.suggest(table_of(pd.concat([frame, strewn]))).verdict.grade == "weak"

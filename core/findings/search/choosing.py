@@ -33,7 +33,11 @@ def best_of(trials: Trials, found: list[Trial]) -> Trial:
     top = next(
         each for each in ranked if not any(splits_by_chance(trials, each, other) for other in confirmed)
     )
-    as_good = (each for each in confirmed if each.k == top.k and _is_as_good(each, top))
+    rivals = [each for each in confirmed if each.k == top.k]
+    # The score leans to even sizes, and so to k-means' way of biting into a wide group.
+    models = (each for each in rivals if _are_true_bells(trials, each) and _is_better_placed(each, top))
+    top = min(models, key=lambda each: each.borders.mean_mixing, default=top)
+    as_good = (each for each in rivals if _is_as_good(each, top))
     return min(as_good, key=lambda each: (_simplicity(each), -each.score))
 
 
@@ -48,6 +52,11 @@ def splits_by_chance(trials: Trials, finer: Trial, coarser: Trial) -> bool:
     parents = cross_table(finer.labels, coarser.labels).argmax(axis=1)
     split = (parents[finer.labels] == parent for parent in np.flatnonzero(np.bincount(parents) > 1))
     return all(is_one_gaussian(trials.near.points[rows], finer.labels[rows]) for rows in split)
+
+
+def _is_better_placed(trial: Trial, top: Trial) -> bool:
+    is_cleaner = top.borders.mean_mixing > _MORE_MIXING * trial.borders.mean_mixing + _STRAY_LINKS
+    return is_cleaner and trial.score >= _AS_GOOD * top.score
 
 
 def _is_as_good(trial: Trial, top: Trial) -> bool:
@@ -70,14 +79,19 @@ def _best_slices(trials: Trials, found: list[Trial]) -> Trial:
     if model.method not in MODELS or not (single := getattr(trials, model.method)(1)):
         return slices
     is_gaussian = model.method == "mixture"
-    if is_gaussian and trials.near.is_coarse.mean() > 0.5:  # bells shrink onto the steps
+    if is_gaussian and not _are_true_bells(trials, model):
         return slices
     # With any skew, a core and a tail fit a little better than one bell.
-    needed = 2 * count if is_gaussian and _are_halves(model) else 0
+    needed = count if is_gaussian and _are_halves(model) else 0
     if single.icl - model.icl <= needed:
         return slices
     same_k = (each for each in plain if each.k == model.k)
     return next((each for each in same_k if adjusted_rand(each.labels, model.labels) >= ALIKE), model)
+
+
+def _are_true_bells(trials: Trials, trial: Trial) -> bool:
+    """Where most columns take few values, a mixture's bells shrink onto the steps."""
+    return trial.method == "mixture" and trials.near.is_coarse.mean() <= 0.5
 
 
 def _are_halves(trial: Trial) -> bool:

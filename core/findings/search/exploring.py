@@ -62,7 +62,7 @@ def with_backing(found: list[Trial]) -> list[Trial]:
     peak = _peak([each for each in found if each.method not in (*MODELS, "graph")])
     if peak is None or len(peak.labels) < _ROWS_TO_BACK * peak.k:
         return found
-    if np.median(peak.borders.evidence) < RULES.doubtful:  # slices of a curve have such a peak too
+    if np.median(peak.borders.evidence) < RULES.doubtful / 2:  # slices of a curve have such a peak too
         return found
     backed = peak.backed()
     return [each.like(backed) for each in found]

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, row_keys
 from ...metrics import STRAIGHT_LINE
 from ...metrics.spatial_tree import nearest_neighbours
+from ..labels import members_of
 from ..method import Job
 from ..row_order import evenly
 
@@ -17,7 +18,7 @@ _MOST_ROWS, _LEAST_ROWS = 8_000, 500
 _MOST_WORK, _MOST_CELLS = 60_000, 1_500_000
 _MIXING_NEIGHBOURS = 5
 _SHARE_ON_STEPS, _COMMON = 0.75, 0.03
-_FEW_LEVELS = 5
+_FEW_LEVELS, _STREWN = 5, 4
 _WHOLE_STEP, _SHARE_STUCK, _LEADING_SHARE = 1.3, 0.25, 0.4
 _COARSE = 0.25  # of a column's deviation
 
@@ -60,6 +61,11 @@ class Neighbourhood:
         widest = 1.001 * np.sqrt(np.bincount(self.sources, jumps**2).max())
         reaches = self.distances[:, min(SCALES[2], self.distances.shape[1]) - 1]
         return all((reaches[own] <= widest).mean() > _SHARE_STUCK for own in (first, second))
+
+    def share_strewn(self, labels: Ints) -> float:
+        """Of the clustered rows, those with far more room than the core of their own cluster has."""
+        radii = [self.radii[2, own] for own in members_of(labels, int(labels.max()) + 1) if len(own)]
+        return float(np.concatenate([own > _STREWN * np.quantile(own, 0.25) for own in radii]).mean())
 
     def mixing(self, labels: Ints) -> Floats:
         """For each row, the share of its nearest neighbours that are in another cluster."""
