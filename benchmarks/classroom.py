@@ -55,7 +55,7 @@ class Visitor:
                     name == "alert" and element.alert.format == element.alert.ERROR
                 )
                 if identity := getattr(getattr(element, name), "id", ""):
-                    self.widgets[identity.split("-", 2)[-1]] = identity
+                    self.widgets[identity.split("-")[2]] = identity  # its key, without any version
             if (
                 message.WhichOneof("type") == kind
                 and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
@@ -155,6 +155,11 @@ async def fidget(address: str, server: psutil.Process) -> tuple[bool, float]:
         return b"find 3 clusters" in visitor.seen, await asyncio.to_thread(server.cpu_percent, 2)
 
 
+def _spread(times: list[float]) -> str:
+    slow = sorted(times)[int(0.95 * len(times))]
+    return f"median {duration(statistics.median(times))}, 95% within {duration(slow)}"
+
+
 def run() -> Iterator[Line]:
     with serving(*FLAGS) as (address, process):
         server = psutil.Process(process.pid)
@@ -166,7 +171,7 @@ def run() -> Iterator[Line]:
         before = server.memory_info().rss
         for with_heavy_job in (False, True):
             pupils, peak = bounded(lesson(address, server, with_heavy_job))
-            times = sorted(seconds for _, own in pupils for seconds in own)
+            uploads, clicks = [own[0] for _, own in pupils], [each for _, own in pupils for each in own[1:]]
             faults = sum(visitor.errors for visitor, _ in pupils)
             faults += sum(
                 (f"{secret(owner)}{part}".encode() in visitor.seen) != (owner == number)
@@ -174,11 +179,9 @@ def run() -> Iterator[Line]:
                 for owner in range(VISITORS)
                 for part in ("", "named")
             )
-            slow = times[int(0.95 * len(times))]
             yield Line(
-                f"{VISITORS} visitors" + ", beside a 1,000,000-row fit" * with_heavy_job,
-                f"median {duration(statistics.median(times))}, 95% within {duration(slow)}; "
-                f"{faults} errors or leaks",
+                f"{VISITORS} visitors, {'beside a 1,000,000-row fit' if with_heavy_job else 'by themselves'}",
+                f"uploads: {_spread(uploads)}; changes of k: {_spread(clicks)}; {faults} errors or leaks",
                 "none",
                 not faults,
             )

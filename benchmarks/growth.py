@@ -30,6 +30,9 @@ class Case:
         self.csv, self.json = Path(folder, f"{rows}.csv"), Path(folder, f"{rows}.json")
         self.frame.to_csv(self.csv, index=False)
         core.save_model(self.model, self.json)
+        self.zip = Path(folder, f"{rows}.flockview")
+        self.log = core.table_from_frame(self.frame.assign(customer=(self.frame.index // 10).astype("str")))
+        self.per_customer = self.settings.with_preparation(per="customer")
 
     @property
     def result(self) -> Result:
@@ -57,6 +60,10 @@ BY_THE_ROW: Calls = {
     "profiles": lambda case: core.profiles(case.result),
     "verdict": lambda case: core.verdict(case.result),
     "recommend_k": lambda case: core.recommend_k(core.Pipeline(case.table), case.settings),
+    "suggest": lambda case: core.suggest(case.table),
+    "labelled_lines": lambda case: core.labelled_lines(core.run(case.log, case.per_customer)),
+    "save_project": lambda case: core.save_project(core.Project.from_file(case.csv, case.settings), case.zip),
+    "load_project": lambda case: core.load_project(case.zip).result(),
     "labelled_table": lambda case: core.labelled_table(case.result),
     "make_model": lambda case: core.make_model(case.result),
     "save_model": lambda case: core.save_model(case.model, case.json),

@@ -29,9 +29,12 @@ class Line:
 
 
 def best_time(work: Callable[[], Any], repeats: int = 5, budget: float = 1.5) -> Timed:
-    """The fastest of several runs. Repeats stop once `budget` seconds are spent."""
+    """The fastest of several runs. Repeats stop once `budget` seconds are spent.
+
+    The first run counts for a tenth of its time, since it may have had to compile.
+    """
     times: list[float] = []
-    while len(times) < repeats and sum(times) < budget:
+    while len(times) < repeats and sum(times[:1]) / 10 + sum(times[1:]) < budget:
         began = time.perf_counter()
         value = work()
         times.append(time.perf_counter() - began)

@@ -10,6 +10,7 @@ from core.findings.search.exploring import SEARCHED
 from ..panels.charts import chart
 from ..panels.progress import progress_bar
 from ..server import state
+from ..server.queue import QUEUE, SEARCHES
 
 _ROWS_SHOWN_EARLY = 10_000
 
@@ -22,16 +23,18 @@ def find_answer(page_method: str | None) -> None:
             return
         with place.container():
             data = state.dataset()
-            is_large = len(data.points) > _ROWS_SHOWN_EARLY
-            if is_large:
+            is_slow = len(data.points) > _ROWS_SHOWN_EARLY or SEARCHES.has_waiting
+            if is_slow:
                 st.title("Looking for groups…", anchor=False)
             with progress_bar() as progress:
-                if is_large and data.space.metric.has_coordinates:
+                if is_slow and data.space.metric.has_coordinates:
                     view = data.view("pca" if data.prepared.X.shape[1] > 2 else None)
                     chart(
                         small_plot(view, np.full(len(data.points), -1), 400), "The rows, not yet clustered."
                     )
-                answered = project.with_answer(progress)
+                QUEUE.end_turn()
+                with SEARCHES.take():
+                    answered = project.with_answer(progress)
     except InputError:  # the page itself says what is wrong
         place.empty()
         return

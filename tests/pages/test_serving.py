@@ -37,6 +37,14 @@ def test_a_run_that_outlasts_its_turn_holds_nobody_up():
         assert follow(turns).wait(60)
 
 
+def test_a_run_can_end_its_turn_early():
+    turns = RunQueue(600)
+    with turns.take():
+        began = follow(turns)
+        turns.end_turn()
+        assert began.wait(60)
+
+
 def test_a_visitor_is_forgotten_only_after_the_time_to_come_back(monkeypatch):
     clock, closed, here = SimpleNamespace(now=0.0), [], [True]
     monkeypatch.setattr(sessions, "is_connected", lambda visitor: here[0])

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
-from ...compute import Progress, part_of, silent
+from ...compute import Progress, in_parallel, part_of, silent
 from ...methods.borders.evidence import RULES
 from ...methods.graph.spectral import USUAL_VECTORS
 from ...methods.registry import METHODS
@@ -21,7 +22,7 @@ _LOOSER, _SOME_THINNING = 0.7, 0.5
 _ROWS_TO_OVERLAP = 40  # smaller groups are found only if they stand well apart, and then a lower k shows it
 _MANY_CATEGORIES = 1 / 3
 _MOST_SHAPE_FEATURES, _LEAST_SPECTRAL_FEATURES, _MOST_MIXTURE_FEATURES = 6, 4, 100
-_LEAST_GRAPH_ROWS = 30
+_LEAST_GRAPH_ROWS, _CUTS = 30, ("medium", "fine", "coarse")
 
 Attempt = Callable[[int], Trial | None]
 
@@ -134,7 +135,10 @@ def _graphs(trials: Trials, k: int | None, likely: list[int], progress: Progress
         ks = [k] if k else [each for each in range(2, max(likely, default=1) + 2) if each <= USUAL_VECTORS]
         found += _tried(partial(trials.graph, "spectral"), ks, part_of(progress, 0, 1, "Trying a graph"))
     if features <= _MOST_SHAPE_FEATURES:
-        for place, cut in enumerate(("medium", "fine", "coarse")):
-            progress(place / 3, "Looking for curved groups")
-            found += _tried(partial(trials.graph, cut), [k] if k else trials.promising_cuts(cut))
+
+        def along(place: int) -> list[Trial]:
+            cut = _CUTS[place]
+            return _tried(partial(trials.graph, cut), [k] if k else trials.promising_cuts(cut))
+
+        found += chain.from_iterable(in_parallel(along, len(_CUTS), progress, "Looking for curved groups"))
     return found

@@ -118,9 +118,14 @@ def _kurtosis(gaps: Floats) -> float:
 def _largest_piece(neighbours: Ints, links: int, labels: Ints, own: Ints) -> int:
     parents, sizes = np.arange(len(labels)), np.zeros(len(labels), np.int64)
     for row in own:
+        root = root_of(parents, row)
         for rank in range(links):
-            if labels[neighbours[row, rank]] == labels[row]:
-                parents[root_of(parents, row)] = root_of(parents, neighbours[row, rank])
+            other = np.uint64(neighbours[row, rank])
+            if parents[other] != root and labels[other] == labels[row]:
+                other_root = root_of(parents, np.int64(other))
+                root, joined = min(root, other_root), max(root, other_root)
+                parents[joined] = root
+                parents[other] = root
     for row in own:
         sizes[root_of(parents, row)] += 1
     return sizes.max()
