@@ -24,6 +24,7 @@ async def load_in_background(app: st.App) -> AsyncIterator[None]:
     compilers: list[subprocess.Popen[bytes]] = []
 
     def load() -> None:
+        gc.disable()  # imports make many objects, and no garbage
         try:
             from core import warm_up
 
@@ -32,6 +33,7 @@ async def load_in_background(app: st.App) -> AsyncIterator[None]:
             first_start = warm_up.first_page()
             gc.freeze()  # spares every later collection the libraries' objects
         finally:
+            gc.enable()
             _LOADING.release()
         if first_start:  # another process, since compiling holds the GIL; the disk cache carries it over
             time.sleep(_SECONDS_FOR_FIRST_CHART)
