@@ -156,3 +156,24 @@ def test_a_question_that_columns_share_is_left_out_of_names_and_axes():
     result = core.run(core.table_from_frame(frame), core.Settings(k=3))
     said = [*core.profiles(result).suggested_names, *result.dataset.view().titles]
     assert not any("agree" in words for words in said) and "Visits" in " ".join(said)
+
+
+def test_rings_are_described_by_how_far_out_they_lie():
+    angles, radii = (
+        np.tile(np.linspace(0, 2 * np.pi, 100, endpoint=False), 3),
+        np.repeat([2.5, 1.5, 3.5], 100),
+    )
+    frame = pd.DataFrame({"x": radii * np.cos(angles), "y": radii * np.sin(angles)})
+    result = with_labels(core.run(core.table_from_frame(frame)), np.arange(300) // 100)
+    assert core.profiles(result).descriptions == (
+        "Layer 2 from the middle",
+        "Nearest the middle",
+        "Farthest from the middle",
+    )
+
+
+def test_far_north_a_degree_of_longitude_counts_for_less():
+    spots = np.repeat([[38, -95], [60, -165]], [900, 20], axis=0)
+    frame = pd.DataFrame(spots + np.random.default_rng(0).normal(size=spots.shape), columns=["lat", "lon"])
+    result = core.run(core.table_from_frame(frame), core.Settings("kmeans", 2, "great_circle"))
+    assert core.profiles(result).descriptions[1] == "North-west"

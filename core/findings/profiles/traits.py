@@ -21,6 +21,7 @@ LONGEST_NAME = 40
 _MOST_TRAITS, _MOST_ASIDES = 3, 2
 _TELLING, _SLIGHT, _MARKED, _STRONG = 0.1, 0.25, 0.5, 1.5  # standard deviations
 _WORTH_AN_ASIDE = 0.15  # a response of 9% against 15% is about this
+_FARTHER = 1.15
 _SURE = 3.0  # standard errors
 _ANSWERS = ("level", "flag")  # the kinds of feature that are told by a share, and not as high or low
 _COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
@@ -201,7 +202,8 @@ def _places(result: Result) -> list[Trait]:
 
 
 def _place(space: Space, own: Floats, middle: Floats, spread: float) -> Trait:
-    north, east = own[0] - middle[0], ((own[1] - middle[1] + 180) % 360 - 180) * np.cos(np.radians(middle[0]))
+    narrowing = np.cos(np.radians((own[0] + middle[0]) / 2))
+    north, east = own[0] - middle[0], ((own[1] - middle[1] + 180) % 360 - 180) * narrowing
     side = _COMPASS[round(np.arctan2(north, east) / (np.pi / 4)) % len(_COMPASS)]
     is_central = np.linalg.norm(np.subtract(*space.embed(np.array([own, middle])))) < _SLIGHT * spread
     words = "in the middle" if is_central else side
@@ -229,6 +231,9 @@ def _told_apart(result: Result, traits: list[list[Trait]]) -> list[list[Trait]]:
                 text = summarise(result, column).texts[cluster]
                 figure = Trait(f"{column} about {text}", f"{_short(result, column)} about {text}", column)
                 traits[cluster] = [*(trait for trait in traits[cluster] if trait.column != column), figure]
+    if is_plain and gaps.size:
+        for cluster, words in _layers(result, [c for c, own in enumerate(traits) if not own]).items():
+            traits[cluster] = [Trait(words, words)]
     shared = {c for group in _worded_alike(traits) for c in group}
     if wanting := sorted(shared | {cluster for cluster, own in enumerate(traits) if not own}):
         typical = typical_rows(result)
@@ -240,6 +245,19 @@ def _told_apart(result: Result, traits: list[list[Trait]]) -> list[list[Trait]]:
                 words += f" ({cluster + 1})"
             traits[cluster].append(Trait(words, words))
     return traits
+
+
+def _layers(result: Result, central: list[int]) -> dict[int, str]:
+    """Rings and shells have the same averages, and differ in how far out they lie."""
+    if len(central) < 2:
+        return {}
+    reaches = np.sqrt(result.scatter.within[central] / result.sizes[central])
+    order = np.argsort(reaches)
+    if (reaches[order[1:]] <= _FARTHER * reaches[order[:-1]]).any():
+        return {}
+    between = (f"layer {place} from the middle" for place in range(2, len(central)))
+    words = ["nearest the middle", *between, "farthest from the middle"]
+    return {central[place]: text for place, text in zip(order.tolist(), words, strict=True)}
 
 
 def _least_gaps(gaps: Floats) -> Floats:

@@ -165,9 +165,7 @@ class _Chooser:
         count, beside = len(self._facts([*others, *spelt])), len(self.names) - len(spelt) + len(questions)
         is_large_part = count > max(_LARGE_PART * (beside + count), min(beside, 1))
         if not is_large_part:
-            why = (
-                "{} spell out a category, a column for each value. It is used only to describe the clusters."
-            )
+            why = "{} spell out categories, a column for each value. They only describe the clusters."
             self._drop(StepKind.REPEATS, spelt, why)
         others = others if is_large_part and self.preparation.allows(StepKind.CATEGORIES) else set()
         self._add(questions | others)
