@@ -151,6 +151,8 @@ class Grid:
     """False where an empty line is only spacing, as one with no separators in it is."""
     as_typed: Callable[[], list[Cells]] | None = None
     """The columns as text alone, where numbers were converted as the text was cut."""
+    separator: str = ""
+    """Set where a line can have more cells than it should."""
     names: list[str] | None = None
     """If the format keeps them apart from the rows, which leaves no layout to find."""
     roles: Mapping[int, "Role"] = field(default_factory=dict)

@@ -10,6 +10,7 @@ from ..errors import AmbiguousFile, InputError
 from .building import build_table
 from .formats.containers import Container, open_container
 from .formats.delimited import delimited_grid, find_separator
+from .formats.one_column import unwrapped_sheet, unwrapped_text
 from .formats.text import describe, to_utf8
 from .limits import check_file_size
 from .matrix import read_matrix, sheet_cuts, text_cuts
@@ -38,7 +39,7 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> Ta
     if not re.search(rb'[^\s,;|"]', opened):
         raise InputError("The file is empty. Choose one with a header and at least one row.")
     text, encoding = to_utf8(opened, options.encoding)
-    options = replace(options, encoding=encoding)
+    text, options = unwrapped_text(text), replace(options, encoding=encoding)
     if matrix := read_matrix(text_cuts(text, options), name, options):
         return matrix
     separator = options.separator or find_separator(text)
@@ -55,7 +56,8 @@ def _from_container(container: Container, name: str, options: ReadOptions) -> Ta
     tables, errors = list[Table](), list[InputError]()
     for sheet in [options.sheet] if options.sheet and sheets else sheets or [""]:
         # A sheet that is damaged or too large may well be the data, so no other stands in for it.
-        grid, found = container.grid(sheet), replace(options, sheet=sheet or None)
+        grid = unwrapped_sheet(container.grid(sheet), options.decimal)
+        found = replace(options, sheet=sheet or None)
         try:
             table = read_matrix(sheet_cuts(grid, options), name, found) or build_table(grid, name, found)
         except AmbiguousFile:

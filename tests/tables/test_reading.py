@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import zipfile
 
 import numpy as np
@@ -12,7 +13,7 @@ import core
 from core.errors import AmbiguousFile
 from core.tables import limits
 
-from .files import read
+from .files import read, sheet
 
 CLEAN = "name,x,y\nAnn,1.5,20\nBob,2.25,30\nCy,-4,45\nDi,7,51\n"
 X, Y = [1.5, 2.25, -4, 7], [20, 30, 45, 51]
@@ -58,6 +59,15 @@ def column(*cells, beside="1"):
         "name       x      y\nNew York   1.5    20\nBonn       2.25   30\n"
         "La Paz     -4     45\nRome       7      51\n",
         CLEAN.replace(",", "\t").replace("Bob\t", "Bob\t\t"),
+        *(CLEAN.replace(",", mark) for mark in "，~^"),
+        *("".join(form % line for line in CLEAN.splitlines()) for form in ('"%s"\n', "%s;;\r\n", '"%s",\n')),
+        "".join(f"{line},,\n" for line in CLEAN.replace(",", ";").splitlines()),
+        sheet([[line] for line in CLEAN.splitlines()]),
+        CLEAN.replace(",", " | ").replace("y\n", "y\n-----+-----+---\n"),
+        re.sub(r",([-0-9.]+)", r',="\1"', CLEAN),
+        re.sub(r",([-0-9.]+)", r",'\1'", CLEAN),
+        re.sub(r",([-0-9.]+)", ",\u200e\\1\u200b", CLEAN),
+        CLEAN.replace("30\n", "30,check this\n"),
     ],
 )
 def test_every_layout_gives_the_clean_table(text):
@@ -329,3 +339,31 @@ def test_a_wide_table_may_hold_words_alone():
     genotypes = [[("AA", "AB", "BB")[(row + place) % 3] for place in range(250)] for row in range(12)]
     table = read("\n".join(map(",".join, [names, *genotypes])))
     assert table.frame.columns.tolist() == names and table.frame.to_numpy().tolist() == genotypes
+
+
+@pytest.mark.parametrize("line", ["Lee, Jr,3.5,25", "Lee,1,200.5,25", "Lee,3,5,25"])
+def test_a_line_that_a_stray_comma_has_shifted_is_left_out_and_named(line):
+    table = read(CLEAN.replace("Cy", f"{line}\nCy"))
+    assert (table.frame["x"].tolist(), table.frame["y"].tolist()) == (X, Y)
+    assert "Line 4 is left out because it has more cells than the header" in table.notes[0]
+
+
+def test_thousands_without_quotation_marks_are_refused_and_not_taken_for_row_names():
+    with pytest.raises(core.InputError, match=r"Line 3 .* the comma in 54,000"):
+        read("name,pay,y\nAnn,21,500,1.5\nBob,54,000,2.5\nCy,98,250,4\n")
+
+
+def test_one_column_with_commas_or_tildes_in_it_stays_one():
+    assert read('"x"\n"1,5"\n"2,25"\n"4,5"\n').frame["x"].tolist() == [1.5, 2.25, 4.5]
+    assert read("age\n18~29\n30~39\n18~29\n40~49\n").frame.columns.tolist() == ["age"]
+
+
+@pytest.mark.parametrize("form", ["{} år", "{} stars", "{}/10", "{} ± 0.2", "ca. {}"])
+def test_what_stands_beside_every_number_is_dropped(form):
+    values = [1.5, 3, 7.25, 2, 9, 4.5, 6, 8]
+    assert column(*map(form.format, values)).frame["v"].tolist() == values
+
+
+@pytest.mark.parametrize("form", ["{} May", "{} pm", '="00{}"'])
+def test_days_hours_and_codes_are_no_amounts(form):
+    assert "v" not in column(*map(form.format, [1, 3, 7, 2, 9, 4, 6, 8])).features

@@ -24,11 +24,18 @@ SEPARATORS = {
     ";": "semicolons",
     "|": "bars",
     ",": "commas",
+    "，": "Chinese commas",
+    "~": "tildes",
+    "^": "carets",
     " ": "spaces",
     "  ": "wide gaps",
     "\x1f": "nothing (one column)",
 }
 _ONE_COLUMN, _WIDE_GAPS = "\x1f", "  "
+_RARE, _PLAIN_MARKS = (
+    "，~^",
+    "\t;|,~^\x1f",
+)  # the rare ones also stand inside cells; Arrow cuts at the plain ones
 _HEAD_CHARACTERS, _HEAD_ROWS, _HEAD_COLUMNS, _HEAD_CELLS = 400_000, 100, 300, 6_000
 _EDGE_LINES, _EDGE_BYTES, _LARGE = 30, 1 << 16, 1 << 23
 _BATCH_CELLS = 200_000
@@ -46,7 +53,7 @@ def find_separator(text: bytes) -> str:
     """The one that cuts the most whole numbers out of rows of even length."""
     head = _head(text).decode(errors="ignore")
     rows = {separator: _head_rows(head, separator) for separator in SEPARATORS if separator in head}
-    scores = {separator: _score(found) for separator, found in rows.items()}
+    scores = {mark: _score(found) for mark, found in rows.items() if mark not in _RARE or _has_header(found)}
     usual = {mark: score for mark, score in scores.items() if mark.strip(" ") and score}
     best = max(usual, key=usual.__getitem__, default=None)
     if best == "\t" and _has_doubled_tabs(rows[best]):
@@ -70,6 +77,12 @@ def find_separator(text: bytes) -> str:
     return found if scores.get(found) else _ONE_COLUMN
 
 
+def header_separator(text: bytes) -> str | None:
+    """The separator, only if it plainly gives a header with numbers under it."""
+    rows = _head_rows(_head(text).decode(errors="ignore"), separator := find_separator(text))
+    return separator if separator.strip(" \x1f") and _has_header(rows) and _score(rows) >= 1 else None
+
+
 def delimited_grid(text: bytes, separator: str, decimal: str | None, encoding: str) -> Grid:
     source = f"{encoding} text separated by {SEPARATORS[separator]}"
 
@@ -78,16 +91,16 @@ def delimited_grid(text: bytes, separator: str, decimal: str | None, encoding: s
 
     if (
         len(text) > _LARGE
-        and separator.strip(" ")
+        and separator in _PLAIN_MARKS
         and decimal != ","
         and (columns := _large_and_plain(text, separator))
     ):
-        return Grid(columns, source, as_typed=cache(as_typed))
+        return Grid(columns, source, as_typed=cache(as_typed), separator=separator)
     columns = as_typed()
     only_separators = rb'[\r\n](?:(?:"")?%b)+(?:"")?[\r\n]' % re.escape(separator.encode())
     has_empty_rows = bool(columns and pc.any(pc.equal(columns[0].written, "")).as_py())
     has_empty_rows = has_empty_rows and bool(re.search(only_separators, text[: 50 * _HEAD_CHARACTERS]))
-    return Grid(columns, source, has_empty_rows=has_empty_rows)
+    return Grid(columns, source, has_empty_rows=has_empty_rows, separator=separator)
 
 
 def _large_and_plain(text: bytes, separator: str) -> list[Cells] | None:
@@ -144,7 +157,7 @@ def split_text(text: bytes, separator: str) -> list[Texts]:
         lines = io.TextIOWrapper(io.BytesIO(part), "utf-8", newline="")
         return columns_of(_rows(lines, separator, padded_quotes), widest)
 
-    if separator.strip(" ") and not padded_quotes:
+    if separator in _PLAIN_MARKS and not padded_quotes:
         start, stop = _even_stretch(text, separator, width)
         with suppress(pa.ArrowInvalid):  # there are uneven lines further in
             body = _split_even_lines(memoryview(text)[start:stop], separator, width, may_span_lines)

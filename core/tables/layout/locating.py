@@ -22,10 +22,12 @@ from .lines import (
     read_lines,
     rows_without_numbers,
 )
+from .overlong import shifted_lines
 from .reasons import LeftOut
 
 _MOST_ROWS_READ, _MOST_CELLS_READ, _MOST_COLUMNS_READ = 80, 20_000, 200
 _MOST_ODD_CELLS, _MOST_TABLES = 200_000, 8
+_RULE = re.compile(r"[-=_+|: ]{10,}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +96,10 @@ def find_layout(grid: Grid, header_row: int | None, data_rows: frozenset[int]) -
         _headings(found, grid)
         | _repeats(view, found)
         | {line.number: LeftOut.SUBHEADER for line in header.remarks}
+        | {line.number: LeftOut.RULE for line in found.odd if _RULE.fullmatch("".join(line.cells))}
     )
+    if header.lines and not wide:
+        inside = shifted_lines(grid, body, max(line.length for line in header.lines), found.numeric) | inside
     data = body[~np.isin(body, list(inside))] if inside else body
     if not len(data):
         raise InputError("The file has a header but no rows of data below it. Choose one with data in it.")

@@ -13,6 +13,8 @@ class LeftOut(StrEnum):
     SUBHEADER = "it describes the columns, with units, years or wording"
     REPEATED_HEADER = "it repeats the header"
     HEADING = "it is a heading for the rows below it"
+    RULE = "it is a ruled line"
+    SHIFTED = "it has more cells than the header, so a value in it needs quotation marks around it"
     TOTAL = "it is a total of other rows"
     SUMMARY = "it is an average or other summary of other rows"
     EMPTY = "it is empty"

@@ -247,7 +247,7 @@ def _read_timings(name: str, cells: Cells, filled: list[str], beside_dates: bool
 
 
 def _is_coded(sample: list[str]) -> bool:
-    cells = [cell for cell in map(str.strip, sample) if not is_blank(cell)]
+    cells = [cell for cell in map(tidy_cell, sample) if not is_blank(cell)]
     if not cells or not all(re.fullmatch(r"'?\+?[0-9]+", cell) for cell in cells):
         return False
     long_and_even = len(cells[0]) >= 16 and len(set(map(len, cells))) == 1

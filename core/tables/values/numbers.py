@@ -29,9 +29,10 @@ _CURRENCY = (
     r"(?:[A-Z]{0,3}\$|[€£¥₹₩₽₺₪₫฿₴₱]|USD|EUR|GBP|CNY|RMB|JPY|CHF|INR|CAD|AUD|SEK|NOK|DKK|PLN|CZK|HUF|Rs\.?|"
     r"kr\.?|zł|Kč|Ft|TL|руб\.?|美?元|円|원)"
 )
-_LIMIT = r"[<>≤≥~]=?"
+_LIMIT = r"(?:[<>≤≥~≈]=?|ca\.|approx\.)"
 # What statistics bureaus put after a figure: provisional, estimated, a break in the series, see the note.
-_FLAG = r"(?: ?[*†‡]+| [bcdefprsu]{1,3}| ?\([a-z]\)| ?\[[a-z0-9 ]{1,7}\])?"
+# A margin of error is dropped in the same way.
+_FLAG = r"(?: ?[*†‡]+| [bcdefprsu]{1,3}| ?\([a-z]\)| ?\[[a-z0-9 ]{1,7}\]| ?± ?[0-9.,]+%?)?"
 # The same pattern serves Python's engine, for single cells, and Arrow's.
 _WRITTEN = (
     rf"^'?(?P<lead>(?:{_LIMIT}\s*)?[-+(]?\s*(?:(?:{_CURRENCY}|%)\s*)?[-+(]?)\s*"
@@ -40,6 +41,10 @@ _WRITTEN = (
 )
 _NOTE_MARK = r"([0-9]) ?[¹²³⁰⁴-⁹ᵃ-ᶻ]+[)⁾]?$"  # it would be normalised to one more digit
 _DASHES, _APOSTROPHES = "[−–—‒‐]", "[’ʼ]"
+_UNSEEN = "[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"  # what copying from a web page or a chat leaves
+_WRAPPED = (
+    r"""^(?:="([^"]*)"|'([^']*)')$"""  # how exports keep spreadsheets off a value, and how SQL quotes it
+)
 _UNITS = {"万": 4, "亿": 8, "万亿": 12}
 EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
@@ -57,10 +62,11 @@ _BLANK_SET, _FLAGGED_BLANK = frozenset(BLANKS), "^: ?[@A-Za-z]{1,4}$"
 
 
 def tidy_cell(cell: str) -> str:
-    if cell.isascii():
-        return cell.strip()
-    cell = unicodedata.normalize("NFKC", re.sub(_NOTE_MARK, r"\1", cell))
-    return re.sub(_APOSTROPHES, "'", re.sub(_DASHES, "-", cell)).strip()
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", re.sub(_NOTE_MARK, r"\1", re.sub(_UNSEEN, "", cell)))
+        cell = re.sub(_APOSTROPHES, "'", re.sub(_DASHES, "-", cell))
+    cell = cell.strip()
+    return re.sub(_WRAPPED, r"\1\2", cell) if cell.startswith(("=", "'")) else cell
 
 
 def is_blank(tidy: str) -> bool:
@@ -87,10 +93,10 @@ def is_limit(tidy: str) -> bool:
 def tidied(texts: Texts) -> Texts:
     """`tidy_cell` for a column."""
     if not pc.all(pc.string_is_ascii(texts)).as_py():
-        texts = pc.replace_substring_regex(texts, _NOTE_MARK, r"\1")
+        texts = pc.replace_substring_regex(pc.replace_substring_regex(texts, _UNSEEN, ""), _NOTE_MARK, r"\1")
         texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), _DASHES, "-")
         texts = pc.replace_substring_regex(texts, _APOSTROPHES, "'")
-    return pc.utf8_trim_whitespace(texts)
+    return pc.replace_substring_regex(pc.utf8_trim_whitespace(texts), _WRAPPED, r"\1\2")
 
 
 def matches(texts: Texts, pattern: str) -> Bools:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import pyarrow.compute as pc
 
 from ..grid import Cells
+from .dates import is_date
 from .numbers import is_number, tidied
 
 _UNIT = re.compile(
@@ -21,6 +22,8 @@ _METRIC = (
 )
 _MULTIPLES = {"k": 3, "K": 3, "M": 6, "mn": 6, "B": 9, "bn": 9}
 _ENDING = re.compile(r"(.*[0-9]) ?([A-Za-z]{1,2})")
+_WORD = re.compile(r"(.*[0-9])(?: ([^\W\d_]{2,12})| ?(/(?:5|10|20|100)))")
+_LEAST_FOR_ANY_WORD = 8
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ def units_of(cells: list[str]) -> Units:
         cell.endswith(found[1]) and is_number(cell.removesuffix(found[1]).strip()) for cell in cells
     ):
         return Units(found[1], {found[1]: 0})
+    if len(others) == len(cells) >= _LEAST_FOR_ANY_WORD and (words := _shared_ending(cells)):
+        return Units(words[0], dict.fromkeys(words, 0))
     split = [found for cell in others if (found := _ENDING.fullmatch(cell)) and is_number(found[1])]
     endings = {found[2] for found in split}
     if len(split) < 0.8 * len(others):
@@ -62,3 +67,13 @@ def units_of(cells: list[str]) -> Units:
     if endings <= multiples.keys() and (in_money or any(re.search("[.,]", found[1]) for found in split)):
         return Units("", multiples)
     return Units()
+
+
+def _shared_ending(cells: list[str]) -> list[str]:
+    """Any one word after every number, or that and its plural; or the top of a scale, as in 7/10."""
+    split = [found for cell in cells if (found := _WORD.fullmatch(cell)) and is_number(found[1])]
+    endings = sorted({found[2] or found[3] for found in split}, key=len, reverse=True)
+    if len(split) < len(cells) or len({ending.removesuffix("s") for ending in endings}) > 1:
+        return []
+    is_moment = split[0][2] and (is_date(f"{cells[0]} 2000") or endings[0].lower() in ("am", "pm", "uhr"))
+    return [] if is_moment else endings
