@@ -185,6 +185,7 @@ def _why_no_features(table: Table, preparation: Preparation) -> str:
     source = table.name
     if len(table.sheets) > 1:
         source = f"the sheet “{table.found.sheet}” of {table.name}"
+    numeric += [name for name, guess in table.guesses.items() if guess.doubtful and name not in numeric]
     if not numeric:
         return (
             f"There is no column of numbers to cluster in {source}. Check on the Data page that it was "

@@ -1,7 +1,7 @@
 """Columns' names: what each says about its column, and keeping them apart."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 JOINT = " - "
 """Between the parts of a name that was spread over several header lines."""
@@ -67,6 +67,9 @@ _BESIDE_A_SURVEY_TOOL = re.compile(
     r"serial|ref|index|uuid|version|language|latitude|longitude|email(address)?|(first|last)name|useragent|"
     r"referr?er|qviewer|(group)?time\d+|timetaken|.*(firstclick|lastclick|pagesubmit|clickcount)"
 )
+_ADDED_TO_A_RESULT = re.compile(
+    r"(cluster_name|distance_to_centre|membership_\d+|far_away|wild_value_in|why_unclustered)( \(\d+\))?"
+)
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -84,6 +87,11 @@ def survey_bookkeeping(names: Iterable[str]) -> set[str]:
             elif _BESIDE_A_SURVEY_TOOL.fullmatch(part):
                 others.add(name)
     return telling | others if len(telling) >= 2 and len(telling | others) >= 4 else set()
+
+
+def added_by_flockview(names: Sequence[str]) -> list[str]:
+    """In a labelled table that comes back. `cluster` itself stays a category, to compare with."""
+    return list(filter(_ADDED_TO_A_RESULT.fullmatch, names)) if "cluster_name" in names else []
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:

@@ -28,7 +28,8 @@ ROLES: dict[Role, str] = {
 MOST_LEVELS = 50
 _ROWS_JUDGED = 20_000
 _MOST_COLUMNS_COMPARED = 200
-_PAIR = r"[0-9]+(?:[.,][0-9]+)? ?[/x×] ?[0-9]+(?:[.,][0-9]+)?(?: ?[a-zA-Z]{1,4})?"
+_NUMBER = r"-?[0-9]+(?:[.,][0-9]+)?"
+_PAIR = rf"{_NUMBER} ?[/x×] ?{_NUMBER}(?: ?[a-zA-Z]{{1,4}})?|(?:POINT ?)?\(?{_NUMBER},? {_NUMBER}\)?"
 _UNNAMED = re.compile(r"Column \d+")
 
 
@@ -59,6 +60,7 @@ _ODD_CODES = Guess("category", "A few large whole numbers with no pattern, as co
 _MANY_WORDS = Guess("ignored", "Text with too many different values to be a category.")
 _EMPTY = Guess("ignored", "It is empty.")
 _CONSTANT = Guess("ignored", "Every row has the same value.")
+_EARLIER_RESULT = Guess("ignored", "It comes from an earlier clustering.")
 _BOOKKEEPING = Guess("ignored", "The survey tool recorded it: it is not an answer.")
 
 
@@ -108,6 +110,7 @@ def guess_roles(frame: pd.DataFrame, coded: Collection[str] = ()) -> dict[str, G
     for name in named.survey_bookkeeping(names[:500]):
         if guesses[name].role not in ("identifier", "date"):
             guesses[name] = _BOOKKEEPING
+    guesses |= dict.fromkeys(named.added_by_flockview(names), _EARLIER_RESULT)
     _drop_mostly_empty(guesses, numbers, sample)
     _keep_one_name(guesses, sample)
     roles = Counter(guess.role for guess in guesses.values())

@@ -191,3 +191,31 @@ def test_leading_components_come_from_the_shorter_side(rows, monkeypatch):
     monkeypatch.setattr(np.linalg, "eigh", lambda square: sides.append(len(square)) or eigh(square))
     kept = on_leading_components(columns)
     assert kept[:40].all() and kept[40:].sum() < 10 and sides == [min(rows, 300)]
+
+
+@pytest.mark.parametrize(
+    "months",
+    [
+        "Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez",
+        "janv. févr. mars avr. mai juin juil. août sept. oct. nov. déc.",
+        "ene feb mar abr may jun jul ago sep oct nov dic",
+    ],
+)
+def test_a_year_of_months_is_a_whole_curve_in_other_languages_too(months):
+    frame = planted.curves().iloc[:, ::2].set_axis(months.split(), axis=1)
+    assert clustered(frame).prepared.course.labels == tuple(months.split())
+
+
+def test_numbered_sets_are_no_septembers():
+    frame = pd.DataFrame(chance().normal(size=(50, 6))).add_prefix("set")
+    assert clustered(frame).prepared.course is None
+
+
+def test_places_under_german_names():
+    assert clustered(planted.places().set_axis(["Längengrad", "Breitengrad"], axis=1)).prepared.is_place
+
+
+def test_things_with_equally_many_lines_of_noise_are_still_clustered():
+    frame = pd.DataFrame(chance().normal(size=(600, 2)), columns=["pulse", "breath"])
+    result = clustered(frame.assign(patient=[f"P{line // 10}" for line in range(600)]), per="patient")
+    assert result.prepared.X.shape == (60, 2)

@@ -367,3 +367,22 @@ def test_what_stands_beside_every_number_is_dropped(form):
 @pytest.mark.parametrize("form", ["{} May", "{} pm", '="00{}"'])
 def test_days_hours_and_codes_are_no_amounts(form):
     assert "v" not in column(*map(form.format, [1, 3, 7, 2, 9, 4, 6, 8])).features
+
+
+def test_degrees_with_their_side_of_the_globe():
+    table = column("33°52'S", "151°12′36″E", '"10° 30\' 0"" W"', "52.5° N", "0,25°S", "NA")
+    assert_allclose(table.frame["v"], [-33 - 52 / 60, 151.21, -10.5, 52.5, -0.25, np.nan])
+
+
+@pytest.mark.parametrize("form", ["({}.5, 13.4)", "POINT (-13.4 {}.5)"])
+def test_a_place_in_one_cell_is_refused_with_the_cause(form):
+    with pytest.raises(core.InputError, match="give each a column"):
+        core.run(column(*map(form.format, range(40, 60))))
+
+
+def test_answers_with_numbers_in_them_are_not_cut_at_their_spaces():
+    rows = (
+        f"{10 * age} to {10 * age + 9} years,{age % 3 * 100} - {age % 3 * 100 + 99} euros\n"
+        for age in range(1, 9)
+    )
+    assert read("age,spend\n" + "".join(rows)).frame.columns.tolist() == ["age", "spend"]

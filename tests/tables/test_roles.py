@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import core
+from core.export.labelled import labelled_csv
 from core.tables.reading import read_bytes
 
 RNG = np.random.default_rng(4)
@@ -72,3 +74,9 @@ def test_a_customers_number_repeats_in_a_log():
 def test_phone_numbers_and_time_stamps_under_any_name_but_not_large_amounts():
     long = {"contact": 2125550000 + RNG.integers(9e6, size=60), "made": 16e8 + RNG.integers(9e7, size=60)}
     assert features({"x": 0, **long, "budget": 1e6 * RNG.integers(100, 999, 60)}) == ["x", "budget"]
+
+
+def test_a_labelled_table_that_comes_back_is_clustered_on_its_own_columns():
+    first = core.run(core.EXAMPLES["iris"].table, core.Settings("fuzzy_cmeans"))
+    again = core.run(read_bytes(labelled_csv(first), "iris-clusters.csv"))
+    assert again.prepared.features == first.prepared.features

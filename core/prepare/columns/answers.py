@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
-MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+from .calendars import MONTHS, WEEKDAYS, place_in
 
 
 def _ladder(text: str) -> dict[str, float]:
@@ -163,15 +162,6 @@ def natural_order(levels: Iterable[str]) -> list[str]:
         if all(place_in(calendar, label) is not None for label in labels):
             return sorted(labels, key=_calendar_key(calendar))
     return sorted(labels, key=_numbers_as_numbers)
-
-
-def place_in(calendar: Sequence[str], label: str) -> int | None:
-    """Of the month or weekday that the label names, in full or cut short."""
-    for word in re.findall(r"[^\W\d_]{3,}", label.casefold()):
-        for place, name in enumerate(calendar):
-            if name.startswith(word):
-                return place
-    return None
 
 
 def _calendar_key(calendar: Sequence[str]) -> Callable[[str], tuple[int, ...]]:

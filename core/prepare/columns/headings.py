@@ -12,7 +12,7 @@ import pyarrow as pa
 from ...arrays import Floats
 from ...tables.values.dates import is_date, read_dates
 from ..recipe import as_years
-from .answers import MONTHS, WEEKDAYS, place_in
+from .calendars import MONTHS, WEEKDAYS, place_in
 
 LEAST_TIMES = 5
 _PERIOD = re.compile(
@@ -72,7 +72,7 @@ def place_among(frame: pd.DataFrame, names: Sequence[str]) -> tuple[str, str] | 
     """The latitude and the longitude."""
 
     def first(form: re.Pattern[str], least: float, most: float) -> str | None:
-        likely = (name for name in names if "l" in name.lower() or not name.isascii())
+        likely = (name for name in names if "l" in name.lower() or "grad" in name or not name.isascii())
         named = (name for name in likely if form.search(words(name)) and frame[name].dtype.kind == "f")
         # A stray value out of range is a slip, and does not make the column something else.
         return next((name for name in named if frame[name].dropna().between(least, most).mean() > 0.95), None)
@@ -129,8 +129,11 @@ def _calendar_places(names: Sequence[str]) -> dict[str, float]:
         return {}
     found = ([name for name in names if place_in(kind, name) is not None] for kind in (MONTHS, WEEKDAYS))
     named = max(found, key=len)
-    rest = {re.sub(r"[0-9]+", "", re.sub(r"[^\W\d_]{3,}", _unless_calendar, name)) for name in named}
-    return {name: place for place, name in enumerate(named, 1)} if len(rest) == 1 else {}
+    rest = {re.sub(r"[0-9.]+", "", re.sub(r"[^\W\d_]{3,}", _unless_calendar, name)) for name in named}
+    is_calendar = (
+        len(rest) == 1 and len({place_in([*MONTHS, *WEEKDAYS], name) for name in named}) > 1
+    )  # not set1, set2
+    return {name: place for place, name in enumerate(named, 1)} if is_calendar else {}
 
 
 def _unless_calendar(word: re.Match[str]) -> str:

@@ -180,7 +180,9 @@ class _Log:
         lines, owners = self.lines[once], self.owners[once]
         telling = [pair for pair in averages if _differ(lines[[pair[0]]].rank(), owners)]
         telling += [pair for pair in shares if _differ(pd.get_dummies(lines[pair[0]], dtype=float), owners)]
-        if not telling or self._activity_differs(lines, owners):
+        if not telling:  # and every thing may have as many lines as the next
+            telling = usual + ([] if totals else averages)
+        elif self._activity_differs(lines, owners):
             telling += usual
         built = (*usual, *totals[1:], *averages, *shares)
         return built, set(built) - set(telling)

@@ -55,7 +55,9 @@ def find_separator(text: bytes) -> str:
     rows = {separator: _head_rows(head, separator) for separator in SEPARATORS if separator in head}
     scores = {mark: _score(found) for mark, found in rows.items() if mark not in _RARE or _has_header(found)}
     usual = {mark: score for mark, score in scores.items() if mark.strip(" ") and score}
-    best = max(usual, key=usual.__getitem__, default=None)
+    best = max(
+        usual, key=lambda mark: (usual[mark] >= 1 and _has_header(rows[mark]), usual[mark]), default=None
+    )
     if best == "\t" and _has_doubled_tabs(rows[best]):
         return _WIDE_GAPS
     if best and scores[best] >= 1 and _has_header(rows[best]):
@@ -69,9 +71,11 @@ def find_separator(text: bytes) -> str:
     for mark in (" ", _WIDE_GAPS):
         if scores.get(mark) and _has_header(rows[mark]):
             scores[mark] *= 1.01
-        if best and mark in rows:
+        if best and rows.get(mark):
             only_words = scores[best] < 1 and scores[mark] < 3 * len(rows[best])  # with a digit or two
-            if only_words or _is_padding(rows[mark], best):
+            starts_with_numbers = 2 * sum(map(is_number, rows[mark][0])) >= len(rows[mark][0])
+            has_the_header = _has_header(rows[best]) and not (_has_header(rows[mark]) or starts_with_numbers)
+            if only_words or has_the_header or _is_padding(rows[mark], best):
                 scores[mark] = 0
     found = max(scores, key=scores.__getitem__, default=_ONE_COLUMN)
     return found if scores.get(found) else _ONE_COLUMN

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..grid import Cells
@@ -24,6 +25,8 @@ _MULTIPLES = {"k": 3, "K": 3, "M": 6, "mn": 6, "B": 9, "bn": 9}
 _ENDING = re.compile(r"(.*[0-9]) ?([A-Za-z]{1,2})")
 _WORD = re.compile(r"(.*[0-9])(?: ([^\W\d_]{2,12})| ?(/(?:5|10|20|100)))")
 _LEAST_FOR_ANY_WORD = 8
+_PART = r"([0-9]{1,3}(?:[.,][0-9]+)?)"
+_DEGREES = re.compile(rf"{_PART} ?°(?: ?{_PART} ?['′](?: ?{_PART} ?(?:\"|''|′′))?)? ?([NSEW])")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Units:
     def removed_from(self, cells: Cells) -> Cells:
         """445 g becomes 445e-3, which the number parser reads."""
         written = tidied(cells.written) if self.powers else cells.written
+        if self is _ON_THE_GLOBE:
+            written = pa.chunked_array([list(map(_signed_degrees, written.to_pylist()))], pa.string())
         for ending, power in self.powers.items():
             written = pc.replace_substring_regex(
                 written, f"([0-9]) ?{ending}$", rf"\1e{power}" if power else r"\1"
@@ -43,10 +48,24 @@ class Units:
         return replace(cells, written=written) if self.powers else cells
 
 
+_ON_THE_GLOBE = Units("°", {"°": 0})
+
+
+def _signed_degrees(cell: str | None) -> str | None:
+    """33°52'S becomes -3386666667e-8, which shows no decimal mark."""
+    if not (found := _DEGREES.fullmatch(cell or "")):
+        return cell
+    parts = (float((part or "0").replace(",", ".")) for part in found.groups()[:3])
+    degrees = sum(part / 60**place for place, part in enumerate(parts))
+    return f"{round(degrees * 1e8) * (-1 if found[4] in 'SW' else 1)}e-8"
+
+
 def units_of(cells: list[str]) -> Units:
     """From a sample of a column's filled cells. Units that do not convert exactly are never guessed at."""
     if not (others := [cell for cell in cells if not is_number(cell)]):
         return Units()
+    if all(map(_DEGREES.fullmatch, others)):
+        return _ON_THE_GLOBE
     if (found := _UNIT.search(others[0])) and all(
         cell.endswith(found[1]) and is_number(cell.removesuffix(found[1]).strip()) for cell in cells
     ):
