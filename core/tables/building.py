@@ -53,6 +53,8 @@ def build_table(grid: Grid, name: str, options: ReadOptions) -> Table:
     for column, place in places.items() if grid.roles or layout.roles else ():
         if (role := grid.roles.get(place) or layout.roles.get(place)) and guesses[column].role == "feature":
             guesses[column] = Guess(role, "The file says so.")
+    for column in (column for column, place in places.items() if place in layout.beside):
+        guesses[column] = Guess("ignored", "It belongs to a shorter table beside this one.", doubtful=True)
     aside = {row: why for row, why in left_out.items() if not why.is_outside}
     aside |= _empty_rows_among(rows, left_out) if grid.has_empty_rows else {}
     exported = np.union1d(rows, list(aside)) if aside else rows

@@ -386,3 +386,29 @@ def test_answers_with_numbers_in_them_are_not_cut_at_their_spaces():
         for age in range(1, 9)
     )
     assert read("age,spend\n" + "".join(rows)).frame.columns.tolist() == ["age", "spend"]
+
+
+@pytest.mark.parametrize("form", ["{}.-", "{},-", "CHF {}.–", "€ {},--"])
+def test_a_price_with_no_cents_is_not_negative(form):
+    assert column(*map(form.format, [25, 140, 7])).frame["v"].tolist() == [25, 140, 7]
+
+
+@pytest.mark.parametrize("is_numbered", [False, True])
+def test_a_forms_unused_rows_are_no_cluster_of_zeros(is_numbered):
+    rows = [[f"Item {n}", n * n % 7 + 1, 2.5 * n, 2.5 * n * (n * n % 7 + 1)] for n in range(1, 13)]
+    rows += [[None, None, None, 0]] * 9
+    rows = [[n, *row] for n, row in enumerate(rows, 1)] if is_numbered else rows
+    table = read(sheet([["No", "item", "count", "price", "cost"][-len(rows[0]) :], *rows]))
+    assert len(table.frame) == 12 and "only zeros" in table.notes[0]
+    assert len(read(CLEAN + "Ed,0,0\nFlo,,0\nGus,,0\n").frame) == 7
+
+
+def test_a_shorter_table_beside_the_first_gives_it_no_features():
+    rows = [[f"P{n}", n * n % 17 + 0.5, n % 5 + 0.25] for n in range(30)]
+    for n, row in enumerate(rows[:20]):
+        row += [None, f"Target {n}", 1.5 * n]
+    assert read(sheet([["name", "x", "y", None, "target", "level"], *rows])).features == ["x", "y"]
+
+
+def test_a_mean_with_its_deviation_is_no_row():
+    assert read(CLEAN + "Mean ± SD,1.69 ± 4.51,36.5 ± 14.1\n").frame["x"].tolist() == X

@@ -55,9 +55,8 @@ def find_separator(text: bytes) -> str:
     rows = {separator: _head_rows(head, separator) for separator in SEPARATORS if separator in head}
     scores = {mark: _score(found) for mark, found in rows.items() if mark not in _RARE or _has_header(found)}
     usual = {mark: score for mark, score in scores.items() if mark.strip(" ") and score}
-    best = max(
-        usual, key=lambda mark: (usual[mark] >= 1 and _has_header(rows[mark]), usual[mark]), default=None
-    )
+    headed = [mark for mark in usual if usual[mark] >= 1 and _opens_with_words(rows[mark])]
+    best = max(headed or usual, key=usual.__getitem__, default=None)
     if best == "\t" and _has_doubled_tabs(rows[best]):
         return _WIDE_GAPS
     if best and scores[best] >= 1 and _has_header(rows[best]):
@@ -311,6 +310,10 @@ def _has_header(rows: list[list[str]]) -> bool:
             if len(row) == width:
                 return False
     return False
+
+
+def _opens_with_words(rows: list[list[str]]) -> bool:
+    return len(rows[0]) == _usual_width(rows) and not re.search("[0-9]", "".join(rows[0]))
 
 
 def _has_doubled_tabs(rows: list[list[str]]) -> bool:

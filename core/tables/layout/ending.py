@@ -1,4 +1,4 @@
-"""Where a table ends: at the header of another, or at its footnotes."""
+"""Where a table ends: at another table, at its footnotes, or at rows that wait to be filled in."""
 
 import re
 from statistics import median
@@ -6,8 +6,9 @@ from statistics import median
 import numpy as np
 
 from ...arrays import Ints
-from ..grid import Cells, after_gaps
+from ..grid import Cells, Grid, after_gaps
 from ..values.dates import is_date
+from ..values.numbers import matches
 from .header import Header
 from .lines import (
     NOTE,
@@ -17,6 +18,8 @@ from .lines import (
     read_lines,
 )
 from .totals.vocabulary import NAMES_A_TOTAL
+
+_LEAST_USED = 5
 
 
 def find_next_header(lines: list[Line], own: list[Line]) -> int | None:
@@ -146,3 +149,35 @@ def table_end(tail: list[Line], top: list[Line], numeric: list[int], another_fol
         ):
             end = place
     return end
+
+
+def unused_rows(view: list[Cells], body: Ints, top: list[Line]) -> Ints:
+    """A form's last rows, where formulas give 0 and the cells that the first rows all have are blank."""
+    given = [place for place in range(len(view)) if all(line.cells[place] for line in top[:_LEAST_USED])]
+    last = read_lines(view, body[-1:])[0]
+    blank = [place for place in given if not last.cells[place]]
+    if not blank or "n" not in last.kinds or any(re.search("[1-9]", cell) for cell in last.cells[1:]):
+        return body[:0]
+    is_unused = np.ones(len(body), dtype=bool)
+    for place, column in enumerate(view):
+        texts = column.take(body).texts
+        is_unused &= ~matches(texts, r"\S" if place in blank else r"[1-9\pL]" if place else r"\pL")
+    used = np.flatnonzero(~is_unused)
+    return body[used[-1] + 1 :] if len(used) and len(body) - used[-1] > 2 else body[:0]
+
+
+def table_beside(grid: Grid, columns: list[int], data: Ints, top: list[Line]) -> list[int]:
+    """The last columns, from one of labels on, if they all stop at one row well before the others do."""
+    right: list[int] = []
+    for place in reversed(columns[2:]):
+        if not grid.columns[place].take(data[-max(2, len(data) // 10) :]).is_empty.all():
+            break
+        right.insert(0, place)
+    filled = [~grid.columns[place].take(data).is_empty for place in right]
+    if (
+        len(right) < 2
+        or not all((own == filled[0]).all() for own in filled)
+        or (np.diff(1 * filled[0]) > 0).any()
+    ):
+        return []
+    return right if top[0].kinds[right[0]] == "t" else []

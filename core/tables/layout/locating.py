@@ -13,7 +13,15 @@ from ..column_names import unique_names
 from ..grid import Cells, Grid, after_gaps
 from ..roles import Role
 from ..values.dates import is_date
-from .ending import find_next_header, header_further_down, is_like_the_rows, says_the_same, table_end
+from .ending import (
+    find_next_header,
+    header_further_down,
+    is_like_the_rows,
+    says_the_same,
+    table_beside,
+    table_end,
+    unused_rows,
+)
 from .header import Header, below_comments, find_header, is_title, joined_names, main_line, whole_line
 from .lines import (
     Line,
@@ -46,6 +54,8 @@ class Layout:
     roles: dict[int, Role] = field(default_factory=dict)
     other_header: int | None = None
     """The line of another table's header, counting from 1."""
+    beside: list[int] = field(default_factory=list)
+    """The columns of a shorter table to the right."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +106,7 @@ def find_layout(grid: Grid, header_row: int | None, data_rows: frozenset[int]) -
         _headings(found, grid)
         | _repeats(view, found)
         | {line.number: LeftOut.SUBHEADER for line in header.remarks}
+        | dict.fromkeys(unused_rows(view, body, found.top).tolist(), LeftOut.UNUSED)
         | {line.number: LeftOut.RULE for line in found.odd if _RULE.fullmatch("".join(line.cells))}
     )
     if header.lines and not wide:
@@ -123,6 +134,7 @@ def find_layout(grid: Grid, header_row: int | None, data_rows: frozenset[int]) -
         {place: text for place, text in enumerate(wording) if text and not text.startswith("{")},
         {} if wide else header.roles,
         None if other is None else other + 1,
+        [] if wide else table_beside(grid, columns, data, found.top),
     )
 
 

@@ -17,6 +17,7 @@ class LeftOut(StrEnum):
     SHIFTED = "it has more cells than the header, so a value in it needs quotation marks around it"
     TOTAL = "it is a total of other rows"
     SUMMARY = "it is an average or other summary of other rows"
+    UNUSED = "it holds only zeros, as formulas do that wait for a row"
     EMPTY = "it is empty"
     ASKED = "you left it out"
 

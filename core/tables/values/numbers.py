@@ -33,11 +33,11 @@ _LIMIT = r"(?:[<>≤≥~≈]=?|ca\.|approx\.)"
 # What statistics bureaus put after a figure: provisional, estimated, a break in the series, see the note.
 # A margin of error is dropped in the same way.
 _FLAG = r"(?: ?[*†‡]+| [bcdefprsu]{1,3}| ?\([a-z]\)| ?\[[a-z0-9 ]{1,7}\]| ?± ?[0-9.,]+%?)?"
-# The same pattern serves Python's engine, for single cells, and Arrow's.
+# 25.- is a price with no cents. The same pattern serves Python's engine, for single cells, and Arrow's.
 _WRITTEN = (
     rf"^'?(?P<lead>(?:{_LIMIT}\s*)?[-+(]?\s*(?:(?:{_CURRENCY}|%)\s*)?[-+(]?)\s*"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?|-)\s*"
-    rf"(?P<unit>万亿|万|亿|)\s*(?P<tail>\)?\s*(?:{_CURRENCY}|%|‰)?\s*[-+)]?){_FLAG}$"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.??(?:[eE][-+]?[0-9]+)?|-)\s*"
+    rf"(?P<unit>万亿|万|亿|[.,]--?|)\s*(?P<tail>\)?\s*(?:{_CURRENCY}|%|‰)?\s*[-+)]?){_FLAG}$"
 )
 _NOTE_MARK = r"([0-9]) ?[¹²³⁰⁴-⁹ᵃ-ᶻ]+[)⁾]?$"  # it would be normalised to one more digit
 _DASHES, _APOSTROPHES = "[−–—‒‐]", "[’ʼ]"

@@ -22,4 +22,4 @@ IS_A_TOTAL = (
 )
 IS_A_SUBTOTAL = r"(?i)^\s*(?:sub-? ?total|sous-total|zwischensumme|小 *[计計]|소계)[\s:]*$"
 NAMES_A_TOTAL = rf"(?i)(?:^|{_EDGE})(?:{_TOTALS})(?:$|{_EDGE})|{_UNSPACED}|^\s*(?:{_WHOLES}|계|計)(?:\s|$)"
-NAMES_A_STATISTIC = rf"(?i)^\s*(?:{_STATISTICS})[\s:.]*$|\s(?:sum|mean|avg)\s*$"
+NAMES_A_STATISTIC = rf"(?i)^\s*(?:{_STATISTICS})(?: ?[±(].{{1,6}})?[\s:.]*$|\s(?:sum|mean|avg)\s*$"
