@@ -138,3 +138,12 @@ def test_a_version_1_file_takes_none_of_the_newer_steps():
     found = core.load_model(VERSION_1.with_name("model-v1-mixed.json")).assign(new)
     assert found.labels.tolist() == [0, 2, 2, 2, -1]
     assert found.distances[:4] == pytest.approx([0.690166595, 2.229435569, 3.732113256, 15.451101781])
+
+
+def test_a_version_2_file_labels_as_the_run_that_saved_it_did():
+    """It has ranks, categories, one-hot columns, a logarithm, a limit and rows to fill blanks from."""
+    model = core.load_model(VERSION_1.with_name("model-v2.json"))
+    found = model.label(core.read_table(VERSION_1.with_name("model-v2-rows.csv")).frame)
+    assert found["cluster_name"].tolist() == list("ABCBC")
+    expected = [1.130800657, 0.599841811, 0.905460499, 2.269941740, 0.943597686]
+    assert found["distance_to_centre"].tolist() == pytest.approx(expected)
