@@ -48,7 +48,7 @@ _HANDFUL, _FEW_ROWS, _EMPTY = 4, 25, 0.1
 _PLAIN_MIXING = 0.04
 _FALSE = -0.4
 _SMALL_GROUP = 0.2  # a tail can shed a few rows in many ways, so a small group needs more evidence
-_MANY_PLACES = 0.5
+_MANY_PLACES = 0.5  # and so does a border that could have shown in any of several groups
 _BORDERS_EACH, _SAMPLED_BORDERS = 2, 10
 
 Pair = tuple[int, int]

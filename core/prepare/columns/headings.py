@@ -130,10 +130,8 @@ def _calendar_places(names: Sequence[str]) -> dict[str, float]:
     found = ([name for name in names if place_in(kind, name) is not None] for kind in (MONTHS, WEEKDAYS))
     named = max(found, key=len)
     rest = {re.sub(r"[0-9.]+", "", re.sub(r"[^\W\d_]{3,}", _unless_calendar, name)) for name in named}
-    is_calendar = (
-        len(rest) == 1 and len({place_in([*MONTHS, *WEEKDAYS], name) for name in named}) > 1
-    )  # not set1, set2
-    return {name: place for place, name in enumerate(named, 1)} if is_calendar else {}
+    places = {place_in([*MONTHS, *WEEKDAYS], name) for name in named}  # set1 and set2 are no Septembers
+    return {name: place for place, name in enumerate(named, 1)} if len(rest) == 1 < len(places) else {}
 
 
 def _unless_calendar(word: re.Match[str]) -> str:

@@ -18,22 +18,24 @@ def one_hot_sets(names: Sequence[str], marks: Bools) -> list[list[str]]:
 
     No row has two of their marks; and every row has one, or they are all the names that start so.
     """
-    counts = dict(zip(names, marks.sum(axis=1).tolist(), strict=True))
-    free = dict(sorted(zip(names, marks, strict=True), key=lambda each: (-counts[each[0]], each[0])))
-    found = []
-    for start in (_SAME_START, 0):
-        for first in list(free):
-            if first not in free:
-                continue
-            members, marked, expected = [first], free[first].copy(), 0.0
-            for name, own in free.items():
-                if name != first and name[:start] == first[:start] and not (own & marked).any():
-                    members.append(name)
-                    expected += counts[name] * marked.mean()
-                    marked |= own
-            if expected >= _NO_CHANCE and (marked.all() or (start and _are_all_so_named(members, free))):
+    order = sorted(range(len(names)), key=lambda place: (-marks[place].sum(), names[place]))
+    names, ones = [names[place] for place in order], marks[order].astype(np.float32)
+    counts, are_apart = ones.sum(axis=1).astype(int), ones @ ones.T == 0
+    found, is_free, rows = [], counts > 0, marks.shape[1]
+    for letters in (_SAME_START, 0):
+        starts = np.array([name[:letters] for name in names])
+        for first in (place for place in range(len(names)) if is_free[place]):
+            places, could_join = [first], is_free & are_apart[first] & (starts == starts[first])
+            while could_join.any():
+                places.append(int(could_join.argmax()))
+                could_join &= are_apart[places[-1]]
+            members, total = [names[place] for place in places], counts[places].sum()
+            expected = (total**2 - counts[places] @ counts[places]) / 2 / rows
+            if expected >= _NO_CHANCE and (
+                total == rows or (letters and _are_all_so_named(members, compress(names, is_free)))
+            ):
                 found.append(members)
-                free = {name: own for name, own in free.items() if name not in members}
+                is_free[places] = False
     return found
 
 

@@ -85,10 +85,8 @@ class _Chooser:
                 joined = self._join_categories()
                 self._drop_answers()
                 self._keep_one_questionnaire()
-                if (
-                    len(self.names) <= relations.MOST_COLUMNS
-                    and len(self.table.frame) >= relations.LEAST_ROWS
-                ):
+                has_rows = len(self.table.frame) >= relations.LEAST_ROWS
+                if has_rows and len(self.names) <= relations.MOST_COLUMNS:
                     self._drop_restated()
                     self._drop_unrelated()
                 if kept := tuple(name for name in self.names if name in joined):

@@ -241,12 +241,8 @@ class _Fitter:
                 variance = max(variance, 2 * _EVEN_SPLIT**2)
             for level in levels:
                 level.feature = replace(level.feature, divisor=float(np.sqrt(variance) / target))
-        if spelt := [
-            level.feature.column for levels in categories for level in levels if level.feature.one_hot
-        ]:
-            text = (
-                f"{quoted(spelt)} spell out categories, a column for each value. Each category weighs as one."
-            )
+        if spelt := _names([level for levels in categories for level in levels if level.feature.one_hot]):
+            text = f"{quoted(spelt)} spell out categories, a column for each value. Each counts once."
             self.steps.append(Step(StepKind.REPEATS, tuple(spelt), text))
         if self.rare:
             text = (

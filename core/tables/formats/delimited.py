@@ -32,10 +32,8 @@ SEPARATORS = {
     "\x1f": "nothing (one column)",
 }
 _ONE_COLUMN, _WIDE_GAPS = "\x1f", "  "
-_RARE, _PLAIN_MARKS = (
-    "，~^",
-    "\t;|,~^\x1f",
-)  # the rare ones also stand inside cells; Arrow cuts at the plain ones
+_RARE = "，~^"  # more often inside a cell than between two
+_FOR_ARROW = "\t;|,~^\x1f"
 _HEAD_CHARACTERS, _HEAD_ROWS, _HEAD_COLUMNS, _HEAD_CELLS = 400_000, 100, 300, 6_000
 _EDGE_LINES, _EDGE_BYTES, _LARGE = 30, 1 << 16, 1 << 23
 _BATCH_CELLS = 200_000
@@ -94,7 +92,7 @@ def delimited_grid(text: bytes, separator: str, decimal: str | None, encoding: s
 
     if (
         len(text) > _LARGE
-        and separator in _PLAIN_MARKS
+        and separator in _FOR_ARROW
         and decimal != ","
         and (columns := _large_and_plain(text, separator))
     ):
@@ -160,7 +158,7 @@ def split_text(text: bytes, separator: str) -> list[Texts]:
         lines = io.TextIOWrapper(io.BytesIO(part), "utf-8", newline="")
         return columns_of(_rows(lines, separator, padded_quotes), widest)
 
-    if separator in _PLAIN_MARKS and not padded_quotes:
+    if separator in _FOR_ARROW and not padded_quotes:
         start, stop = _even_stretch(text, separator, width)
         with suppress(pa.ArrowInvalid):  # there are uneven lines further in
             body = _split_even_lines(memoryview(text)[start:stop], separator, width, may_span_lines)
