@@ -78,7 +78,7 @@ class Visit:
     """A file that the browser could not keep. The work on it waits on the shelf."""
     question: tuple[File, AmbiguousFile] | None = None
     """A file that waits for the visitor to say how it is meant."""
-    unfinished: Callable[[], None] | None = None
+    unfinished: list[Callable[[], None]] = field(default_factory=list)
     """Slow work that was asked for, such as reading a file."""
     notice: Notice | None = None
     presenting: bool = False
@@ -176,14 +176,15 @@ def attempt(change: Callable[..., None], *arguments: Any) -> None:
 
 def begin(change: Callable[..., None], *arguments: Any) -> None:
     """Like `attempt`, for a slow change. A click meanwhile would end the callback, and lose the change."""
-    visit().unfinished = partial(change, *arguments)
+    visit().unfinished.append(partial(change, *arguments))
 
 
 def finish() -> None:
     """Each run tries, until one gets through."""
-    if change := visit().unfinished:
-        attempt(change)
-        visit().unfinished = None
+    waiting = visit().unfinished
+    while waiting:
+        attempt(waiting[0])
+        del waiting[0]
 
 
 def dismiss() -> None:

@@ -1,7 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from .driver import ROOT, go_to, settle, upload, visit
+from .driver import ROOT, go_to, settle, type_number, upload, visit
 
 
 def open_tab(page, name):
@@ -29,7 +29,9 @@ def test_distances_and_geometry_of_an_upload(server, page):
     open_tab(page, "Is it a true distance?")
     expect(page.get_by_text("the triangle inequality fails")).to_be_visible()
 
+    type_number(page, "Number of clusters", 3)
     go_to(page, "Results", "Geometry")
+    open_tab(page, "Is each one a cluster?")
     expect(page.get_by_text("2 of 3")).to_be_visible()
     page.get_by_role("slider").press("End")
     expect(page.get_by_text("3 of 3")).to_be_visible()

@@ -73,6 +73,7 @@ def test_forgotten_work_is_gone_and_old_work_expires(page, server, tmp_path):
     page.get_by_role("button", name="Forget").click()
     page.get_by_role("button", name="Forget everything").click()
     expect(page.get_by_text("Your work is forgotten")).to_be_visible()
+    settle(page)
     wait_for_empty_store(page)
     assert not [
         word for word in ("Regulars", "customers") if word in page.evaluate("sessionStorage.flockview")

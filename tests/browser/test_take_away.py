@@ -79,7 +79,8 @@ def test_the_analysts_job(server, browser, page, tmp_path):
 
     page.get_by_role("button", name="Prepare Excel").click()
     sheets = pd.read_excel(fetch(page, "Excel", tmp_path), ["Profiles", "Centres"], engine="openpyxl")
-    assert np.allclose(sheets["Profiles"]["Average"], labelled.groupby("cluster")[FEATURES].mean().stack())
+    averages = sheets["Profiles"].pivot(index="Cluster", columns="Column", values="Value")[FEATURES]
+    assert np.allclose(averages, labelled.groupby("cluster")[FEATURES].mean())
     assert sheets["Centres"]["Cluster"][3] == "4 · 老客户"
 
     page.get_by_role("button", name="Prepare Report").click()
@@ -105,11 +106,15 @@ def test_the_analysts_job(server, browser, page, tmp_path):
     frame, truth = customers(5_000, (0.1, 0.2, 0.3, 0.4), 2)
     frame.loc[1, "Income"] = 900
     frame.iloc[:, ::-1].to_csv(tmp_path / "next.csv", index=False)
-    visit(page, f"{server}/take_away")
+    visit(page, f"{server}/label")
     pickers = page.get_by_test_id("stMain").locator("input[type=file]")
-    pickers.nth(1).set_input_files(model)
-    expect(page.get_by_text("Age")).to_be_visible()
-    pickers.nth(0).set_input_files(tmp_path / "next.csv")
+    slow = []
+    page.route("**/upload_file/**", lambda route: slow.append(route), times=1)
+    with page.expect_request("**/upload_file/**"):
+        pickers.nth(0).set_input_files(tmp_path / "next.csv")
+    pickers.nth(1).set_input_files(model)  # it overtakes the file
+    expect(page.get_by_text("Labelling with the saved model")).to_be_visible()
+    slow[0].continue_()
     labelled = pd.read_csv(fetch(page, "Labelled CSV", tmp_path))
     assert (labelled["cluster_name"] == truth).mean() > 0.99
     assert labelled["far_away"][1]

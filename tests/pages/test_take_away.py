@@ -79,6 +79,13 @@ def test_a_saved_model_is_used_in_place_of_the_current_one():
     assert "not a Flockview model" in errors(give(app, "model_file", b"{"))[0]
 
 
+def test_a_file_and_a_model_that_arrive_together_are_both_taken():
+    app = open_app("label")
+    keyed(app.file_uploader, "new_file").set_value(("new.csv", PENGUINS, "text/csv"))
+    give(app, "model_file", (ROOT / "tests/fixtures/model-v1.json").read_bytes())
+    assert app.dataframe[0].value["Name"].tolist() == ["Small", "Middling", "大"]
+
+
 def test_a_missing_column_is_named_and_a_doubt_is_asked_about():
     app = give(open_app("take_away"), "new_file", b"a,b\n1,2\n3,4\n")
     assert "no column named “Bill length (mm)”" in errors(app)[0]
