@@ -21,6 +21,17 @@ def bound(
 ) -> Any:
     """Any Streamlit widget, showing `value` and calling `save` with a new one. It may be `clearable`."""
     held = st.session_state
+
+    def hear(own_key: str) -> None:
+        new = held[own_key]
+        state.attempt(save, new)
+        held[f"{key} heard"] = own_key, new
+
+    last_key, heard = held.get(f"{key} heard", (None, None))
+    # A second click can cut the callback short, and Streamlit does not call it again.
+    if last_key and _listed(held.get(last_key, heard)) != _listed(heard):
+        hear(last_key)
+        st.rerun()
     # The browser knows a choice only by its words.
     words = more["format_func"](value) if "format_func" in more and value in more.get("options", ()) else None
     own_key = _own_key(key, value, words)
@@ -30,7 +41,9 @@ def bound(
             held[own_key] = value
     else:
         more |= _as_default(widget, value, more)
-    return widget(label, key=own_key, on_change=lambda: state.attempt(lambda: save(held[own_key])), **more)
+    shown = widget(label, key=own_key, on_change=lambda: hear(own_key), **more)
+    held[f"{key} heard"] = own_key, held[own_key]
+    return shown
 
 
 def _own_key(key: str, value: Any, words: str | None) -> str:
@@ -77,7 +90,9 @@ def uploader(label: str, key: str, take: Callable[[File], None], **more: Any) ->
             held[f"{key} taken"] = held.get(f"{key} taken", 0) + 1
             drop_upload(file.file_id)
 
-    st.file_uploader(label, key=own_key, on_change=hand_over, **more)
+    if isinstance(st.file_uploader(label, key=own_key, on_change=hand_over, **more), UploadedFile):
+        hand_over()  # a click cut the callback short
+        st.rerun()
 
 
 def choice(widget: Callable[..., Any], label: str, key: str, default: Any, **more: Any) -> Any:

@@ -114,6 +114,8 @@ def open_file(file: File) -> None:
 def _open_table(file: File) -> None:
     current = visit()
     earlier = current.projects.get("upload")
+    if earlier and earlier.source is file:  # a click cut the run short just after it had opened the file
+        return
     is_as_before = replace(file.options, sheet=None) == ReadOptions()
     if is_as_before and (new := _work_on(file)):
         said = "Your earlier settings and names for this table are back." if new.has_work else ""

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 import pytest
+from streamlit.runtime.state import SessionState
 
 from core.methods.registry import METHODS
-
-from .driver import (
+from tests.pages.driver import (
     current_result,
     errors,
     go_to,
@@ -105,3 +105,12 @@ def test_the_snippet_names_the_uploaded_file():
     app = go_to(upload(open_app(), PENGUINS, "birds.csv"), "take_away")
     app.session_state["take_away_tab"] = "Do it in Python"
     assert "fv.read_table('birds.csv')" in app.run().code[0].value
+
+
+def test_a_click_and_a_file_outlast_a_callback_that_was_cut_short(monkeypatch):
+    app = open_app()
+    app.sidebar.segmented_control(key="source").set_value("upload").run()
+    monkeypatch.setattr(SessionState, "_call_callbacks", lambda *_, **__: None)
+    app.sidebar.radio(key="metric").set_value("manhattan")
+    app.sidebar.file_uploader[0].set_value(("birds.csv", PENGUINS, "text/csv")).run()
+    assert (project(app).table.name, project(app).settings.metric) == ("birds.csv", "manhattan")
