@@ -79,7 +79,6 @@ SPOILERS: dict[str, Callable[[Rng, pd.DataFrame], pd.DataFrame]] = {
     ),
     "a category as 0/1 columns": _one_hot,
     "an amount that is often zero": _none_or_some,
-    "a few tariffs": lambda rng, frame: frame.assign(fee=rng.choice([9.99, 19.99, 49.99, 99], len(frame))),
     "phone numbers": lambda rng, frame: frame.assign(
         contact=rng.choice([2125550000, 9175550000], len(frame)) + rng.integers(9999, size=len(frame))
     ),

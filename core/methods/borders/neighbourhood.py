@@ -145,8 +145,6 @@ def _step(values: Floats) -> float:
             return float(usual)
     if len(levels) < 2 or 2 * counts[counts > 1].sum() < len(values):
         return 0.0
-    if len(levels) <= _FEW_LEVELS and counts.min() > _COMMON * len(values):  # tariffs, doses, sizes
-        return float(np.diff(levels).max())
     commonest = np.argsort(-counts, kind="stable")
     needed = np.searchsorted(counts[commonest].cumsum(), _SHARE_ON_STEPS * len(values)) + 1
     gaps = np.diff(np.sort(levels[commonest[: max(2, needed)]]))
